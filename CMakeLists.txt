@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.22)
+project(irscan VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Verifies, indexes and searches trees of LLVM IR")
+
+option(IRSCAN_TESTS "Build the tests" OFF)
+option(IRSCAN_BENCHMARKS "Build the programs in bench/" OFF)
+set(IRSCAN_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize=")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+# A room is a library of every source in its folder. It sees the headers of the rooms that it links
+# and no others, so includes can only point one way.
+function(add_room room)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${room}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/tools/main\\.cpp$")
+  set(view ${CMAKE_BINARY_DIR}/include/${room})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_SOURCE_DIR}/${room} ${view}/${room} SYMBOLIC)
+  add_library(irscan_${room} STATIC ${sources})
+  target_include_directories(irscan_${room} PUBLIC ${view})
+  target_link_libraries(irscan_${room} PUBLIC ${ARGN})
+endfunction()
+
+add_room(support fmt::fmt PkgConfig::xxhash)
+add_room(index irscan_support TBB::tbb re2_static zstd::libzstd_static)
+add_room(rules irscan_index llvm_static)
+add_room(scanner irscan_rules)
+add_room(tools irscan_scanner simdjson::simdjson benchmark::benchmark)
+
+set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS
+  IRSCAN_VERSION="${PROJECT_VERSION}" IRSCAN_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
+include(cmake/hooks.cmake)
+
+add_executable(irscan tools/main.cpp)
+target_link_libraries(irscan PRIVATE irscan_tools)
+
+if(IRSCAN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(IRSCAN_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

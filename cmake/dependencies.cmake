@@ -1,0 +1,37 @@
+# Finds the libraries. Static ones are preferred: each shared one slows every start.
+find_package(PkgConfig REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(zstd REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(mimalloc REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+find_library(IRSCAN_RE2 NAMES libre2.a re2 REQUIRED)
+add_library(re2_static INTERFACE)
+target_link_libraries(re2_static INTERFACE ${IRSCAN_RE2})
+
+if(NOT LLVM_DIR AND EXISTS /usr/lib/llvm-22/lib/cmake/llvm)
+  set(LLVM_DIR /usr/lib/llvm-22/lib/cmake/llvm CACHE PATH "The folder of LLVMConfig.cmake")
+endif()
+find_package(LLVM REQUIRED CONFIG)
+if(LLVM_VERSION_MAJOR LESS 21)
+  message(FATAL_ERROR "irscan needs LLVM 21 or later, not ${LLVM_PACKAGE_VERSION}; set LLVM_DIR")
+endif()
+
+# The archives are named by path: LLVM's own targets would also bring Z3 and libxml2.
+set(llvm_archives AsmParser BitReader Core Remarks BitstreamReader BinaryFormat TargetParser Support
+  Demangle)
+list(TRANSFORM llvm_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libLLVM\\0.a")
+find_library(IRSCAN_ZLIB NAMES libz.a z REQUIRED)
+add_library(llvm_static INTERFACE)
+target_link_libraries(llvm_static INTERFACE ${llvm_archives} ${IRSCAN_ZLIB} zstd::libzstd_static)
+
+# Only LLVM's own folders are exposed, for its prefix may hold other versions of our libraries.
+set(llvm_headers ${CMAKE_BINARY_DIR}/include/llvm)
+file(MAKE_DIRECTORY ${llvm_headers})
+foreach(folder llvm llvm-c)
+  file(CREATE_LINK ${LLVM_INSTALL_PREFIX}/include/${folder} ${llvm_headers}/${folder} SYMBOLIC)
+endforeach()
+target_include_directories(llvm_static SYSTEM INTERFACE ${llvm_headers})

@@ -1,0 +1,38 @@
+// The roots that an index covers, and the small file that keeps them when all else is lost.
+#pragma once
+
+#include "support/codec.h"
+
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+/// Which files beneath a root count.
+struct FileSelection {
+  std::vector<std::string> include;
+  std::vector<std::string> exclude;
+  bool no_ignore = false;
+  uint32_t shard = 0;
+  uint32_t shard_count = 1;
+
+  IRSCAN_FIELDS(include, exclude, no_ignore, shard, shard_count)
+  bool operator==(const FileSelection&) const = default;
+};
+
+struct IndexRoot {
+  std::string path; ///< absolute
+  FileSelection selection;
+
+  IRSCAN_FIELDS(path, selection)
+  bool operator==(const IndexRoot&) const = default;
+};
+
+/// The contents of the `roots` file. Unlike the rest of the index its format never changes, so that
+/// any irscan can rebuild the index of any other.
+std::string format_roots(const std::vector<IndexRoot>& roots, const std::string& index_folder);
+
+/// The roots recorded in `index_folder`; none if that file is missing or damaged.
+std::vector<IndexRoot> read_roots(const std::string& index_folder);
+
+} // namespace irscan

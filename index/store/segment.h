@@ -1,0 +1,80 @@
+// Reads one immutable segment of the index: which blocks of which documents hold each term.
+//
+// A term is a token in lower case, or a fact that the scan supplied (see `fact_term`). A document
+// is a text file or one disassembled module; a block is a run of its whole lines.
+#pragma once
+
+#include "index/store/checked_file.h"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// Tokens longer than this are indexed under their first `max_term_size` bytes, and their blocks
+/// under `long_token_term` too: a query for a suffix or substring must also read those.
+constexpr size_t max_term_size = 128;
+constexpr std::string_view long_token_term = "\x01";
+
+/// The term for a fact about a whole file, such as an opcode pair. It is posted to the first block
+/// of the file's first document, and no token or fragment of one finds it.
+inline std::string fact_term(std::string_view fact) { return "\x02" + std::string(fact); }
+
+struct Block {
+  uint64_t offset; ///< in the document's text
+  uint64_t size;
+  uint32_t document;
+  uint32_t first_line; ///< from 1
+};
+static_assert(sizeof(Block) == 24);
+
+/// Block numbers, ascending.
+using BlockList = std::vector<uint32_t>;
+
+/// Every method is thread-safe, and throws DamagedData when it meets damage.
+class Segment {
+public:
+  enum class Position { prefix, suffix, anywhere };
+  using TermFilter = std::function<bool(std::string_view term)>;
+
+  explicit Segment(const std::string& path);
+
+  uint32_t document_count() const;
+  uint32_t block_count() const;
+  /// Blocks are numbered by document, then by offset. Every document has at least one.
+  Block block(uint32_t number) const;
+  uint32_t first_block(uint32_t document) const;
+
+  /// The name of the part that a document is, or "".
+  std::string_view part(uint32_t document) const;
+  /// The kept text of a disassembled module; nothing when the text is the file's own.
+  std::optional<std::string> stored_text(uint32_t document) const;
+
+  /// The blocks that hold `term`.
+  BlockList blocks_with(std::string_view term) const;
+  /// The size of the list that `blocks_with` would decode, in bytes: a cheap measure of rarity.
+  size_t posting_bytes(std::string_view term) const;
+  /// The blocks that may hold a token with the lower-case, non-empty `fragment` at `position`.
+  /// `accept` can turn terms down; it is not asked about tokens too long to be terms.
+  BlockList blocks_with_fragment(std::string_view fragment, Position position,
+                                 const TermFilter& accept = {}) const;
+
+  /// Checks every byte, as reads otherwise do only for the pages that they touch.
+  void check_all() const { file_.check_all(); }
+  const CheckedFile& file() const { return file_; }
+
+private:
+  uint32_t term_count() const;
+  std::string_view term(uint32_t number) const;
+  std::string_view postings(uint32_t term_number) const;
+  uint32_t first_term_from(std::string_view text) const;
+  std::string_view postings_of(std::string_view text) const;
+
+  CheckedFile file_;
+};
+
+} // namespace irscan

@@ -1,0 +1,105 @@
+// A module that a file holds, and what irscan found out about it.
+#pragma once
+
+#include "support/codec.h"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+enum class Verdict : uint8_t {
+  valid,
+  broken_debug_info,
+  invalid,
+  parse_error,
+  fatal,
+  timeout,
+  too_large
+};
+constexpr std::array<std::string_view, 7> verdict_names = {
+    "valid", "broken-debug-info", "invalid", "parse-error", "fatal", "timeout", "too-large"};
+constexpr std::string_view name_of(Verdict verdict) { return verdict_names.at(size_t(verdict)); }
+
+enum class Status : uint8_t { ok, expected, unexpected, unknown };
+constexpr std::array<std::string_view, 4> status_names = {"ok", "expected", "unexpected",
+                                                          "unknown"};
+constexpr std::string_view name_of(Status status) { return status_names.at(size_t(status)); }
+
+enum class Severity : uint8_t { error, warning };
+constexpr std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
+
+struct Diagnostic {
+  std::string rule;
+  Severity severity = Severity::error;
+  uint32_t line = 0;   ///< from 1 in the real file; 0 when unknown
+  uint32_t column = 0; ///< in bytes, from 1; 0 when unknown
+  std::string function;
+  std::string message;     ///< LLVM's words
+  std::string detail;      ///< the values that LLVM printed below them
+  std::string intrinsic;   ///< the one involved, without its type suffix
+  std::string hint;        ///< irscan's advice
+  std::string source_line; ///< the text of `line`, so that reports need not read the file
+
+  IRSCAN_FIELDS(rule, severity, line, column, function, message, detail, intrinsic, hint,
+                source_line)
+};
+
+/// LLVM's tools do not all read a module alike.
+enum class Reader : uint8_t {
+  llvm_as, ///< takes the module as it is written
+  opt,     ///< infers a missing data layout from the triple, and merges debug types by ODR
+};
+
+/// How a tool's command line has it read a module.
+struct Reading {
+  Reader reader = Reader::llvm_as;
+  std::string triple;      ///< replaces the module's, unless empty
+  std::string data_layout; ///< likewise
+  bool allow_incomplete_ir = false;
+
+  IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir)
+  bool operator==(const Reading&) const = default;
+};
+
+/// A module to give to LLVM.
+struct ModuleSource {
+  std::string part;    ///< empty when it is the whole file
+  std::string variant; ///< empty when it is read as it stands
+  Reading reading;
+  bool is_bitcode = false;
+  std::string_view in_file; ///< the bytes of the file that it is, or that it was made from
+  std::string rewritten;    ///< the module, when it differs from those bytes
+  bool is_rewritten = false;
+  uint32_t first_line = 1; ///< the line of the file on which `in_file` starts
+  /// The file's line for each line of `rewritten`, when lines were added or removed.
+  std::vector<uint32_t> file_lines;
+
+  std::string_view bytes() const { return is_rewritten ? rewritten : in_file; }
+
+  /// The line of the real file for a line of the module; 0 stays 0.
+  uint32_t file_line(uint32_t line) const {
+    if (line == 0 || file_lines.empty())
+      return line == 0 ? 0 : first_line + line - 1;
+    return line <= file_lines.size() ? file_lines[line - 1] : file_lines.back();
+  }
+};
+
+struct ModuleResult {
+  std::string part;
+  std::string variant;
+  Verdict verdict = Verdict::valid;
+  Status status = Status::ok;
+  std::string reason; ///< for the status
+  std::string triple; ///< as LLVM read it
+  std::vector<Diagnostic> diagnostics;
+
+  IRSCAN_FIELDS(part, variant, verdict, status, reason, triple, diagnostics)
+};
+
+} // namespace irscan

@@ -1,0 +1,41 @@
+// Finds the files beneath a workspace's roots, and which of them the index still describes.
+#pragma once
+
+#include "scanner/tree/workspace.h"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+struct TreeFile {
+  std::string_view path; ///< absolute, or `standard_input_path`; owned by the tree
+  FileStamp stamp;
+  uint32_t root = 0;
+  uint32_t entry = no_entry; ///< its number in the index
+  bool unchanged = false;    ///< since the index read it, going by its stamp
+};
+
+struct SkippedFile {
+  std::string path; ///< as shown
+  std::string reason;
+  bool is_error = false; ///< it should have been read and could not be: the command exits 2
+};
+
+struct Tree {
+  std::vector<TreeFile> files; ///< each once, in the order of their shown paths
+  std::vector<SkippedFile> skipped;
+  std::vector<Index::Folder> folders; ///< their listings, for the index to keep
+  bool listings_changed = false;      ///< some folder is not as the index has it
+  std::shared_ptr<const void> storage; ///< keeps the views above alive
+};
+
+/// Follows links, and leaves out `.git`, indexes, and what `.gitignore` files and the roots' globs
+/// rule out. Only folders that changed since the last scan are read. Throws DamagedData if the
+/// index is damaged.
+Tree walk(const Workspace& workspace);
+
+} // namespace irscan

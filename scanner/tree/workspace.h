@@ -1,0 +1,51 @@
+// What a command works on: its roots, and the index that goes with them.
+#pragma once
+
+#include "index/store/index.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+struct WorkspaceOptions {
+  std::vector<std::string> paths; ///< as typed; none means every root of the index
+  std::string index_folder;       ///< empty means the nearest `.irscan` upward
+  bool no_index = false;
+  FileSelection selection;
+  /// Keep PATHs to the files that the recorded root above them selects, as a search does; a scan
+  /// goes by `selection` alone.
+  bool inherit_selection = true;
+};
+
+constexpr std::string_view standard_input_path = "-";
+
+struct Root {
+  std::string path;  ///< absolute, or `standard_input_path`
+  std::string shown; ///< relative to the current folder ("" for that itself), or absolute as typed
+  FileSelection selection;
+  std::string selection_base; ///< the folder that the selection's globs start from
+  bool indexed = false;       ///< it lies within a root of the index
+
+  /// How to print the file at `absolute`, which lies within this root.
+  std::string show(std::string_view absolute) const;
+  /// The path below this root; for a root that is a file, its name.
+  std::string_view below(std::string_view absolute) const;
+};
+
+struct Workspace {
+  std::vector<Root> roots;  ///< in the order of their shown paths; none without PATH and index
+  std::string index_folder; ///< where the index is or would be; empty with `no_index`
+  std::shared_ptr<const Index> index; ///< null when there is none that can be used
+  std::string index_problem;          ///< why an index that is there cannot be used
+  std::vector<IndexRoot> recorded_roots; ///< known even when the index is damaged
+
+  /// Carries on without the index, as after DamagedData from one of its reads.
+  void drop_index(std::string problem);
+};
+
+/// Opens the index, without reading more of it than its roots.
+Workspace open_workspace(const WorkspaceOptions& options);
+
+} // namespace irscan

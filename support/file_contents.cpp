@@ -1,0 +1,162 @@
+#include "support/file_contents.h"
+
+#include "support/descriptor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+constexpr size_t smallest_mapped_whole = 512 << 10;
+constexpr size_t smallest_mapped_sparsely = 64 << 10;
+
+/// The pages that were lost under mappings that still exist; free places are null.
+constinit std::array<std::atomic<char*>, 1024> lost_pages{};
+constinit std::atomic<bool> any_page_lost{false};
+
+/// Touching a mapped page past the end of its file raises SIGBUS. Zeros take the page's place, and
+/// the owner of the mapping finds out afterwards.
+void replace_lost_page(int signal_number, siginfo_t* fault, void*) {
+  const size_t page_size = getpagesize();
+  char* page = static_cast<char*>(fault->si_addr);
+  page -= reinterpret_cast<uintptr_t>(page) % page_size;
+  if (fault->si_code != BUS_ADRERR ||
+      mmap(page, page_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != page) {
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+    return;
+  }
+  any_page_lost = true;
+  for (auto& place : lost_pages) {
+    char* known = nullptr;
+    if (place.compare_exchange_strong(known, page))
+      return;
+    // A mapping is read in order, so one place follows a whole run of its pages.
+    if (known + page_size == page && place.compare_exchange_strong(known, page))
+      return;
+  }
+}
+
+void catch_lost_pages() {
+  [[maybe_unused]] static const int installed = [] {
+    struct sigaction action{};
+    action.sa_sigaction = replace_lost_page;
+    action.sa_flags = SA_SIGINFO;
+    return sigaction(SIGBUS, &action, nullptr);
+  }();
+}
+
+/// Reads until `size` bytes are in or the file ends; -1 on an error.
+ssize_t read_up_to(int descriptor, char* buffer, size_t size) {
+  size_t done = 0;
+  while (done < size) {
+    const ssize_t count = read(descriptor, buffer + done, size - done);
+    if (count == 0)
+      break;
+    if (count < 0 && errno != EINTR)
+      return -1;
+    done += std::max<ssize_t>(count, 0);
+  }
+  return static_cast<ssize_t>(done);
+}
+
+} // namespace
+
+FileStamp FileStamp::of(const struct stat& status) {
+  auto nanoseconds = [](const timespec& time) {
+    // Unsigned, so that a date centuries away wraps around.
+    return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+  };
+  return {static_cast<uint64_t>(status.st_size), nanoseconds(status.st_mtim),
+          nanoseconds(status.st_ctim), status.st_ino};
+}
+
+FileContents::FileContents(const std::string& path, Access access) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) {
+    error_ = last_error();
+  } else if (!S_ISREG(status.st_mode)) {
+    error_ = "not a regular file";
+  } else {
+    stamp_ = FileStamp::of(status);
+    load(file.get(), access);
+  }
+}
+
+void FileContents::load(int descriptor, Access access) {
+  const size_t size = stamp_.size;
+  const bool whole = access == Access::whole;
+  if (size >= (whole ? smallest_mapped_whole : smallest_mapped_sparsely)) {
+    catch_lost_pages();
+    void* mapping =
+        mmap(nullptr, size, PROT_READ, MAP_PRIVATE | (whole ? MAP_POPULATE : 0), descriptor, 0);
+    if (mapping == MAP_FAILED) {
+      error_ = last_error();
+      return;
+    }
+    data_ = {static_cast<char*>(mapping), Release{size}};
+    size_ = size;
+    return;
+  }
+  data_ = {new char[size], Release{0}};
+  const ssize_t count = read_up_to(descriptor, data_.get(), size);
+  if (count < 0)
+    error_ = last_error();
+  else
+    size_ = count;
+}
+
+FileContents FileContents::standard_input(uint64_t max_size) {
+  FileContents input;
+  for (size_t capacity = 64 << 10;; capacity *= 2) {
+    capacity = std::min<uint64_t>(capacity - 1, max_size) + 1;
+    decltype(data_) grown(new char[capacity], Release{0});
+    std::copy_n(input.data_.get(), input.size_, grown.get());
+    input.data_ = std::move(grown);
+    const ssize_t count =
+        read_up_to(STDIN_FILENO, input.data_.get() + input.size_, capacity - input.size_);
+    if (count < 0) {
+      input.error_ = last_error();
+      return input;
+    }
+    input.stamp_.size = input.size_ += count;
+    if (input.size_ > max_size)
+      input.error_ = fmt::format("longer than the limit of {} bytes", max_size);
+    if (!input || input.size_ < capacity)
+      return input;
+  }
+}
+
+bool FileContents::shrank() const {
+  if (size_ < stamp_.size)
+    return true;
+  return any_page_lost && std::ranges::any_of(lost_pages, [&](const char* page) {
+           return page >= data_.get() && page < data_.get() + size_;
+         });
+}
+
+void FileContents::Release::operator()(char* data) const {
+  if (mapped_size == 0) {
+    delete[] data;
+    return;
+  }
+  if (any_page_lost)
+    for (auto& place : lost_pages)
+      if (char* page = place; page >= data && page < data + mapped_size)
+        place = nullptr;
+  munmap(data, mapped_size);
+}
+
+} // namespace irscan

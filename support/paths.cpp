@@ -1,0 +1,53 @@
+#include "support/paths.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace irscan {
+
+std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "" : path.substr(0, std::max<size_t>(slash, 1));
+}
+
+std::string_view suffix_of(std::string_view path) {
+  const std::string_view name = file_name(path);
+  return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
+std::string join_path(std::string_view folder, std::string_view rest) {
+  std::string path;
+  path.reserve(folder.size() + 1 + rest.size());
+  path += folder;
+  if (!folder.empty() && !rest.empty() && !folder.ends_with('/'))
+    path += '/';
+  path += rest;
+  return path;
+}
+
+std::string normal_path(std::string_view path) {
+  std::string normal = std::filesystem::path(path).lexically_normal();
+  if (normal.size() > 1 && normal.ends_with('/'))
+    normal.pop_back();
+  return normal == "." ? "" : normal;
+}
+
+bool is_within(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) && (path.size() == folder.size() || folder.empty() ||
+                                      folder.ends_with('/') || path[folder.size()] == '/');
+}
+
+std::string_view path_below(std::string_view path, std::string_view folder) {
+  path.remove_prefix(folder.size());
+  return path.substr(path.starts_with('/') && !folder.empty() ? 1 : 0);
+}
+
+std::string relative_path(std::string_view path, std::string_view from) {
+  if (is_within(path, from))
+    return std::string(path_below(path, from));
+  return std::filesystem::path(path).lexically_relative(from);
+}
+
+} // namespace irscan

@@ -1,0 +1,33 @@
+// Operations on '/'-separated paths that never touch the disk.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace irscan {
+
+/// "a/b.ll" gives "b.ll".
+std::string_view file_name(std::string_view path);
+
+/// "a/b.ll" gives "a", "/a" gives "/", and "b.ll" gives "".
+std::string_view folder_of(std::string_view path);
+
+/// "a/b.ll" gives ".ll", and "a.b/c" gives "".
+std::string_view suffix_of(std::string_view path);
+
+/// Either side may be empty.
+std::string join_path(std::string_view folder, std::string_view rest);
+
+/// Without ".", "x/.." or a final slash; the current folder is "".
+std::string normal_path(std::string_view path);
+
+/// Whether `path` is `folder` or lies beneath it.
+bool is_within(std::string_view path, std::string_view folder);
+
+/// What follows `folder` in a path that lies within it.
+std::string_view path_below(std::string_view path, std::string_view folder);
+
+/// The way from one absolute path to another; "" when they are the same.
+std::string relative_path(std::string_view path, std::string_view from);
+
+} // namespace irscan

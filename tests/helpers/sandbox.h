@@ -1,0 +1,71 @@
+// A temporary folder in which a test writes files and runs the real irscan.
+#pragma once
+
+#include <llvm/Support/JSON.h>
+
+#include <string>
+#include <string_view>
+#include <sys/types.h>
+#include <vector>
+
+namespace irscan::testing {
+
+using Words = std::vector<std::string>;
+
+struct RunResult {
+  int exit_code = 0; ///< 128 + N after signal N
+  std::string out;
+  std::string err;
+
+  /// Standard output parsed as a JSON object; throws if it is none.
+  llvm::json::Object json() const;
+};
+
+/// A program that is running; it is killed if the test does not wait for it.
+class Process {
+public:
+  Process(const Words& command, const std::string& folder, std::string_view input);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  pid_t id() const { return id_; }
+  /// What it has printed so far, standard output first.
+  std::string printed() const;
+  RunResult wait();
+
+private:
+  pid_t id_;
+  int out_;
+  int err_;
+};
+
+class Sandbox {
+public:
+  Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  std::string path(std::string_view relative = {}) const;
+  /// Makes the folders on the way too.
+  void write(std::string_view relative, std::string_view contents) const;
+  std::string read(std::string_view relative) const;
+  /// Copies a file of tests/cases/ here, under the same name.
+  void copy_case(std::string_view name) const;
+  /// Writes `text` as bitcode, without verifying it.
+  void assemble(std::string_view relative, std::string_view text) const;
+
+  RunResult irscan(const Words& arguments, std::string_view input = {}) const;
+  Process start_irscan(const Words& arguments) const;
+  /// Runs a line of bash, with irscan and the linked LLVM's tools first on the PATH.
+  RunResult shell(const std::string& line) const;
+
+private:
+  std::string folder_;
+};
+
+/// A path in the project's source tree.
+std::string source_path(std::string_view relative);
+
+} // namespace irscan::testing

@@ -1,0 +1,23 @@
+// The commands. Each declares its flags on `line`, parses it, runs, and returns the exit code.
+#pragma once
+
+#include "tools/command_line.h"
+
+#include <string_view>
+
+namespace irscan {
+
+int scan_command(CommandLine& line);
+
+struct Command {
+  std::string_view name;
+  int (*run)(CommandLine& line);
+  std::string_view summary;
+};
+
+/// The first one runs when no command is named.
+constexpr Command commands[] = {
+    {"scan", scan_command, "Verify every module under PATH with LLVM, and index the tree"},
+};
+
+} // namespace irscan

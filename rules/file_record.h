@@ -10,8 +10,12 @@ namespace irscan {
 
 struct FileRecord {
   std::vector<ModuleResult> modules;
+  /// What its RUN lines name, sorted, each once, with one blank between names. One string rather
+  /// than a list, since every scan decodes every record.
+  std::string passes;
+  std::string triples;
 
-  IRSCAN_FIELDS(modules)
+  IRSCAN_FIELDS(modules, passes, triples)
 };
 
 } // namespace irscan

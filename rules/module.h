@@ -54,6 +54,7 @@ struct Diagnostic {
 enum class Reader : uint8_t {
   llvm_as, ///< takes the module as it is written
   opt,     ///< infers a missing data layout from the triple, and merges debug types by ODR
+  llc,     ///< always takes the data layout from the triple, which is the host's if there is none
 };
 
 /// How a tool's command line has it read a module.

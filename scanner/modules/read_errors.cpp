@@ -1,0 +1,44 @@
+#include "scanner/modules/read_errors.h"
+
+#include "rules/rule_id.h"
+#include "support/version.h"
+
+#include <fmt/core.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
+
+namespace irscan {
+
+Diagnostic describe_parse_error(std::string_view message, const Reading& reading) {
+  Diagnostic diagnostic{.rule = rule_id(Stage::parser, message), .message = std::string(message)};
+  if (!reading.allow_incomplete_ir && (message.starts_with("use of undefined value '@") ||
+                                       message.starts_with("use of undefined metadata")))
+    diagnostic.hint = "if this is only a piece of a module, scan it with --allow-incomplete-ir";
+  return diagnostic;
+}
+
+Diagnostic describe_bitcode_error(std::string_view message, std::string_view bitcode) {
+  Diagnostic diagnostic{.rule = rule_id(Stage::parser, message), .message = std::string(message)};
+  const std::string producer =
+      llvm::expectedToOptional(llvm::getBitcodeProducerString({bitcode, ""})).value_or("");
+  llvm::StringRef version = producer; // such as "LLVM23.1.0" or "LLVM23.1.0-rust-1.99.0-stable"
+  unsigned major = 0;
+  if (version.consume_front("LLVM") && !llvm::StringRef(version).consumeInteger(10, major) &&
+      major > LLVM_VERSION_MAJOR) {
+    diagnostic.message =
+        fmt::format("{} (written by LLVM {}, which is newer than irscan's LLVM {})",
+                    message.substr(0, message.find(" (Producer: ")), version.str(), llvm_version());
+    diagnostic.hint = fmt::format("build irscan with LLVM {} or later (-DLLVM_DIR)", major);
+  }
+  return diagnostic;
+}
+
+Diagnostic describe_dropped_debug_info(unsigned version) {
+  std::string message = fmt::format("ignoring debug info with an invalid version ({})", version);
+  return {.rule = rule_id(Stage::verifier, message),
+          .severity = Severity::warning,
+          .message = std::move(message),
+          .hint = "LLVM keeps debug info only if the module flag \"Debug Info Version\" is 3"};
+}
+
+} // namespace irscan

@@ -1,0 +1,174 @@
+// LLVM's parser keeps no places (or, from 22 on, only some). But it begins each block and adds each
+// instruction while its lexer stands at the start of the next one, and the linker routes those
+// calls through here. Globals and metadata are found by name, in a pass of the lexer alone.
+#include "scanner/modules/source_map.h"
+
+#include "scanner/modules/hook.h"
+
+#include <llvm/AsmParser/LLParser.h>
+
+namespace irscan {
+namespace {
+
+namespace token = llvm::lltok;
+using llvm::LLParser;
+
+constinit thread_local SourceMap* watcher = nullptr;
+
+// An explicit instantiation may name private members; the friend function hands them out.
+const llvm::LLLexer& lexer_of(const LLParser& parser);
+const llvm::Metadata* numbered_metadata(const LLParser& parser, unsigned number);
+const llvm::Value* numbered_global(const LLParser& parser, unsigned number);
+
+template <auto lexer, auto metadata, auto globals>
+struct ParserInsides {
+  friend const llvm::LLLexer& lexer_of(const LLParser& parser) { return parser.*lexer; }
+  friend const llvm::Metadata* numbered_metadata(const LLParser& parser, unsigned number) {
+    const std::map<unsigned, llvm::TrackingMDNodeRef>& nodes = parser.*metadata;
+    const auto found = nodes.find(number);
+    return found == nodes.end() ? nullptr : found->second.get();
+  }
+  friend const llvm::Value* numbered_global(const LLParser& parser, unsigned number) {
+    return (parser.*globals).get(number);
+  }
+};
+template struct ParserInsides<&LLParser::Lex, &LLParser::NumberedMetadata, &LLParser::NumberedVals>;
+
+/// LLVM's lexer on the text from some place on.
+class Tokens {
+public:
+  Tokens(const char* from, std::string_view text, llvm::SourceMgr& sources, LLParser& parser)
+      : lexer_({from, size_t(text.end() - from)}, sources, ignored_, parser.getContext()) {
+    next();
+  }
+
+  void next() { lexer_.Lex(); }
+  bool is(token::Kind kind) const { return lexer_.getKind() == kind; }
+  bool at_end() const { return is(token::Eof) || is(token::Error); }
+  const char* place() const { return lexer_.getLoc().getPointer(); }
+  const llvm::LLLexer* operator->() const { return &lexer_; }
+
+  /// Moves past the next opening parenthesis and all that it encloses.
+  void skip_arguments() {
+    for (int depth = 0; !at_end(); next()) {
+      depth += is(token::lparen);
+      if (is(token::rparen) && --depth == 0)
+        return next();
+    }
+  }
+
+private:
+  llvm::SMDiagnostic ignored_;
+  llvm::LLLexer lexer_;
+};
+
+} // namespace
+
+SourceMap::SourceMap(LLParser& parser, llvm::SourceMgr& sources, std::string_view text)
+    : parser_(parser), sources_(sources), text_(text) {
+  watcher = this;
+}
+
+void SourceMap::stop_watching() { watcher = nullptr; }
+
+void SourceMap::block_begun(const llvm::BasicBlock& block) {
+  statement_ = lexer_of(parser_).getLoc().getPointer();
+  places_[&block] = statement_;
+}
+
+void SourceMap::instruction_added(const llvm::Instruction& instruction) {
+  // The parser appends; an upgrade inserts before the instruction that it is about to erase.
+  if (const llvm::Instruction* replaced = instruction.getNextNode()) {
+    const char* place = definition(replaced);
+    places_[&instruction] = place;
+    return;
+  }
+  if (!statement_)
+    return;
+  if (*statement_ == '#') {
+    Tokens tokens(statement_, text_, sources_, parser_);
+    for (; tokens.is(token::hash); tokens.skip_arguments())
+      pending_records_.push_back(tokens.place());
+    statement_ = tokens.place();
+  }
+  places_[&instruction] = statement_;
+  statement_ = lexer_of(parser_).getLoc().getPointer();
+}
+
+void SourceMap::record_added(const llvm::DbgRecord& record) {
+  const char* place = nullptr;
+  if (pending_records_.empty()) {
+    place = definition(record.getInstruction()); // the call of llvm.dbg.* that it replaces
+  } else {
+    place = pending_records_.front();
+    pending_records_.pop_front();
+  }
+  places_[&record] = place;
+}
+
+void SourceMap::add_top_level(const llvm::Module& module) {
+  const char* function_start = nullptr;
+  for (Tokens tokens(text_.data(), text_, sources_, parser_); !tokens.at_end();) {
+    const char* place = tokens.place();
+    const void* object = nullptr;
+    bool is_global = false;
+    if (tokens.is(token::kw_define) || tokens.is(token::kw_declare)) {
+      function_start = place;
+    } else if (tokens.is(token::GlobalVar) || tokens.is(token::GlobalID)) {
+      is_global = true;
+      object = tokens.is(token::GlobalID)
+                   ? numbered_global(parser_, tokens->getUIntVal())
+                   : static_cast<const llvm::Value*>(module.getNamedValue(tokens->getStrVal()));
+    } else if (tokens.is(token::MetadataVar)) {
+      object = module.getNamedMetadata(tokens->getStrVal());
+    } else if (tokens.is(token::exclaim)) {
+      tokens.next();
+      if (!tokens.is(token::APSInt))
+        continue;
+      object = numbered_metadata(parser_, tokens->getAPSIntVal().getLimitedValue());
+    }
+    tokens.next();
+
+    if (is_global && function_start)
+      place = std::exchange(function_start, nullptr);
+    else if (!tokens.is(token::equal))
+      continue;
+    // An erased instruction may have left its address behind, so an old entry is overwritten.
+    if (object)
+      places_[object] = place;
+  }
+}
+
+using InstructionIterator = llvm::BasicBlock::iterator;
+
+IRSCAN_HOOK(void, move_blocks,
+            "_ZN4llvm8Function6spliceENS_14ilist_iteratorINS_12ilist_detail12node_optionsINS_"
+            "10BasicBlockELb0ELb0EvLb0EvEELb0ELb0EEEPS0_S6_S6_",
+            (llvm::Function * function, llvm::Function::iterator to, llvm::Function* from,
+             llvm::Function::iterator first, llvm::Function::iterator last)) {
+  if (watcher && first != last)
+    watcher->block_begun(*first);
+  real_move_blocks(function, to, from, first, last);
+}
+
+IRSCAN_HOOK(InstructionIterator, insert_instruction,
+            "_ZN4llvm11Instruction10insertIntoEPNS_10BasicBlockENS_21ilist_iterator_w_bitsINS_"
+            "12ilist_detail12node_optionsIS0_Lb0ELb0EvLb1ES1_EELb0ELb0EEE",
+            (llvm::Instruction * instruction, llvm::BasicBlock* block, InstructionIterator at)) {
+  if (!watcher)
+    return real_insert_instruction(instruction, block, at);
+  const InstructionIterator inserted = real_insert_instruction(instruction, block, at);
+  watcher->instruction_added(*instruction);
+  return inserted;
+}
+
+IRSCAN_HOOK(void, insert_record,
+            "_ZN4llvm10BasicBlock21insertDbgRecordBeforeEPNS_9DbgRecordENS_21ilist_iterator_w_"
+            "bitsINS_12ilist_detail12node_optionsINS_11InstructionELb0ELb0EvLb1ES0_EELb0ELb0EEE",
+            (llvm::BasicBlock * block, llvm::DbgRecord* record, InstructionIterator at)) {
+  real_insert_record(block, record, at);
+  if (watcher)
+    watcher->record_added(*record);
+}
+
+} // namespace irscan

@@ -1,0 +1,32 @@
+// Verifies modules behind the fence, and makes a result of whatever comes back.
+#pragma once
+
+#include "rules/module.h"
+#include "scanner/fence/fence.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+struct Verified {
+  ModuleResult result; ///< without its status
+  std::vector<std::string> facts;
+
+  IRSCAN_FIELDS(result, facts)
+};
+
+/// Returns the place of the job's outcome in the batch.
+size_t add_verify_job(JobBatch& batch, const ModuleSource& source, bool want_facts);
+
+/// Lines and columns are those of `file_bytes`. It may run jobs of its own, so call it when no
+/// batch has jobs waiting.
+Verified finish_verify_job(const ModuleSource& source, std::string_view file_bytes,
+                           const JobOutcome& outcome, const Limits& limits);
+
+/// For a file that is not read because it is larger than `limits.max_size`.
+ModuleResult too_large_result(uint64_t size, const Limits& limits);
+
+} // namespace irscan

@@ -1,0 +1,242 @@
+#include "index/lex/ir_lexer.h"
+
+#include "index/lex/characters.h"
+#include "index/lex/lines.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+namespace irscan {
+namespace {
+
+using Kind = IrToken::Kind;
+using ascii::run_end;
+
+constexpr auto is_name_character = ascii::Set::alphanumeric_and("-$._");
+constexpr auto is_metadata_character = ascii::Set::alphanumeric_and("-$._\\");
+
+size_t number_end(std::string_view text, size_t start) {
+  if (text.substr(start).starts_with("0x"))
+    return run_end(text, start, ascii::is_word);
+  size_t end = run_end(text, start + 1, ascii::is_digit);
+  if (!text.substr(end).starts_with('.'))
+    return end;
+  end = run_end(text, end + 1, ascii::is_digit);
+  if (end + 1 >= text.size() || ascii::to_lower(text[end]) != 'e')
+    return end;
+  const size_t digits = end + (text[end + 1] == '+' || text[end + 1] == '-' ? 2 : 1);
+  const size_t exponent_end = run_end(text, digits, ascii::is_digit);
+  return exponent_end > digits ? exponent_end : end;
+}
+
+/// The first of `;`, `"` and `/` from `from` on, or `end`.
+size_t find_string_or_comment(const char* text, size_t from, size_t end) {
+  using Bytes = char __attribute__((vector_size(16)));
+  for (; from + sizeof(Bytes) <= end; from += sizeof(Bytes)) {
+    Bytes bytes;
+    std::memcpy(&bytes, text + from, sizeof(Bytes));
+    const auto found = (bytes == ';') | (bytes == '"') | (bytes == '/');
+    uint64_t halves[2];
+    std::memcpy(halves, &found, sizeof(halves));
+    if ((halves[0] | halves[1]) != 0)
+      break;
+  }
+  while (from < end && text[from] != ';' && text[from] != '"' && text[from] != '/')
+    ++from;
+  return from;
+}
+
+} // namespace
+
+std::string_view IrToken::written_name() const {
+  std::string_view name = kind == Kind::label ? text.substr(0, text.size() - 1) : text.substr(1);
+  if (name.size() >= 2 && name.front() == '"' && name.back() == '"')
+    name = name.substr(1, name.size() - 2);
+  return name;
+}
+
+std::string IrToken::name() const {
+  std::string result;
+  for (std::string_view rest = written_name(); !rest.empty();) {
+    auto byte = static_cast<unsigned char>(rest[0]);
+    size_t size = rest.starts_with("\\\\") ? 2 : 1;
+    if (unsigned char escaped = 0;
+        byte == '\\' && rest.size() >= 3 &&
+        std::from_chars(&rest[1], &rest[1] + 2, escaped, 16).ptr == &rest[1] + 2) {
+      byte = escaped;
+      size = 3;
+    }
+    result += static_cast<char>(byte);
+    rest.remove_prefix(size);
+  }
+  return result;
+}
+
+IrLexer::IrLexer(std::string_view text, IrDialect dialect)
+    : text_(text), offset_(byte_order_mark_size(text)), dialect_(dialect) {}
+
+IrToken IrLexer::next() {
+  for (; offset_ < text_.size() && static_cast<unsigned char>(text_[offset_]) <= ' '; ++offset_)
+    at_line_start_ |= text_[offset_] == '\n';
+  const size_t start = offset_;
+  const Kind kind = start < text_.size() ? scan() : Kind::end;
+  return {{text_.data() + start, offset_ - start},
+          kind,
+          std::exchange(at_line_start_, at_line_start_ && kind == Kind::comment)};
+}
+
+IrToken IrLexer::next_code() {
+  IrToken token = next();
+  while (token.kind == Kind::comment)
+    token = next();
+  return token;
+}
+
+bool IrLexer::skip_to(size_t offset) {
+  while (offset_ < offset) {
+    const size_t start = find_string_or_comment(text_.data(), offset_, offset);
+    size_t end = std::min(start + 1, offset);
+    if (start < offset && text_[start] == '"')
+      end = string_end(start);
+    else if (start < offset && (text_[start] == ';' || at(start + 1) == '*'))
+      end = comment_end(start);
+    at_line_start_ = end <= offset;
+    offset_ = at_line_start_ ? end : start;
+    if (end > offset)
+      return false;
+  }
+  return offset_ == offset;
+}
+
+Kind IrLexer::scan() {
+  const size_t start = offset_;
+  switch (text_[start]) {
+  case '%':
+    return scan_name(Kind::local);
+  case '@':
+    return scan_name(Kind::global);
+  case '!':
+    return scan_name(Kind::metadata);
+  case '^':
+    return scan_name(Kind::summary);
+  case '#':
+    return scan_name(text_.substr(start).starts_with("#dbg_") ? Kind::debug_record
+                                                              : Kind::attribute_group);
+  case '"':
+    offset_ = string_end(start);
+    if (at(offset_) != ':')
+      return Kind::string;
+    ++offset_;
+    return Kind::label;
+  case '/':
+    if (at(start + 1) != '*')
+      break;
+    [[fallthrough]];
+  case ';':
+    offset_ = comment_end(start);
+    return Kind::comment;
+  case '[':
+  case '{':
+    offset_ = pattern_end(start);
+    if (offset_ > start)
+      return Kind::pattern;
+    break;
+  default:
+    if (is_name_character(text_[start]) || text_[start] == '+')
+      return scan_word_or_number();
+  }
+  ++offset_;
+  return Kind::punctuation;
+}
+
+Kind IrLexer::scan_name(Kind kind) {
+  const size_t start = ++offset_;
+  if (at(start) == '"' && (kind == Kind::local || kind == Kind::global || kind == Kind::comdat)) {
+    offset_ = string_end(start);
+    return kind;
+  }
+  const auto& belongs = kind == Kind::metadata ? is_metadata_character : is_name_character;
+  while (true) {
+    offset_ = run_end(text_, offset_, belongs);
+    const size_t end = pattern_end(offset_);
+    if (end == offset_)
+      return offset_ > start ? kind : Kind::punctuation;
+    offset_ = end;
+  }
+}
+
+Kind IrLexer::scan_word_or_number() {
+  const size_t start = offset_;
+  const char first = text_[start];
+  const size_t word_end = ascii::is_digit(first) ? start : run_end(text_, start, ascii::is_word);
+  if (start >= no_label_before_) {
+    no_label_before_ = run_end(text_, word_end, is_name_character);
+    if (at(no_label_before_) == ':') {
+      offset_ = no_label_before_ + 1;
+      return Kind::label;
+    }
+  }
+  if (word_end > start) {
+    offset_ = word_end;
+    return (first == 'u' || first == 's') && at(start + 1) == '0' && at(start + 2) == 'x'
+               ? Kind::number
+               : Kind::word;
+  }
+  if (first == '$')
+    return scan_name(Kind::comdat);
+  if (ascii::is_digit(first) || (first != '.' && ascii::is_digit(at(start + 1)))) {
+    offset_ = number_end(text_, start);
+    return Kind::number;
+  }
+  offset_ += text_.substr(start).starts_with("...") ? 3 : 1;
+  return Kind::punctuation;
+}
+
+/// A string may span lines, but a quote that is never closed spoils only its own.
+size_t IrLexer::string_end(size_t quote) const {
+  const size_t closing = text_.find('"', quote + 1);
+  return closing != std::string_view::npos ? closing + 1
+                                           : std::min(text_.find('\n', quote), text_.size());
+}
+
+size_t IrLexer::comment_end(size_t start) const {
+  if (text_[start] == '/')
+    return std::min(text_.find("*/", start + 2), text_.size() - 2) + 2;
+  // LLVM ends a comment at a lone CR too. Looking ahead by pieces keeps a file of such lines
+  // linear.
+  for (size_t from = start; from < text_.size(); from += 256) {
+    const std::string_view piece = text_.substr(from, 256);
+    const size_t newline = piece.find('\n');
+    const size_t end = std::min(newline, piece.substr(0, newline).find('\r'));
+    if (end != std::string_view::npos)
+      return from + end;
+  }
+  return text_.size();
+}
+
+/// `start` itself when no FileCheck pattern begins there. One that is not closed takes the rest.
+size_t IrLexer::pattern_end(size_t start) const {
+  if (dialect_ != IrDialect::check)
+    return start;
+  const std::string_view rest = text_.substr(start);
+  if (rest.starts_with("{{"))
+    return start + std::min(rest.find("}}", 2), rest.size() - 2) + 2;
+  if (!rest.starts_with("[[") || rest.starts_with("[[["))
+    return start;
+  size_t depth = 0;
+  for (size_t i = 2; i < rest.size(); ++i) {
+    if (rest[i] == '\\')
+      ++i;
+    else if (rest[i] == '[')
+      ++depth;
+    else if (rest[i] == ']' && depth > 0)
+      --depth;
+    else if (rest.substr(i).starts_with("]]"))
+      return start + i + 2;
+  }
+  return text_.size();
+}
+
+} // namespace irscan

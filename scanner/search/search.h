@@ -1,0 +1,107 @@
+// Runs a query over a workspace. It prints nothing and keeps no global state.
+#pragma once
+
+#include "index/query/hits.h"
+#include "index/query/query.h"
+#include "scanner/scan.h"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+struct SearchOptions {
+  /// Take the index's word for which files there are and which may match.
+  bool cached = false;
+  uint64_t lines_per_file = UINT64_MAX; ///< further matching lines are only counted
+  uint32_t before = 0;
+  uint32_t after = 0;
+  bool find_spans = true;
+  bool files_only = false; ///< stop reading a file once it is known to match; keep no lines
+  Limits limits;           ///< for large files, and for bitcode that the index does not hold
+  /// What `verdict:`, `status:`, `rule:`, `pass:` and `triple:` go by. When it is null, a query
+  /// that has one of them scans the workspace's roots, writing nothing.
+  std::shared_ptr<const ScanResult> findings;
+  /// Asked from any thread, between files and now and then within one.
+  std::function<bool()> cancelled;
+};
+
+/// A file that the index could not rule out.
+struct Candidate {
+  std::string path; ///< as shown
+  std::string absolute;
+  FileStamp stamp;           ///< as last seen
+  uint32_t entry = no_entry; ///< in the index, if that describes the file
+
+  /// Whole lines of a document, among which are all that matter to the query.
+  struct Range {
+    uint32_t document; ///< counted within the file
+    uint32_t first_line;
+    uint64_t offset;
+    uint64_t size;
+  };
+  std::vector<Range> ranges; ///< they hold only while the file is as `indexed` says
+  FileEntry indexed;
+  const FileRecord* record = nullptr;
+};
+
+/// The text that a query sees in a file, or in one module of it.
+struct SearchedDocument {
+  std::string_view path; ///< as shown
+  std::string_view part;
+  std::string_view text;
+  FileKind kind = FileKind::text;
+};
+
+struct SearchTotals {
+  uint64_t files = 0; ///< that matched
+  uint64_t lines = 0;
+  size_t next_candidate = 0; ///< where a later `run` would carry on
+  bool cancelled = false;
+  std::vector<SkippedFile> skipped; ///< candidates that could not be searched
+};
+
+/// Once it is made, any number of threads may use it at once.
+class Search {
+public:
+  /// Plans the search. Throws QueryError. A damaged index costs a notice, and is not used.
+  Search(const Query& query, Workspace workspace, SearchOptions options);
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+  ~Search();
+
+  /// In the order of their shown paths.
+  const std::vector<Candidate>& candidates() const;
+  /// What planning has to tell the user, and the files that the walk could not reach.
+  const std::vector<std::string>& notices() const;
+  const std::vector<SkippedFile>& skipped() const;
+  /// The query as it was understood, and how far the index narrowed each part of it.
+  std::string explain() const;
+
+  struct Outcome {
+    std::vector<FileHits> hits; ///< one for each document that matched
+    std::string problem;        ///< why the file could not be searched
+    bool is_error = false;      ///< as opposed to a limit that was kept
+  };
+  /// Sees each document that matched, whole.
+  using DocumentVisitor = std::function<void(const SearchedDocument&, const FileHits&)>;
+
+  /// Reads one candidate, on the calling thread.
+  Outcome search_file(const Candidate& candidate, const DocumentVisitor& visit = {}) const;
+
+  /// Reads the candidates from `first` on, in parallel when they are many. `take` gets the hits
+  /// in order, one call at a time, and ends the run by returning false; `visit` is called from
+  /// any thread.
+  SearchTotals run(const std::function<bool(FileHits&&)>& take, size_t first = 0,
+                   const DocumentVisitor& visit = {}) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace irscan

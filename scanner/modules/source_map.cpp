@@ -15,24 +15,27 @@ using llvm::LLParser;
 
 constinit thread_local SourceMap* watcher = nullptr;
 
-// An explicit instantiation may name private members; the friend function hands them out.
-const llvm::LLLexer& lexer_of(const LLParser& parser);
-const llvm::Metadata* numbered_metadata(const LLParser& parser, unsigned number);
-const llvm::Value* numbered_global(const LLParser& parser, unsigned number);
-
-template <auto lexer, auto metadata, auto globals>
 struct ParserInsides {
-  friend const llvm::LLLexer& lexer_of(const LLParser& parser) { return parser.*lexer; }
-  friend const llvm::Metadata* numbered_metadata(const LLParser& parser, unsigned number) {
-    const std::map<unsigned, llvm::TrackingMDNodeRef>& nodes = parser.*metadata;
-    const auto found = nodes.find(number);
-    return found == nodes.end() ? nullptr : found->second.get();
-  }
-  friend const llvm::Value* numbered_global(const LLParser& parser, unsigned number) {
-    return (parser.*globals).get(number);
+  const llvm::LLLexer& lexer;
+  const std::map<unsigned, llvm::TrackingMDNodeRef>& numbered_metadata;
+  const llvm::NumberedValues<llvm::GlobalValue*>& numbered_globals;
+};
+ParserInsides insides_of(const LLParser& parser);
+
+// An explicit instantiation may name private members; its friend hands them out.
+template <auto lexer, auto metadata, auto globals>
+struct Opener {
+  friend ParserInsides insides_of(const LLParser& parser) {
+    return {parser.*lexer, parser.*metadata, parser.*globals};
   }
 };
-template struct ParserInsides<&LLParser::Lex, &LLParser::NumberedMetadata, &LLParser::NumberedVals>;
+template struct Opener<&LLParser::Lex, &LLParser::NumberedMetadata, &LLParser::NumberedVals>;
+
+const llvm::Metadata* numbered_metadata(const LLParser& parser, unsigned number) {
+  const auto& nodes = insides_of(parser).numbered_metadata;
+  const auto found = nodes.find(number);
+  return found == nodes.end() ? nullptr : found->second.get();
+}
 
 /// LLVM's lexer on the text from some place on.
 class Tokens {
@@ -72,7 +75,7 @@ SourceMap::SourceMap(LLParser& parser, llvm::SourceMgr& sources, std::string_vie
 void SourceMap::stop_watching() { watcher = nullptr; }
 
 void SourceMap::block_begun(const llvm::BasicBlock& block) {
-  statement_ = lexer_of(parser_).getLoc().getPointer();
+  statement_ = insides_of(parser_).lexer.getLoc().getPointer();
   places_[&block] = statement_;
 }
 
@@ -92,7 +95,7 @@ void SourceMap::instruction_added(const llvm::Instruction& instruction) {
     statement_ = tokens.place();
   }
   places_[&instruction] = statement_;
-  statement_ = lexer_of(parser_).getLoc().getPointer();
+  statement_ = insides_of(parser_).lexer.getLoc().getPointer();
 }
 
 void SourceMap::record_added(const llvm::DbgRecord& record) {
@@ -117,7 +120,7 @@ void SourceMap::add_top_level(const llvm::Module& module) {
     } else if (tokens.is(token::GlobalVar) || tokens.is(token::GlobalID)) {
       is_global = true;
       object = tokens.is(token::GlobalID)
-                   ? numbered_global(parser_, tokens->getUIntVal())
+                   ? insides_of(parser_).numbered_globals.get(tokens->getUIntVal())
                    : static_cast<const llvm::Value*>(module.getNamedValue(tokens->getStrVal()));
     } else if (tokens.is(token::MetadataVar)) {
       object = module.getNamedMetadata(tokens->getStrVal());

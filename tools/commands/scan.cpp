@@ -1,0 +1,50 @@
+// irscan scan: verifies and indexes a tree, and reports on it.
+#include "tools/commands/commands.h"
+
+#include "scanner/modules/checkout.h"
+#include "tools/common_flags.h"
+#include "tools/reports/report_flags.h"
+
+namespace irscan {
+
+int scan_command(CommandLine& line) {
+  ScanOptions options;
+  line.list("PATH", options.workspace.paths, "PATH",
+            "Folders or files, or - for standard input; by default, every root of the index");
+  ReportFlags report(line);
+  line.flag("--no-verify", options.no_verify, "Only index");
+  line.flag("--ignore-run-lines", options.verify.ignore_run_lines,
+            "Read each file as llvm-as or opt would, and call every failure unexpected");
+  line.flag("--allow-incomplete-ir", options.verify.allow_incomplete_ir,
+            "Accept functions without their declarations and metadata, as JITs print them");
+  add_selection_flags(line, options.workspace.selection);
+  add_limit_flags(line, options.limits);
+  CommonFlags common(line, options.workspace);
+  line.footer("Exit code: 0 if nothing is unexpected, 1 if something is, 2 on a usage error or an\n"
+              "unreadable file.\n\n"
+              "Examples:\n"
+              "  irscan llvm/test\n"
+              "  irscan llvm/test --report=json -o before.json\n"
+              "  irscan llvm/test --baseline before.json\n"
+              "  clang -O2 -mllvm -print-after-all -c a.c 2>&1 | irscan -");
+  line.parse();
+  common.apply();
+  report.read_baseline();
+
+  options.workspace.inherit_selection = false;
+  options.write_index = !options.workspace.no_index;
+  const ScanResult result = scan_with_progress(options);
+  if (result.workspace.roots.empty()) {
+    Output output;
+    output.write(line.help());
+    output.flush();
+    return 2;
+  }
+  const int exit_code = report.write(result, common);
+  if (!options.no_verify)
+    for (const std::string& warning : checkout_warnings(result.workspace.roots))
+      notice(warning);
+  return exit_code;
+}
+
+} // namespace irscan

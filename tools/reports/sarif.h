@@ -1,0 +1,39 @@
+// Writes SARIF 2.1.0, as code-scanning services read it.
+#pragma once
+
+#include "rules/module.h"
+#include "support/output.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+struct SarifResult {
+  std::string_view path; ///< as shown
+  std::string_view below_root;
+  std::string_view rule;
+  Severity severity = Severity::error;
+  uint32_t line = 0;
+  uint32_t column = 0; ///< in bytes
+  std::string_view source_line;
+  std::string message;
+  /// What tells it from others of its file and rule on a line of the same text, such as its
+  /// function. It should survive edits elsewhere in the file.
+  std::string context;
+  std::optional<bool> is_new; ///< only with a baseline
+};
+
+struct RuleDescription {
+  std::string summary;
+  std::string description;
+  std::string help;
+};
+
+/// Past the services' limit of 25,000 results, errors are kept before warnings, with a notice.
+void write_sarif(std::vector<SarifResult> results,
+                 RuleDescription (*describe_rule)(std::string_view id), Output& output);
+
+} // namespace irscan

@@ -1,0 +1,82 @@
+#include "tools/reports/text_summary.h"
+
+#include "support/version.h"
+#include "tools/reports/baseline.h"
+
+#include <algorithm>
+#include <map>
+
+namespace irscan {
+namespace {
+
+void add_count(std::string& list, uint64_t count, std::string_view name) {
+  if (count > 0)
+    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", with_commas(count), name);
+}
+
+template <class Names, class Counts>
+std::string list_counts(const Names& names, const Counts& counts) {
+  std::string list;
+  for (size_t i = 0; i < names.size(); ++i)
+    add_count(list, counts[i], names[i]);
+  return list;
+}
+
+std::string list_skipped(const std::vector<SkippedFile>& skipped) {
+  std::map<std::string_view, uint64_t> by_reason;
+  for (const SkippedFile& file : skipped)
+    ++by_reason[std::string_view(file.reason).substr(0, file.reason.find(':'))];
+  std::string list;
+  for (const auto& [reason, count] : by_reason)
+    add_count(list, count, printable(reason));
+  return list;
+}
+
+std::string size_in_words(uint64_t bytes) {
+  if (bytes < 10'000)
+    return counted(bytes, "byte");
+  return bytes < 10'000'000 ? with_commas((bytes + 500) / 1000) + " kB"
+                            : with_commas((bytes + 500'000) / 1'000'000) + " MB";
+}
+
+std::string outcome_line(const ScanReport& report, const Palette& palette) {
+  const auto count = [&](Change change) {
+    return uint64_t(std::ranges::count(report.modules, change, &ReportedModule::change));
+  };
+  const uint64_t unexpected = report.statuses[size_t(Status::unexpected)];
+  const uint64_t failing = report.baseline ? count(Change::newly_failing) : unexpected;
+  std::string text;
+  if (report.baseline)
+    text = fmt::format("Against the baseline (LLVM {}): {} new, {} fixed, {} changed rule.",
+                       printable(report.baseline->llvm), with_commas(failing),
+                       with_commas(count(Change::fixed)), with_commas(count(Change::other_rule)));
+  else if (failing > 0)
+    text = counted(failing, "unexpected result") + ".";
+  else
+    text = report.exit_code() == 0 ? "Nothing unexpected." : "Some files could not be read.";
+  return fmt::format("{}{}{}\n", report.exit_code() == 0 ? palette.good : palette.error, text,
+                     palette.reset);
+}
+
+} // namespace
+
+std::string text_summary(const ScanReport& report, const Palette& palette) {
+  const ScanResult& scan = report.scan;
+  std::string text =
+      fmt::format("Scanned {} ({}) in {:.2f} s: {}, LLVM {}\n", counted(scan.files.size(), "file"),
+                  size_in_words(report.bytes), scan.seconds,
+                  counted(report.modules.size(), "module"), llvm_version());
+  if (!report.modules.empty()) {
+    text += fmt::format("  verdicts: {}\n", list_counts(verdict_names, report.verdicts));
+    text += fmt::format("  statuses: {}\n", list_counts(status_names, report.statuses));
+  }
+  if (!scan.skipped.empty())
+    text += fmt::format("  skipped:  {}\n", list_skipped(scan.skipped));
+  if (std::ranges::any_of(report.modules, [](auto& m) { return m.file->path.ends_with(".mir"); }))
+    text += "  note:     in .mir files only the IR is verified; machine code is not verified\n";
+  if (!report.modules.empty() || report.baseline)
+    text += outcome_line(report, palette);
+  return text;
+}
+
+} // namespace irscan

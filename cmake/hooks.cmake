@@ -30,6 +30,6 @@ wrap_symbols(
 # scanner/fence/allocator.cpp; sanitizers bring an allocator of their own.
 if(NOT IRSCAN_SANITIZE)
   target_link_libraries(irscan_scanner PUBLIC mimalloc)
-  wrap_symbols(__cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
+  wrap_symbols(malloc calloc realloc free __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
     _ZNK4llvm17ManagedStaticBase21RegisterManagedStaticEPFPvvEPFvS1_E)
 endif()

@@ -1,7 +1,7 @@
 // The container of every index file: numbered sections, with a checksum for each page.
 //
 //   page 0    Header: magic, format version, size, and where each section lies
-//   ...       the sections, each aligned to 8 bytes
+//   ...       the sections, each starting on a page
 //   trailer   XXH3 of each 4 KB page of all the above
 //
 // A search touches a few pages of a large index and must not pay for hashing the rest, so a page is

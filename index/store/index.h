@@ -46,6 +46,8 @@ public:
   static std::unique_ptr<Index> open(const std::string& folder);
 
   const std::vector<IndexRoot>& roots() const { return roots_; }
+  /// What `home_of_index` gave when it was written.
+  const std::string& home() const { return home_; }
   const std::vector<Segment>& segments() const { return segments_; }
   const std::vector<std::string>& segment_names() const { return segment_names_; }
   /// What the scan stored about the index as a whole.
@@ -84,6 +86,7 @@ private:
   uint32_t first_file_from(std::string_view path) const;
 
   CheckedFile manifest_;
+  std::string home_;
   std::vector<IndexRoot> roots_;
   std::vector<std::string> segment_names_;
   std::vector<Segment> segments_;

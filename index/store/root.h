@@ -28,6 +28,13 @@ struct IndexRoot {
   bool operator==(const IndexRoot&) const = default;
 };
 
+constexpr std::string_view default_index_name = ".irscan";
+constexpr std::string_view roots_name = "roots";
+
+/// The folder that holds a `.irscan`, or "" for an index of another name. Roots within it are
+/// recorded relative to it, so that they follow when the whole tree is moved or copied.
+std::string_view home_of_index(std::string_view index_folder);
+
 /// The contents of the `roots` file. Unlike the rest of the index its format never changes, so that
 /// any irscan can rebuild the index of any other.
 std::string format_roots(const std::vector<IndexRoot>& roots, const std::string& index_folder);

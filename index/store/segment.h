@@ -22,7 +22,7 @@ constexpr std::string_view long_token_term = "\x01";
 
 /// The term for a fact about a whole file, such as an opcode pair. It is posted to the first block
 /// of the file's first document, and no token or fragment of one finds it.
-inline std::string fact_term(std::string_view fact) { return "\x02" + std::string(fact); }
+std::string fact_term(std::string_view fact);
 
 struct Block {
   uint64_t offset; ///< in the document's text
@@ -67,12 +67,27 @@ public:
   void check_all() const { file_.check_all(); }
   const CheckedFile& file() const { return file_; }
 
+  // For merging segments:
+
+  /// Steps through a run of terms in order.
+  struct Cursor {
+    std::string_view term;
+    std::string_view postings;
+    std::string_view terms_left;
+    std::string_view postings_left;
+
+    /// False at the end. The first call moves to the first term.
+    bool advance();
+  };
+  Cursor all_terms() const { return groups(0, group_count()); }
+  std::string_view compressed_text(uint32_t document) const;
+  std::string_view unindexed_postings() const;
+
 private:
-  uint32_t term_count() const;
-  std::string_view term(uint32_t number) const;
-  std::string_view postings(uint32_t term_number) const;
-  uint32_t first_term_from(std::string_view text) const;
-  std::string_view postings_of(std::string_view text) const;
+  uint32_t group_count() const;
+  Cursor groups(uint32_t first, uint32_t end) const;
+  uint32_t group_of(std::string_view term) const;
+  std::string_view postings_of(std::string_view term) const;
 
   CheckedFile file_;
 };

@@ -1,0 +1,177 @@
+#include "index/store/segment.h"
+
+#include "index/store/postings.h"
+#include "index/store/segment_format.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+
+namespace irscan {
+
+namespace section = segment_section;
+
+std::string fact_term(std::string_view fact) {
+  std::string term = "\x02";
+  term += fact;
+  // Newlines separate terms. Should two facts become one here, a search only reads more files.
+  std::ranges::replace(term, '\n', '\xff');
+  return term;
+}
+
+Segment::Segment(const std::string& path) : file_(path) {}
+
+uint32_t Segment::document_count() const { return file_.count<DocumentEntry>(section::documents); }
+
+uint32_t Segment::block_count() const { return file_.count<Block>(section::blocks); }
+
+Block Segment::block(uint32_t number) const {
+  return file_.element<Block>(section::blocks, number);
+}
+
+uint32_t Segment::first_block(uint32_t document) const {
+  return file_.element<DocumentEntry>(section::documents, document).first_block;
+}
+
+std::string_view Segment::part(uint32_t document) const {
+  const auto& entry = file_.element<DocumentEntry>(section::documents, document);
+  return file_.read(section::texts, entry.texts_offset, entry.part_size);
+}
+
+std::string_view Segment::compressed_text(uint32_t document) const {
+  const auto& entry = file_.element<DocumentEntry>(section::documents, document);
+  return file_.read(section::texts, entry.texts_offset + entry.part_size, entry.compressed_size);
+}
+
+std::optional<std::string> Segment::stored_text(uint32_t document) const {
+  const std::string_view compressed = compressed_text(document);
+  if (compressed.empty())
+    return std::nullopt;
+  // One zstd block, of at least four bytes, holds at most 128 KB.
+  const uint64_t size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  if (size <= compressed.size() * (ZSTD_BLOCKSIZE_MAX / 4)) {
+    std::string text(size, '\0');
+    if (ZSTD_decompress(text.data(), size, compressed.data(), compressed.size()) == size)
+      return text;
+  }
+  throw DamagedData("a stored text is damaged");
+}
+
+std::string_view Segment::unindexed_postings() const { return file_.read(section::unindexed); }
+
+bool Segment::Cursor::advance() {
+  const size_t end = terms_left.find('\n');
+  if (end == std::string_view::npos)
+    return false;
+  term = terms_left.substr(0, end);
+  terms_left.remove_prefix(end + 1);
+  decode_from(postings_left, postings);
+  return true;
+}
+
+uint32_t Segment::group_count() const {
+  return std::max<size_t>(file_.count<TermGroup>(section::groups), 1) - 1;
+}
+
+Segment::Cursor Segment::groups(uint32_t first, uint32_t end) const {
+  const auto& from = file_.element<TermGroup>(section::groups, first);
+  const auto& to = file_.element<TermGroup>(section::groups, end);
+  return {.terms_left =
+              file_.read(section::terms, from.term_offset + 1, to.term_offset - from.term_offset),
+          .postings_left = file_.read(section::postings, from.postings_offset,
+                                      to.postings_offset - from.postings_offset)};
+}
+
+/// The last group whose first term is not after `term`, or else the first.
+uint32_t Segment::group_of(std::string_view term) const {
+  auto starts_before = [&](uint32_t group) {
+    const auto bounds = file_.elements<TermGroup>(section::groups, group, 2);
+    const std::string_view terms = file_.read(section::terms, bounds[0].term_offset + 1,
+                                              bounds[1].term_offset - bounds[0].term_offset);
+    return terms.substr(0, terms.find('\n')) <= term;
+  };
+  const auto later = std::views::iota(1U, std::max(group_count(), 1U));
+  return std::ranges::partition_point(later, starts_before) - later.begin();
+}
+
+std::string_view Segment::postings_of(std::string_view term) const {
+  if (group_count() == 0)
+    return {};
+  if (!term.starts_with('\x02'))
+    term = term.substr(0, max_term_size);
+  const uint32_t group = group_of(term);
+  for (Cursor cursor = groups(group, group + 1); cursor.advance();)
+    if (cursor.term == term)
+      return cursor.postings;
+  return {};
+}
+
+size_t Segment::posting_bytes(std::string_view term) const { return postings_of(term).size(); }
+
+BlockList Segment::blocks_with(std::string_view term) const {
+  const std::string_view postings = postings_of(term);
+  BlockList blocks;
+  blocks.reserve(postings.size());
+  auto add = [&](uint32_t block) { blocks.push_back(block); };
+  for_each_posting(postings, block_count(), add);
+  if (const std::string_view unindexed = unindexed_postings(); !unindexed.empty()) {
+    for_each_posting(unindexed, block_count(), add);
+    std::ranges::sort(blocks);
+    blocks.erase(std::ranges::unique(blocks).begin(), blocks.end());
+  }
+  return blocks;
+}
+
+BlockList Segment::blocks_with_fragment(std::string_view fragment, Position position,
+                                        const TermFilter& accept) const {
+  std::vector<bool> found(block_count());
+  auto add = [&](std::string_view postings) {
+    for_each_posting(postings, found.size(), [&](uint32_t block) { found[block] = true; });
+  };
+  add(unindexed_postings());
+  if (position == Position::prefix)
+    fragment = fragment.substr(0, max_term_size);
+  else
+    add(postings_of(long_token_term));
+
+  auto search_group = [&](uint32_t group) {
+    for (Cursor cursor = groups(group, group + 1); cursor.advance();) {
+      const std::string_view term = cursor.term;
+      const bool holds = position == Position::prefix   ? term.starts_with(fragment)
+                         : position == Position::suffix ? term.ends_with(fragment)
+                                                        : term.find(fragment) != term.npos;
+      if (holds && term >= "0" && (!accept || term.size() >= max_term_size || accept(term)))
+        add(cursor.postings);
+    }
+  };
+  if (group_count() > 0 && position == Position::prefix) {
+    const uint32_t last = group_of(std::string(fragment) + '\xff');
+    for (uint32_t group = group_of(fragment); group <= last; ++group)
+      search_group(group);
+  } else if (group_count() > 0) {
+    const std::string needle = std::string(fragment) + (position == Position::suffix ? "\n" : "");
+    const std::string_view terms = file_.read(section::terms);
+    const auto starts = file_.elements<TermGroup>(section::groups, 0, group_count() + 1);
+    for (uint32_t group = 0; group < group_count(); ++group) {
+      const std::string_view rest =
+          terms.substr(std::min<size_t>(starts[group].term_offset, terms.size()));
+      const void* hit = memmem(rest.data(), rest.size(), needle.data(), needle.size());
+      if (hit == nullptr)
+        break;
+      const size_t offset = static_cast<const char*>(hit) - terms.data();
+      while (group + 1 < group_count() && starts[group + 1].term_offset < offset)
+        ++group;
+      search_group(group);
+    }
+  }
+
+  BlockList blocks;
+  for (uint32_t block = 0; block < found.size(); ++block)
+    if (found[block])
+      blocks.push_back(block);
+  return blocks;
+}
+
+} // namespace irscan

@@ -1,0 +1,46 @@
+// Builds a segment from documents. Each thread of a scan has its own.
+#pragma once
+
+#include "index/document.h"
+#include "index/store/segment_format.h"
+#include "index/store/term_table.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace irscan {
+
+struct SegmentLimits {
+  /// A block ends with the line that takes it past this size.
+  size_t block_size = 32 << 10;
+  /// Blocks that come after this many terms stay unindexed, which bounds the memory that one file
+  /// of random tokens can take.
+  size_t max_terms = 3'000'000;
+};
+
+class SegmentBuilder {
+public:
+  explicit SegmentBuilder(SegmentLimits limits = {}) : limits_(limits) {}
+
+  /// Adds a text file as a document.
+  void add_text(std::string_view text, std::span<const std::string> facts);
+  /// Adds a document whose text the segment keeps.
+  void add_stored(const Document& document, std::span<const std::string> facts);
+
+  uint32_t document_count() const { return writer_.document_count(); }
+  /// Whether it holds enough to be written, so that memory does not grow with the tree.
+  bool is_full() const;
+
+  /// Throws Error if it cannot. The builder is spent afterwards.
+  SegmentFile write(const std::string& path);
+
+private:
+  void add_blocks(std::string_view text, std::span<const std::string> facts);
+
+  SegmentLimits limits_;
+  SegmentWriter writer_;
+  TermTable terms_;
+};
+
+} // namespace irscan

@@ -1,0 +1,82 @@
+// The layout of a segment, and the writer that lays it out. It is a CheckedFile of these sections:
+//
+//   terms      "\n", then every term and a "\n", in byte order. One memmem over it finds all the
+//              terms that hold a fragment, which is why no trigram index is needed.
+//   postings   for each term in that order, the size of its list as a varint, then the list
+//   groups     a TermGroup for every 16th term, and one for the end; searched by bisection
+//   blocks     a Block for each block
+//   documents  a DocumentEntry for each document
+//   texts      the documents' part names and zstd-compressed texts
+//   unindexed  a posting list of the blocks whose terms did not fit; every lookup includes them
+#pragma once
+
+#include "index/store/segment.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+namespace segment_section {
+enum : size_t { terms, postings, groups, blocks, documents, texts, unindexed };
+}
+
+constexpr uint32_t terms_per_group = 16;
+
+struct TermGroup {
+  uint32_t term_offset; ///< of the "\n" before its first term
+  uint32_t postings_offset;
+};
+static_assert(sizeof(TermGroup) == 8);
+
+struct DocumentEntry {
+  uint64_t texts_offset; ///< of its part name, which its compressed text follows
+  uint64_t compressed_size; ///< 0 when the text is the file's own
+  uint32_t part_size;
+  uint32_t first_block;
+};
+static_assert(sizeof(DocumentEntry) == 24);
+
+/// A segment on disk, as a manifest names it.
+struct SegmentFile {
+  std::string name;
+  uint64_t identity = 0;
+  uint32_t document_count = 0;
+
+  IRSCAN_FIELDS(name, identity, document_count)
+};
+
+class SegmentWriter {
+public:
+  uint32_t document_count() const { return documents_.size(); }
+  uint32_t block_count() const { return blocks_.size(); }
+  size_t texts_size() const { return texts_.size(); }
+
+  void add_document(std::string_view part, std::string_view compressed_text);
+  /// Adds a block to the last document.
+  void add_block(uint64_t offset, uint64_t size, uint32_t first_line);
+  void add_unindexed(uint32_t block) { unindexed_.push_back(block); }
+
+  /// Terms must come in order. Returns the offset from `postings()` that its list is to fill.
+  uint32_t add_term(std::string_view term, uint32_t postings_size);
+  char* postings() { return postings_.data(); }
+  void reserve(size_t terms_size, size_t postings_size);
+
+  SegmentFile write(const std::string& path);
+
+private:
+  void start_group();
+
+  std::string terms_ = "\n";
+  std::string postings_;
+  uint32_t term_count_ = 0;
+  std::vector<TermGroup> groups_;
+  std::vector<Block> blocks_;
+  std::vector<DocumentEntry> documents_;
+  std::string texts_;
+  BlockList unindexed_;
+};
+
+} // namespace irscan

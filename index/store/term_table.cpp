@@ -1,0 +1,235 @@
+#include "index/store/term_table.h"
+
+#include "index/store/postings.h"
+#include "support/hash.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace irscan {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr size_t piece_size = 4096; // small enough for its edges to stay in the first cache
+constexpr uint32_t short_size = 16;
+constexpr int filter_bits = 11;
+constexpr uint64_t spelled = uint64_t{1} << 63; // no short token has this bit
+
+/// Setting this bit puts letters in lower case and leaves digits alone; '_' becomes 0x7f.
+constexpr uint64_t case_bits = 0x2020202020202020;
+
+constexpr auto masks_by_size = [] {
+  std::array<std::array<uint64_t, 2>, short_size + 1> masks{};
+  for (uint32_t size = 1; size <= short_size; ++size) {
+    masks[size] = masks[size - 1];
+    masks[size][(size - 1) / 8] |= uint64_t{0xff} << (size - 1) % 8 * 8;
+  }
+  return masks;
+}();
+
+/// Turns each 0x7f back into '_'.
+uint64_t restore_underscores(uint64_t word) {
+  return word ^ ((word + 0x0101010101010101) & 0x8080808080808080) >> 2;
+}
+
+struct SortedTerm {
+  uint64_t first_bytes; ///< big-endian, so that they compare as text does
+  uint64_t next_bytes;
+  uint32_t id;
+  uint32_t postings_size;
+  uint32_t spelling;
+  uint32_t spelling_size; ///< 0 for a short token
+};
+
+} // namespace
+
+TermTable::TermTable()
+    : edges_(edge_capacity(piece_size)), fresh_(piece_size), filter_(size_t{1} << filter_bits),
+      slots_(4096) {}
+
+/// Reads 16 bytes, whatever the size.
+inline TermTable::Key TermTable::short_key(const char* token, uint32_t size) {
+  Key key;
+  std::memcpy(&key.low, token, 8);
+  std::memcpy(&key.high, token + 8, 8);
+  return {(key.low | case_bits) & masks_by_size[size][0],
+          (key.high | case_bits) & masks_by_size[size][1]};
+}
+
+inline uint64_t TermTable::hash_of(const Key& key) {
+  const __uint128_t product =
+      __uint128_t{key.low ^ 0xa0761d6478bd642f} * (key.high ^ 0xe7037ed1a0b428db);
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
+
+void TermTable::start_block() { block_starts_.push_back(postings_.size()); }
+
+void TermTable::add_tokens(std::string_view text) {
+  while (!text.empty()) {
+    size_t size = std::min(text.size(), piece_size);
+    while (size > 0 && size < text.size() && is_token_byte(text[size]))
+      --size;
+    if (size > 0) {
+      add_piece(text.substr(0, size), text.size());
+    } else {
+      // One token fills the piece, perhaps after a separator.
+      text.remove_prefix(is_token_byte(text[0]) ? 0 : 1);
+      size = std::ranges::find_if_not(text, is_token_byte) - text.begin();
+      add_token(text.substr(0, size));
+    }
+    text.remove_prefix(size);
+  }
+}
+
+/// `readable` bytes from the start of the piece may be touched.
+void TermTable::add_piece(std::string_view piece, size_t readable) {
+  const char* const text = piece.data();
+  const uint32_t* const edges = edges_.data();
+  const uint32_t* end = edges + 2 * tokenizer_(piece, edges_.data());
+  for (; end != edges && end[-2] + short_size > readable; end -= 2)
+    add_token(piece.substr(end[-2], end[-1] - end[-2]));
+
+  // The salt makes the filter forget the blocks before, without clearing it.
+  const uint64_t salt = block_starts_.size() * 0x9e3779b97f4a7c15;
+  uint64_t* const filter = filter_.data();
+  uint32_t* fresh_end = fresh_.data();
+  for (const uint32_t* edge = edges; edge != end; edge += 2) {
+    const uint32_t size = edge[1] - edge[0];
+    const uint64_t hash = hash_of(short_key(text + edge[0], std::min(size, short_size)));
+    uint64_t& seen = filter[hash >> (64 - filter_bits)];
+    *fresh_end = edge - edges;
+    fresh_end += static_cast<int>(seen != hash + salt) | static_cast<int>(size >= short_size);
+    seen = hash + salt;
+  }
+
+  const std::span<const uint32_t> fresh(fresh_.data(), fresh_end);
+  make_room(fresh.size());
+  auto key_at = [&](uint32_t edge) {
+    return short_key(text + edges[edge], std::min(edges[edge + 1] - edges[edge], short_size));
+  };
+  for (const uint32_t edge : fresh)
+    __builtin_prefetch(&slots_[hash_of(key_at(edge)) & (slots_.size() - 1)]);
+  for (const uint32_t edge : fresh) {
+    if (const uint32_t size = edges[edge + 1] - edges[edge]; size > short_size) {
+      add_token({text + edges[edge], size});
+    } else {
+      const Key key = key_at(edge);
+      post(key, hash_of(key));
+    }
+  }
+}
+
+void TermTable::add_token(std::string_view token) {
+  if (token.size() > max_term_size)
+    add_term(long_token_term);
+  std::array<char, max_term_size> term{};
+  const size_t size = token.copy(term.data(), term.size());
+  if (size <= short_size) {
+    make_room(1);
+    const Key key = short_key(term.data(), size);
+    post(key, hash_of(key));
+    return;
+  }
+  for (size_t at = 0; at < size; at += 8) {
+    uint64_t word = 0;
+    std::memcpy(&word, &term[at], 8);
+    word = restore_underscores(word | case_bits);
+    std::memcpy(&term[at], &word, 8);
+  }
+  add_term({term.data(), size});
+}
+
+void TermTable::add_term(std::string_view term) {
+  make_room(1);
+  const Key key{hash_bytes(term), spelled | term.size()};
+  if (Slot* slot = post(key, hash_of(key))) {
+    slot->spelling = spellings_.size();
+    spellings_ += term;
+  }
+}
+
+inline TermTable::Slot& TermTable::slot_for(const Key& key, uint64_t hash) {
+  for (;; ++hash)
+    if (Slot& slot = slots_[hash & (slots_.size() - 1)]; slot.key == key || slot.blocks_end == 0)
+      return slot;
+}
+
+inline TermTable::Slot* TermTable::post(const Key& key, uint64_t hash) {
+  Slot& slot = slot_for(key, hash);
+  const uint32_t blocks_end = block_starts_.size();
+  if (slot.blocks_end == blocks_end)
+    return nullptr;
+  const bool is_new = slot.blocks_end == 0;
+  if (is_new)
+    slot = {key, static_cast<uint32_t>(term_count_++)};
+  slot.postings_size += varint_size(blocks_end - slot.blocks_end);
+  slot.blocks_end = blocks_end;
+  postings_.push_back(slot.id);
+  return is_new ? &slot : nullptr;
+}
+
+void TermTable::make_room(size_t new_terms) {
+  if ((term_count_ + new_terms) * 4 <= slots_.size() * 3)
+    return;
+  std::vector<Slot> old(slots_.size() * (slots_.size() < (1 << 18) ? 4 : 2));
+  old.swap(slots_);
+  for (const Slot& slot : old)
+    if (slot.blocks_end != 0)
+      slot_for(slot.key, hash_of(slot.key)) = slot;
+}
+
+void TermTable::write_to(SegmentWriter& writer) const {
+  std::vector<SortedTerm> terms;
+  terms.reserve(term_count_);
+  size_t postings_size = 0;
+  for (const Slot& slot : slots_) {
+    if (slot.blocks_end == 0)
+      continue;
+    const uint32_t spelling_size = (slot.key.high & spelled) != 0 ? slot.key.high : 0;
+    std::array<uint64_t, 2> start{};
+    if (spelling_size > 0)
+      std::memcpy(start.data(), &spellings_[slot.spelling], std::min(spelling_size, short_size));
+    else
+      start = {restore_underscores(slot.key.low), restore_underscores(slot.key.high)};
+    terms.push_back({__builtin_bswap64(start[0]), __builtin_bswap64(start[1]), slot.id,
+                     slot.postings_size, slot.spelling, spelling_size});
+    postings_size += varint_size(slot.postings_size) + slot.postings_size;
+  }
+  auto spelling_of = [&](const SortedTerm& term) {
+    return std::string_view(spellings_.data() + term.spelling, term.spelling_size);
+  };
+  std::ranges::sort(terms, [&](const SortedTerm& a, const SortedTerm& b) {
+    if (a.first_bytes != b.first_bytes)
+      return a.first_bytes < b.first_bytes;
+    return a.next_bytes != b.next_bytes ? a.next_bytes < b.next_bytes
+                                        : spelling_of(a) < spelling_of(b);
+  });
+
+  struct ListEnd {
+    uint32_t offset;
+    uint32_t blocks_end;
+  };
+  std::vector<ListEnd> list_ends(term_count_);
+  writer.reserve(term_count_ * (short_size + 1) + spellings_.size(), postings_size);
+  for (const SortedTerm& term : terms) {
+    const std::array<uint64_t, 3> start = {__builtin_bswap64(term.first_bytes),
+                                           __builtin_bswap64(term.next_bytes), 0};
+    const std::string_view text =
+        term.spelling_size > 0 ? spelling_of(term) : reinterpret_cast<const char*>(start.data());
+    list_ends[term.id].offset = writer.add_term(text, term.postings_size);
+  }
+  char* const lists = writer.postings();
+  for (uint32_t blocks_end = 1; blocks_end <= block_starts_.size(); ++blocks_end) {
+    const size_t end =
+        blocks_end < block_starts_.size() ? block_starts_[blocks_end] : postings_.size();
+    for (size_t posting = block_starts_[blocks_end - 1]; posting < end; ++posting) {
+      ListEnd& list = list_ends[postings_[posting]];
+      list.offset = write_varint(lists + list.offset, blocks_end - list.blocks_end) - lists;
+      list.blocks_end = blocks_end;
+    }
+  }
+}
+
+} // namespace irscan

@@ -1,0 +1,74 @@
+#include "scanner/fence/arena.h"
+
+#include <algorithm>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace irscan {
+
+constinit Arena job_arena;
+
+constexpr size_t huge_page = 2 << 20;
+constexpr size_t kept_between_jobs = 32 << 20;
+
+static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+
+void Arena::open(void (*on_exhausted)()) {
+  on_exhausted_ = on_exhausted;
+  char* program_break = static_cast<char*>(sbrk(0));
+  const auto address = reinterpret_cast<uintptr_t>(program_break);
+  base_ = program_break + (round_up(address, huge_page) - address);
+  // Blocks are 16-byte aligned when their headers are not.
+  end_ = lists_.top = base_ + header_size;
+  grow(0);
+}
+
+Arena::Snapshot Arena::snapshot() const { return {lists_, std::string(base_, lists_.top)}; }
+
+void Arena::restore(const Snapshot& snapshot, uint64_t limit) {
+  if (size_ > kept_between_jobs && brk(base_ + kept_between_jobs) == 0)
+    size_ = kept_between_jobs;
+  lists_ = snapshot.lists;
+  std::ranges::copy(snapshot.bytes, base_);
+  limit_ = std::max<uint64_t>(limit, snapshot.bytes.size());
+  end_ = base_ + std::min<uint64_t>(size_, limit_);
+}
+
+void Arena::grow(size_t needed) {
+  const size_t used = lists_.top - base_ + needed;
+  const size_t size = std::max(round_up(used, huge_page), size_);
+  if (used > limit_ || brk(base_ + size) != 0)
+    on_exhausted_();
+  madvise(base_, size, MADV_HUGEPAGE);
+  size_ = size;
+  end_ = base_ + std::min<uint64_t>(size_, limit_);
+}
+
+/// Above the small classes there are four to each doubling.
+void* Arena::allocate_large(size_t size) {
+  if (size > largest_request)
+    on_exhausted_();
+  const size_t last_byte = size + header_size - 1;
+  const int shift = std::bit_width(last_byte) - 3;
+  const size_t quarters = (last_byte >> shift) + 1; // from 5 to 8
+  return take(small_limit / 16 + 4 * (shift - 8) + quarters - 4, quarters << shift);
+}
+
+size_t Arena::usable_size(void* block) {
+  const size_t size_class = class_of(block);
+  if (size_class <= small_limit / 16)
+    return size_class * 16 - header_size;
+  const size_t step = size_class - small_limit / 16 - 1;
+  return ((step % 4 + 5) << (step / 4 + 8)) - header_size;
+}
+
+void* Arena::allocate_aligned(size_t size, size_t alignment) {
+  if (alignment <= 16)
+    return allocate(size);
+  char* block = static_cast<char*>(allocate(std::min(size, largest_request) + alignment + 8));
+  block += alignment - reinterpret_cast<uintptr_t>(block) % alignment;
+  reinterpret_cast<size_t*>(block)[-1] = 0; // a class that is never asked for, so never reused
+  return block;
+}
+
+} // namespace irscan

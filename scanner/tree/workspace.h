@@ -27,6 +27,8 @@ struct Root {
   FileSelection selection;
   std::string selection_base; ///< the folder that the selection's globs start from
   bool indexed = false;       ///< it lies within a root of the index
+  /// The current folder, if that lies beneath this root: paths then print as seen from there.
+  std::string viewpoint;
 
   /// How to print the file at `absolute`, which lies within this root.
   std::string show(std::string_view absolute) const;

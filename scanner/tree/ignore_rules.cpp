@@ -1,0 +1,129 @@
+#include "scanner/tree/ignore_rules.h"
+
+#include "support/file_contents.h"
+#include "support/paths.h"
+
+#include <algorithm>
+#include <fnmatch.h>
+#include <span>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+bool is_special(char c) { return c == '*' || c == '?' || c == '[' || c == ']' || c == '\\'; }
+
+bool name_matches(const std::string& glob, std::string_view name) {
+  // A checkout has dozens of rules for each of its files, and most fail at one end or the other.
+  if (glob.empty() || name.empty() || (!is_special(glob.back()) && glob.back() != name.back()) ||
+      (!is_special(glob.front()) && glob.front() != name.front()))
+    return false;
+  return fnmatch(glob.c_str(), std::string(name).c_str(), 0) == 0;
+}
+
+std::string_view take_component(std::string_view& path) {
+  const std::string_view first = path.substr(0, path.find('/'));
+  path.remove_prefix(std::min(first.size() + 1, path.size()));
+  return first;
+}
+
+/// Only the last "**" is ever backtracked to, which keeps the time polynomial.
+bool components_match(std::span<const std::string> globs, std::string_view path) {
+  size_t next = 0;
+  size_t after_stars = 0;
+  std::string_view path_at_stars;
+  while (!path.empty()) {
+    if (next < globs.size() && globs[next] == "**") {
+      after_stars = ++next;
+      path_at_stars = path;
+    } else if (next < globs.size() && name_matches(globs[next], take_component(path))) {
+      ++next;
+    } else if (after_stars > 0) {
+      take_component(path_at_stars);
+      path = path_at_stars;
+      next = after_stars;
+    } else {
+      return false;
+    }
+  }
+  return next == globs.size();
+}
+
+} // namespace
+
+PathPattern::PathPattern(std::string_view line) : folders_only_(line.ends_with('/')) {
+  line.remove_suffix(folders_only_ ? 1 : 0);
+  anchored_ = line.find('/') != line.npos;
+  line.remove_prefix(line.starts_with('/') ? 1 : 0);
+  do
+    components_.emplace_back(take_component(line));
+  while (!line.empty());
+}
+
+bool PathPattern::matches(std::string_view path, std::string_view name, bool is_folder) const {
+  if (folders_only_ && !is_folder)
+    return false;
+  return anchored_ ? components_match(components_, path) : name_matches(components_[0], name);
+}
+
+IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
+                                         const std::string& file) {
+  const FileContents contents(file);
+  std::string_view text = contents.bytes();
+  text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  auto rules = std::make_shared<IgnoreRules>();
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+    while (line.ends_with(' ') && !line.ends_with("\\ "))
+      line.remove_suffix(1);
+    if (line.empty() || line.starts_with('#'))
+      continue;
+    const bool negated = line.starts_with('!');
+    rules->rules_.push_back({PathPattern(line.substr(negated ? 1 : 0)), negated});
+  }
+  if (rules->rules_.empty())
+    return above;
+  std::ranges::reverse(rules->rules_);
+  rules->above_ = std::move(above);
+  rules->folder_ = folder;
+  return rules;
+}
+
+IgnoreRules::Pointer IgnoreRules::of_repository(std::string_view top) {
+  return extend(nullptr, top, join_path(top, ".git/info/exclude"));
+}
+
+IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_view outermost) {
+  std::vector<std::string_view> chain = {root};
+  auto is_repository = [](std::string_view folder) {
+    return access(join_path(folder, ".git").c_str(), F_OK) == 0;
+  };
+  while (!is_repository(chain.back()) && chain.back() != "/")
+    chain.push_back(folder_of(chain.back()));
+  Pointer rules;
+  if (is_repository(chain.back()))
+    rules = of_repository(chain.back());
+  else
+    std::erase_if(chain, [&](std::string_view folder) { return !is_within(folder, outermost); });
+  for (; chain.size() > 1; chain.pop_back()) {
+    rules = extend(std::move(rules), chain.back(), join_path(chain.back(), ".gitignore"));
+    if (rules && rules->ignores(chain[chain.size() - 2], true))
+      rules = nullptr;
+  }
+  return rules;
+}
+
+bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
+  const std::string_view name = file_name(path);
+  for (const IgnoreRules* level = this; level != nullptr; level = level->above_.get()) {
+    const std::string_view below = path_below(path, level->folder_);
+    for (const auto& [pattern, negated] : level->rules_)
+      if (pattern.matches(below, name, is_folder))
+        return !negated;
+  }
+  return false;
+}
+
+} // namespace irscan

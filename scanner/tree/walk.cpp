@@ -1,0 +1,277 @@
+// Each folder is a oneTBB task that fills a node of its own. The nodes are joined in order at the
+// end, so the files come out sorted without a sort.
+#include "scanner/tree/walk.h"
+
+#include "scanner/tree/ignore_rules.h"
+#include "scanner/tree/listing.h"
+#include "scanner/tree/selector.h"
+#include "support/descriptor.h"
+#include "support/paths.h"
+
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <deque>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unordered_set>
+
+namespace irscan {
+namespace {
+
+struct Node {
+  std::string path;
+  uint32_t root = 0;
+  const Node* parent = nullptr;
+  size_t files_before = 0; ///< how many of its parent's files come before it
+  IgnoreRules::Pointer ignore_rules;
+  std::pair<dev_t, ino_t> identity{};
+
+  std::optional<Index::Folder> folder;
+  bool listing_changed = false;
+  std::string fresh_listing;
+  std::string file_paths; ///< never grows past what was reserved, as `files` point into it
+  std::vector<TreeFile> files;
+  std::vector<SkippedFile> skipped;
+  std::vector<std::unique_ptr<Node>> children;
+};
+
+struct Storage {
+  std::shared_ptr<const Index> index;
+  std::deque<Node> roots;
+};
+
+std::string_view kind_of_special_file(mode_t mode) {
+  return S_ISFIFO(mode) ? "pipe" : S_ISSOCK(mode) ? "socket" : "device";
+}
+
+class Walker {
+public:
+  explicit Walker(const Workspace& workspace) : workspace_(workspace), index_(workspace.index.get()) {
+    for (const Root& root : workspace.roots)
+      selectors_.emplace_back(root.selection);
+  }
+
+  void walk_root(Node& node);
+  void wait() {
+    if (tasks_)
+      tasks_->wait();
+  }
+
+private:
+  void walk_folder(Node& node);
+  bool list_folder(Node& node, int descriptor);
+  void visit_entry(Node& node, int descriptor, ListedEntry entry, std::string& path);
+  void add_file(Node& node, std::string_view path, const struct stat& status) const;
+  void skip(Node& node, std::string_view path, std::string_view reason, bool is_error) const {
+    node.skipped.push_back(
+        {workspace_.roots[node.root].show(path), std::string(reason), is_error});
+  }
+  void skip_unreadable(Node& node, std::string_view path) const {
+    skip(node, path, "unreadable: " + last_error(), true);
+  }
+
+  const Workspace& workspace_;
+  const Index* index_;
+  const int64_t started_ns_ = wall_clock_ns();
+  std::deque<Selector> selectors_;
+  std::optional<tbb::task_group> tasks_; ///< files named outright need no threads
+};
+
+void Walker::walk_root(Node& node) {
+  const Root& root = workspace_.roots[node.root];
+  struct stat status{};
+  if (node.path == standard_input_path) {
+    node.files.push_back({node.path, {}, node.root});
+  } else if (stat(node.path.c_str(), &status) != 0) {
+    skip_unreadable(node, node.path);
+  } else if (S_ISDIR(status.st_mode)) {
+    if (!root.selection.no_ignore)
+      node.ignore_rules = IgnoreRules::from_above(root.path, root.selection_base);
+    if (!tasks_)
+      tasks_.emplace();
+    tasks_->run([this, &node] { walk_folder(node); });
+  } else if (!selectors_[node.root].is_in_shard(Root{root.selection_base}.below(node.path))) {
+    return;
+  } else if (S_ISREG(status.st_mode)) {
+    add_file(node, node.path, status);
+  } else {
+    skip(node, node.path, kind_of_special_file(status.st_mode), false);
+  }
+}
+
+bool Walker::list_folder(Node& node, int descriptor) {
+  struct stat status{};
+  if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+    skip_unreadable(node, node.path);
+    return false;
+  }
+  node.identity = {status.st_dev, status.st_ino};
+  for (const Node* above = node.parent; above != nullptr; above = above->parent) {
+    if (above->identity == node.identity) {
+      skip(node, node.path, "link loop", false);
+      return false;
+    }
+  }
+  const FileStamp stamp = FileStamp::of(status);
+  if (const uint32_t known = index_ != nullptr ? index_->find_folder(node.path) : no_entry;
+      known != no_entry && index_->folder(known).stamp == stamp) {
+    node.folder = index_->folder(known);
+    return true;
+  }
+  auto listing = read_listing(descriptor);
+  if (!listing) {
+    skip_unreadable(node, node.path);
+    return false;
+  }
+  node.fresh_listing = std::move(*listing);
+  node.folder = {node.path, is_racy(stamp, started_ns_) ? FileStamp{} : stamp, node.fresh_listing};
+  node.listing_changed = true;
+  return true;
+}
+
+void Walker::walk_folder(Node& node) {
+  const Descriptor folder(open(node.path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!list_folder(node, folder.get()))
+    return;
+  std::string_view listing = node.folder->listing;
+  if (!workspace_.roots[node.root].selection.no_ignore) {
+    if (lists(listing, ".git"))
+      node.ignore_rules = IgnoreRules::of_repository(node.path);
+    if (lists(listing, ".gitignore"))
+      node.ignore_rules =
+          IgnoreRules::extend(node.ignore_rules, node.path, join_path(node.path, ".gitignore"));
+  }
+  const size_t entries = std::ranges::count(listing, '\0');
+  node.files.reserve(entries);
+  node.file_paths.reserve(listing.size() + entries * node.path.size());
+  std::string path = node.path == "/" ? node.path : node.path + '/';
+  const size_t folder_size = path.size();
+  while (!listing.empty()) {
+    const ListedEntry entry = take_entry(listing);
+    path.resize(folder_size);
+    visit_entry(node, folder.get(), entry, path.append(entry.name));
+  }
+}
+
+void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::string& path) {
+  if (entry.name == ".git" || entry.name == default_index_name || path == workspace_.index_folder)
+    return;
+  auto is_ignored = [&](bool is_folder) {
+    return node.ignore_rules && node.ignore_rules->ignores(path, is_folder);
+  };
+  struct stat status{};
+  const bool found = entry.is_folder || fstatat(descriptor, entry.name.data(), &status, 0) == 0;
+  const int error = errno;
+  const Selector& selector = selectors_[node.root];
+  const std::string_view below = path_below(path, workspace_.roots[node.root].selection_base);
+  if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
+    if (is_ignored(true) || !selector.enters_folder(below))
+      return;
+    Node& child = *node.children.emplace_back(
+        new Node{path, node.root, &node, node.files.size(), node.ignore_rules});
+    tasks_->run([this, &child] { walk_folder(child); });
+  } else if (is_ignored(false) || !selector.takes_file(below)) {
+    return;
+  } else if (found && S_ISREG(status.st_mode)) {
+    const size_t start = node.file_paths.size();
+    add_file(node, std::string_view(node.file_paths.append(path)).substr(start), status);
+  } else if (found) {
+    skip(node, path, kind_of_special_file(status.st_mode), false);
+  } else if (error == ELOOP) {
+    skip(node, path, "link loop", false);
+  } else if (error == ENOENT || error == ENOTDIR) {
+    const bool is_link = fstatat(descriptor, entry.name.data(), &status, AT_SYMLINK_NOFOLLOW) == 0;
+    skip(node, path, is_link ? "broken link" : "vanished during the scan", !is_link);
+  } else {
+    errno = error;
+    skip_unreadable(node, path);
+  }
+}
+
+void Walker::add_file(Node& node, std::string_view path, const struct stat& status) const {
+  TreeFile file{path, FileStamp::of(status), node.root};
+  if (index_ != nullptr) {
+    // The index has the same order, so the entry after the last one is the first guess.
+    const uint32_t next = node.files.empty() ? 0 : node.files.back().entry + 1;
+    file.entry =
+        next < index_->file_count() && index_->path(next) == path ? next : index_->find_file(path);
+  }
+  if (file.entry != no_entry) {
+    const FileEntry& entry = index_->file(file.entry);
+    file.unchanged = entry.stamp == file.stamp && !entry.racy;
+  }
+  node.files.push_back(file);
+}
+
+size_t count_files(const Node& node) {
+  size_t count = node.files.size();
+  for (const auto& child : node.children)
+    count += count_files(*child);
+  return count;
+}
+
+void gather(Node& node, Tree& tree) {
+  if (node.folder)
+    tree.folders.push_back(*node.folder);
+  tree.listings_changed |= node.listing_changed;
+  std::ranges::move(node.skipped, std::back_inserter(tree.skipped));
+  auto next = node.files.begin();
+  for (const auto& child : node.children) {
+    const auto end = node.files.begin() + static_cast<ptrdiff_t>(child->files_before);
+    tree.files.insert(tree.files.end(), std::exchange(next, end), end);
+    gather(*child, tree);
+  }
+  tree.files.insert(tree.files.end(), next, node.files.end());
+}
+
+/// Roots may overlap or interleave, and a link to a folder is listed among the files.
+void put_in_order(std::vector<TreeFile>& files, const std::vector<Root>& roots) {
+  const bool simple = roots.size() == 1 && roots[0].viewpoint.empty();
+  if (simple && std::ranges::is_sorted(files, {}, &TreeFile::path))
+    return;
+  std::vector<std::pair<std::string, TreeFile>> shown;
+  shown.reserve(files.size());
+  std::unordered_set<std::string_view> seen(files.size());
+  for (const TreeFile& file : files)
+    if (seen.insert(file.path).second)
+      shown.emplace_back(roots[file.root].show(file.path), file);
+  auto by_shown = [](const auto& a, const auto& b) { return a.first < b.first; };
+  if (!std::ranges::is_sorted(shown, by_shown))
+    std::ranges::sort(shown, by_shown);
+  files.clear();
+  for (const auto& [path, file] : shown)
+    files.push_back(file);
+}
+
+} // namespace
+
+Tree walk(const Workspace& workspace) {
+  auto storage = std::make_shared<Storage>(Storage{workspace.index});
+  Walker walker(workspace);
+  try {
+    for (uint32_t root = 0; root < workspace.roots.size(); ++root)
+      walker.walk_root(storage->roots.emplace_back(Node{workspace.roots[root].path, root}));
+  } catch (const DamagedData&) {
+    walker.wait();
+    throw;
+  }
+  walker.wait();
+
+  Tree tree;
+  size_t file_count = 0;
+  for (const Node& node : storage->roots)
+    file_count += count_files(node);
+  tree.files.reserve(file_count);
+  for (Node& node : storage->roots)
+    gather(node, tree);
+  put_in_order(tree.files, workspace.roots);
+  std::ranges::stable_sort(tree.skipped, {}, &SkippedFile::path);
+  tree.skipped.erase(std::ranges::unique(tree.skipped, {}, &SkippedFile::path).begin(),
+                     tree.skipped.end());
+  tree.storage = std::move(storage);
+  return tree;
+}
+
+} // namespace irscan

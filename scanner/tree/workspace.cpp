@@ -1,0 +1,133 @@
+#include "scanner/tree/workspace.h"
+
+#include "support/descriptor.h"
+#include "support/paths.h"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <cstdlib>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+bool is_folder(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+std::string current_folder() {
+  std::array<char, PATH_MAX> buffer{};
+  if (getcwd(buffer.data(), buffer.size()) == nullptr)
+    throw Error("cannot find the current folder: " + last_error());
+  return buffer.data();
+}
+
+/// Links keep their names, as they do when a walk meets them, unless ".." steps back over one.
+std::string absolute_path(const std::string& typed, const std::string& current) {
+  const std::string path = typed.starts_with('/') ? typed : join_path(current, typed);
+  const size_t parent = (path + '/').rfind("/../");
+  std::array<char, PATH_MAX> resolved{};
+  if (parent == path.npos ||
+      realpath(path.substr(0, parent + 3).c_str(), resolved.data()) == nullptr)
+    return normal_path(path);
+  return normal_path(resolved.data() + path.substr(parent + 3));
+}
+
+std::string nearest_index_folder(const std::string& current) {
+  for (std::string_view folder = current;; folder = folder_of(folder)) {
+    if (std::string candidate = join_path(folder, default_index_name); is_folder(candidate))
+      return candidate;
+    if (folder == "/")
+      return join_path(current, default_index_name);
+  }
+}
+
+void open_index(Workspace& workspace) {
+  try {
+    workspace.index = Index::open(workspace.index_folder);
+  } catch (const DamagedData& damage) {
+    workspace.drop_index(damage.what());
+  }
+  if (workspace.index && !workspace.index->home().empty() &&
+      workspace.index->home() != home_of_index(workspace.index_folder) &&
+      !home_of_index(workspace.index_folder).empty())
+    workspace.drop_index("the tree has moved since it was indexed");
+  workspace.recorded_roots =
+      workspace.index ? workspace.index->roots() : read_roots(workspace.index_folder);
+  if (!workspace.index && workspace.index_problem.empty() && !workspace.recorded_roots.empty())
+    workspace.index_problem = "its manifest is missing";
+}
+
+const IndexRoot* innermost_root_over(std::string_view path, const std::vector<IndexRoot>& roots) {
+  const IndexRoot* innermost = nullptr;
+  for (const IndexRoot& root : roots)
+    if (is_within(path, root.path) &&
+        (innermost == nullptr || root.path.size() > innermost->path.size()))
+      innermost = &root;
+  return innermost;
+}
+
+} // namespace
+
+std::string Root::show(std::string_view absolute) const {
+  if (!viewpoint.empty())
+    return relative_path(absolute, viewpoint);
+  std::string result = join_path(shown, path_below(absolute, path));
+  return result.empty() ? "." : result;
+}
+
+std::string_view Root::below(std::string_view absolute) const {
+  return absolute.size() == path.size() ? file_name(absolute) : path_below(absolute, path);
+}
+
+void Workspace::drop_index(std::string problem) {
+  index = nullptr;
+  index_problem = std::move(problem);
+}
+
+Workspace open_workspace(const WorkspaceOptions& options) {
+  Workspace workspace;
+  const std::string current = current_folder();
+  if (!options.no_index) {
+    workspace.index_folder = options.index_folder.empty()
+                                 ? nearest_index_folder(current)
+                                 : absolute_path(options.index_folder, current);
+    open_index(workspace);
+  }
+
+  const bool may_inherit = options.selection == FileSelection{};
+  auto add_root = [&](const std::string& path, bool show_absolute, bool inherit) {
+    Root root{path, show_absolute ? path : relative_path(path, current), options.selection, path};
+    if (!show_absolute && path != current && is_within(current, path))
+      root.viewpoint = current;
+    if (const IndexRoot* recorded = innermost_root_over(path, workspace.recorded_roots)) {
+      root.indexed = true;
+      if (inherit && may_inherit) {
+        root.selection = recorded->selection;
+        root.selection_base = recorded->path;
+      }
+    }
+    workspace.roots.push_back(std::move(root));
+  };
+  for (const std::string& typed : options.paths) {
+    if (typed.empty())
+      throw Error("a PATH is empty");
+    if (typed == standard_input_path)
+      workspace.roots.push_back({typed, typed});
+    else
+      add_root(absolute_path(typed, current), typed.starts_with('/'), options.inherit_selection);
+  }
+  if (options.paths.empty())
+    for (const IndexRoot& recorded : workspace.recorded_roots)
+      add_root(recorded.path, false, true);
+
+  std::ranges::stable_sort(workspace.roots, {}, &Root::shown);
+  workspace.roots.erase(std::ranges::unique(workspace.roots, {}, &Root::shown).begin(),
+                        workspace.roots.end());
+  return workspace;
+}
+
+} // namespace irscan

@@ -3,6 +3,7 @@
 
 #include "rules/file_record.h"
 #include "scanner/fence/fence.h"
+#include "scanner/modules/find_modules.h"
 #include "scanner/tree/walk.h"
 
 #include <cstdint>
@@ -11,14 +12,6 @@
 #include <vector>
 
 namespace irscan {
-
-/// The options that a file's record depends on.
-struct VerifyOptions {
-  bool ignore_run_lines = false;
-  bool allow_incomplete_ir = false;
-
-  IRSCAN_FIELDS(ignore_run_lines, allow_incomplete_ir)
-};
 
 struct ScanOptions {
   WorkspaceOptions workspace;

@@ -23,6 +23,8 @@ struct SkippedFile {
   std::string path; ///< as shown
   std::string reason;
   bool is_error = false; ///< it should have been read and could not be: the command exits 2
+
+  IRSCAN_FIELDS(path, reason, is_error)
 };
 
 struct Tree {

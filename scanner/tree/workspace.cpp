@@ -25,17 +25,6 @@ std::string current_folder() {
   return buffer.data();
 }
 
-/// Links keep their names, as they do when a walk meets them, unless ".." steps back over one.
-std::string absolute_path(const std::string& typed, const std::string& current) {
-  const std::string path = typed.starts_with('/') ? typed : join_path(current, typed);
-  const size_t parent = (path + '/').rfind("/../");
-  std::array<char, PATH_MAX> resolved{};
-  if (parent == path.npos ||
-      realpath(path.substr(0, parent + 3).c_str(), resolved.data()) == nullptr)
-    return normal_path(path);
-  return normal_path(resolved.data() + path.substr(parent + 3));
-}
-
 std::string nearest_index_folder(const std::string& current) {
   for (std::string_view folder = current;; folder = folder_of(folder)) {
     if (std::string candidate = join_path(folder, default_index_name); is_folder(candidate))
@@ -72,6 +61,16 @@ const IndexRoot* innermost_root_over(std::string_view path, const std::vector<In
 
 } // namespace
 
+std::string absolute_path(const std::string& typed, const std::string& current_folder) {
+  const std::string path = typed.starts_with('/') ? typed : join_path(current_folder, typed);
+  const size_t parent = (path + '/').rfind("/../");
+  std::array<char, PATH_MAX> resolved{};
+  if (parent == path.npos ||
+      realpath(path.substr(0, parent + 3).c_str(), resolved.data()) == nullptr)
+    return normal_path(path);
+  return normal_path(resolved.data() + path.substr(parent + 3));
+}
+
 std::string Root::show(std::string_view absolute) const {
   if (!viewpoint.empty())
     return relative_path(absolute, viewpoint);
@@ -89,8 +88,8 @@ void Workspace::drop_index(std::string problem) {
 }
 
 Workspace open_workspace(const WorkspaceOptions& options) {
-  Workspace workspace;
-  const std::string current = current_folder();
+  Workspace workspace{current_folder()};
+  const std::string& current = workspace.current_folder;
   if (!options.no_index) {
     workspace.index_folder = options.index_folder.empty()
                                  ? nearest_index_folder(current)

@@ -37,6 +37,7 @@ struct Root {
 };
 
 struct Workspace {
+  std::string current_folder;
   std::vector<Root> roots;  ///< in the order of their shown paths; none without PATH and index
   std::string index_folder; ///< where the index is or would be; empty with `no_index`
   std::shared_ptr<const Index> index; ///< null when there is none that can be used
@@ -46,6 +47,9 @@ struct Workspace {
   /// Carries on without the index, as after DamagedData from one of its reads.
   void drop_index(std::string problem);
 };
+
+/// Links keep their names, as they do when a walk meets them, unless ".." steps back over one.
+std::string absolute_path(const std::string& typed, const std::string& current_folder);
 
 /// Opens the index, without reading more of it than its roots.
 Workspace open_workspace(const WorkspaceOptions& options);

@@ -1,0 +1,34 @@
+// Decides which modules a file holds, and makes the file's record from their results.
+#pragma once
+
+#include "index/store/index.h"
+#include "rules/file_record.h"
+
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// The options that a file's record depends on.
+struct VerifyOptions {
+  bool ignore_run_lines = false;
+  bool allow_incomplete_ir = false;
+
+  IRSCAN_FIELDS(ignore_run_lines, allow_incomplete_ir)
+};
+
+/// It points into the file's bytes.
+struct FileModules {
+  std::vector<ModuleSource> sources;
+};
+
+/// Whether the name alone says that a file is a module.
+bool is_named_as_module(std::string_view path);
+
+FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,
+                         const VerifyOptions& options);
+
+/// `results` has one for each source. Gives each the status that the file itself accounts for.
+FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> results);
+
+} // namespace irscan

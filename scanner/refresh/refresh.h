@@ -1,0 +1,30 @@
+// Works out what the index should hold after a scan, and writes it.
+#pragma once
+
+#include "index/store/index_writer.h"
+#include "scanner/examine.h"
+#include "scanner/scan.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+/// What the last scan leaves for `merge`, which has no tree to look at.
+struct ScanNotes {
+  uint64_t fingerprint = 0; ///< see RecordKeeper
+  std::string program;      ///< its versions and build, for people
+  VerifyOptions verify;
+  bool no_verify = false;
+  std::vector<SkippedFile> skipped; ///< those that have no entry, by their absolute paths
+
+  IRSCAN_FIELDS(fingerprint, program, verify, no_verify, skipped)
+};
+
+/// The scanned roots replace what the index had for them, and its other roots stay. Writes nothing
+/// if that changes nothing. Throws Error if it cannot write.
+void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,
+                   std::span<const FileState> states, std::vector<SegmentFile> new_segments);
+
+} // namespace irscan

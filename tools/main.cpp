@@ -1,0 +1,63 @@
+// Picks the command, runs it, and turns errors into messages and exit codes.
+#include "scanner/fence/fence.h"
+#include "scanner/fence/worker_process.h"
+#include "support/output.h"
+#include "support/terminal.h"
+#include "support/version.h"
+#include "tools/commands/commands.h"
+
+#include <algorithm>
+#include <csignal>
+#include <span>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+std::string list_commands() {
+  std::string list = "Commands (scan runs when none is named; each has its own --help):\n";
+  for (const Command& command : commands)
+    list += fmt::format("  {:<8}{}\n", command.name, command.summary);
+  return list + "\n'irscan --version' names irscan's version and LLVM's.";
+}
+
+int run(std::vector<std::string> words) {
+  if (!words.empty() && (words[0] == "--version" || words[0] == "-V")) {
+    Output output;
+    output.print("irscan {} (LLVM {})\n", irscan_version(), llvm_version());
+    output.flush();
+    return 0;
+  }
+  const Command* command = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
+  const bool named = command != std::end(commands);
+  if (named)
+    words.erase(words.begin());
+  else
+    command = commands;
+  CommandLine line(command->name, command->summary, std::move(words));
+  if (!named)
+    line.footer(list_commands());
+  return command->run(line);
+}
+
+} // namespace
+} // namespace irscan
+
+int main(int argc, char** argv) {
+  using namespace irscan;
+  int exit_code = 2;
+  try {
+    become_worker_if_asked(argc, argv);
+    signal(SIGXFSZ, SIG_IGN); // a file that may not grow is then an error like a full disk
+    signal(SIGCHLD, SIG_DFL); // if a parent left it ignored, workers' ends could not be told
+    exit_code = run({argv + 1, argv + argc});
+  } catch (const HelpShown&) {
+    exit_code = 0;
+  } catch (const std::bad_alloc&) {
+    notice("out of memory");
+  } catch (const std::exception& error) {
+    notice(error.what());
+  }
+  end_all_workers();
+  return exit_code;
+}

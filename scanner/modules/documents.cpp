@@ -34,21 +34,26 @@ Printed disassemble_job(const std::string& name, std::string_view bitcode) {
   llvm::Module* module = loaded.module();
   if (!module)
     return {.error = loaded.diagnostics.front().message};
-  module->setModuleIdentifier(name);
-  if (module->getSourceFileName().empty())
-    module->setSourceFileName(name);
-  module->removeDebugIntrinsicDeclarations();
-
-  Printed printed;
-  llvm::raw_string_ostream stream(printed.text);
-  stream.SetBuffered();
-  module->print(stream, nullptr);
-  print_summary(bitcode, name, stream);
-  stream.SetUnbuffered();
-  return printed;
+  return {print_module(*module, bitcode, name, nullptr)};
 }
 
 } // namespace
+
+std::string print_module(llvm::Module& module, std::string_view bitcode, const std::string& name,
+                         llvm::AssemblyAnnotationWriter* observer) {
+  module.setModuleIdentifier(name);
+  if (module.getSourceFileName().empty())
+    module.setSourceFileName(name);
+  module.removeDebugIntrinsicDeclarations();
+
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  stream.SetBuffered();
+  module.print(stream, observer);
+  print_summary(bitcode, name, stream);
+  stream.SetUnbuffered();
+  return text;
+}
 
 FileKind classify_file(std::string_view /*path*/, std::string_view bytes) {
   if (holds_bitcode(bytes))

@@ -9,6 +9,11 @@
 #include <string_view>
 #include <vector>
 
+namespace llvm {
+class AssemblyAnnotationWriter;
+class Module;
+} // namespace llvm
+
 namespace irscan {
 
 FileKind classify_file(std::string_view path, std::string_view bytes);
@@ -22,5 +27,10 @@ struct Disassembly {
 
 /// What `llvm-dis` prints for each module in a file of kind `bitcode`. Runs its own JobBatch.
 Disassembly disassemble(std::string_view path, std::string_view bytes, const Limits& limits);
+
+/// The same text for one module, inside a job. It must have been loaded from `bitcode` with the
+/// default Reading and `Checks::debug_info`.
+std::string print_module(llvm::Module& module, std::string_view bitcode, const std::string& name,
+                         llvm::AssemblyAnnotationWriter* observer);
 
 } // namespace irscan

@@ -1,6 +1,7 @@
 #include "scanner/modules/verify.h"
 
 #include "rules/rule_id.h"
+#include "scanner/match/facts.h"
 #include "scanner/modules/file_places.h"
 #include "scanner/modules/load.h"
 #include "support/terminal.h"
@@ -38,6 +39,9 @@ Reply verify_job(const Request& request, std::string_view input) {
   reply.verified.result.diagnostics = std::move(loaded.diagnostics);
   if (const llvm::Module* module = loaded.module()) {
     reply.verified.result.triple = module->getTargetTriple().str();
+    if (request.want_facts)
+      for (const Fact fact : facts_of(*module))
+        reply.verified.facts.push_back(fact_text(fact));
   }
   return reply;
 }

@@ -1,0 +1,25 @@
+// Chooses the files in which a pattern must be looked for, with the index's help.
+#pragma once
+
+#include "scanner/match/facts.h"
+#include "scanner/scan.h"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace irscan {
+
+struct MatchCandidates {
+  std::vector<const TreeFile*> files;
+  /// In the files that were ruled out, as the scan found them.
+  uint64_t unparsed_modules = 0;
+  /// Candidates only because their scan did not verify them as a plain one by this program does.
+  uint64_t scanned_otherwise = 0;
+};
+
+/// Keeps the order of `files`. Throws DamagedData if the index is damaged.
+MatchCandidates choose_candidates(std::span<const TreeFile* const> files, const Index& index,
+                                  const FactQuery& needed, const Limits& limits);
+
+} // namespace irscan

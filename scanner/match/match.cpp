@@ -1,0 +1,215 @@
+#include "scanner/match/match.h"
+
+#include "scanner/match/candidates.h"
+#include "scanner/match/match_hits.h"
+#include "scanner/match/match_job.h"
+#include "scanner/modules/documents.h"
+#include "scanner/modules/find_modules.h"
+#include "scanner/search/search.h"
+#include "support/terminal.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringSet.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <deque>
+
+namespace irscan {
+namespace {
+
+// A batch pays for one round trip to the worker, and the last batch keeps the other threads idle.
+constexpr uint64_t batch_bytes = 256 << 10;
+constexpr uint64_t cost_of_a_file = 4 << 10; // in bytes that take as long
+// Batches may run this far ahead of a slow one whose hits must be printed first.
+constexpr size_t batches_per_thread = 64;
+
+using Files = std::span<const TreeFile* const>;
+
+struct BatchResult {
+  std::vector<FileHits> hits;
+  uint64_t unparsed_modules = 0;
+  std::vector<SkippedFile> skipped;
+};
+
+class Run {
+public:
+  Run(const Pattern& pattern, Workspace workspace, const MatchOptions& options)
+      : pattern_(pattern), workspace_(std::move(workspace)), options_(options),
+        jobs_(pattern, options.ordered) {}
+
+  MatchTotals run(const std::function<bool(FileHits&&)>& take) {
+    if (options_.where)
+      find_wanted_paths();
+    try {
+      choose_files();
+    } catch (const DamagedData& damage) {
+      workspace_.drop_index(damage.what());
+      choose_files();
+    }
+    if (!workspace_.index_problem.empty())
+      totals_.notices.push_back(fmt::format(
+          "not using the index, which the next scan will rebuild: {}", workspace_.index_problem));
+    totals_.candidates = candidates_.size();
+    match_candidates(take);
+    return std::move(totals_);
+  }
+
+private:
+  std::string shown(const TreeFile& file) const {
+    return workspace_.roots[file.root].show(file.path);
+  }
+
+  void find_wanted_paths() {
+    const Search search(*options_.where, workspace_,
+                        {.cached = options_.scan != nullptr,
+                         .find_spans = false,
+                         .files_only = true,
+                         .limits = options_.limits,
+                         .findings = options_.scan,
+                         .cancelled = options_.cancelled});
+    const SearchTotals found = search.run([&](FileHits&& hits) {
+      wanted_paths_.insert(hits.path);
+      return true;
+    });
+    totals_.stopped = found.cancelled;
+    totals_.skipped = found.skipped;
+  }
+
+  void choose_files() {
+    if (!options_.scan)
+      walked_ = walk(workspace_);
+    const Tree& tree = options_.scan ? options_.scan->tree : walked_;
+    totals_.files_in_all = tree.files.size();
+    candidates_.clear();
+    for (const TreeFile& file : tree.files)
+      if (!options_.where || wanted_paths_.contains(shown(file)))
+        candidates_.push_back(&file);
+    if (workspace_.index)
+      narrow_candidates();
+    totals_.skipped.insert(totals_.skipped.begin(), tree.skipped.begin(), tree.skipped.end());
+  }
+
+  void narrow_candidates() {
+    MatchCandidates chosen =
+        choose_candidates(candidates_, *workspace_.index, facts_needed(pattern_), options_.limits);
+    candidates_ = std::move(chosen.files);
+    totals_.unparsed_modules = chosen.unparsed_modules;
+    if (chosen.scanned_otherwise > 0)
+      totals_.notices.push_back(fmt::format(
+          "the index cannot speed this up for {} scanned with other options or by another irscan; "
+          "a plain 'irscan scan' mends that",
+          counted(chosen.scanned_otherwise, "file")));
+  }
+
+  void match_candidates(const std::function<bool(FileHits&&)>& take) {
+    Files rest = candidates_;
+    std::atomic<bool> stopped = totals_.stopped;
+    const auto cut_batch = [&](tbb::flow_control& control) {
+      if (!rest.empty() && options_.cancelled && options_.cancelled())
+        stopped = true;
+      if (rest.empty() || stopped)
+        control.stop();
+      size_t count = 0;
+      for (uint64_t bytes = 0; count < rest.size() && bytes < batch_bytes; ++count)
+        bytes += rest[count]->stamp.size + cost_of_a_file;
+      return std::exchange(rest, rest.subspan(count)).first(count);
+    };
+    const auto match = [&](Files files) { return match_batch(files); };
+    bool taking = true;
+    const auto deliver = [&](BatchResult result) {
+      totals_.unparsed_modules += result.unparsed_modules;
+      std::ranges::move(result.skipped, std::back_inserter(totals_.skipped));
+      for (auto hits = result.hits.begin(); taking && hits != result.hits.end(); ++hits) {
+        ++totals_.files;
+        totals_.lines += hits->count();
+        taking = take(std::move(*hits));
+      }
+      if (!taking)
+        stopped = true;
+    };
+    using tbb::filter_mode;
+    tbb::parallel_pipeline(
+        batches_per_thread * tbb::this_task_arena::max_concurrency(),
+        tbb::make_filter<void, Files>(filter_mode::serial_in_order, cut_batch) &
+            tbb::make_filter<Files, BatchResult>(filter_mode::parallel, match) &
+            tbb::make_filter<BatchResult, void>(filter_mode::serial_in_order, deliver));
+    totals_.stopped = stopped;
+  }
+
+  struct OpenFile {
+    const TreeFile& file;
+    FileContents contents;
+    FileModules modules;
+  };
+
+  BatchResult match_batch(Files files) const {
+    BatchResult result;
+    std::deque<OpenFile> open; // their modules point into them, so they must not move
+    JobBatch batch(options_.limits);
+    for (const TreeFile* file : files) {
+      OpenFile& opened = open.emplace_back(*file);
+      read(opened, result);
+      for (const ModuleSource& source : opened.modules.sources)
+        jobs_.add(batch, file->path, source);
+    }
+    const std::vector<JobOutcome> outcomes = batch.run();
+    std::span<const JobOutcome> rest = outcomes;
+    for (const OpenFile& opened : open) {
+      const size_t count = opened.modules.sources.size();
+      finish(opened, std::exchange(rest, rest.subspan(count)).first(count), result);
+    }
+    return result;
+  }
+
+  void read(OpenFile& opened, BatchResult& result) const {
+    const TreeFile& file = opened.file;
+    if (file.stamp.size > options_.limits.max_size) {
+      result.unparsed_modules += is_named_as_module(file.path);
+      return;
+    }
+    opened.contents = file.path == standard_input_path
+                          ? FileContents::standard_input(options_.limits.max_size)
+                          : FileContents(std::string(file.path));
+    if (!opened.contents) {
+      result.skipped.push_back({shown(file), "unreadable: " + opened.contents.error(), true});
+      return;
+    }
+    const std::string_view bytes = opened.contents.bytes();
+    opened.modules = find_modules(file.path, bytes, classify_file(file.path, bytes), {});
+  }
+
+  void finish(const OpenFile& opened, std::span<const JobOutcome> outcomes,
+              BatchResult& result) const {
+    std::vector<ModuleMatches> found;
+    for (const JobOutcome& outcome : outcomes) {
+      found.push_back(outcome.returned() ? outcome.reply<ModuleMatches>() : ModuleMatches{});
+      result.unparsed_modules += !found.back().parsed;
+    }
+    std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.contents.bytes(),
+                                              opened.modules.sources, std::move(found), options_);
+    if (opened.contents.shrank())
+      result.skipped.push_back({shown(opened.file), "it was cut short while being read", true});
+    else
+      std::ranges::move(hits, std::back_inserter(result.hits));
+  }
+
+  const Pattern& pattern_;
+  Workspace workspace_;
+  const MatchOptions& options_;
+  MatchJobs jobs_;
+  llvm::StringSet<> wanted_paths_; ///< as shown, when there is a `where`
+  Tree walked_;
+  std::vector<const TreeFile*> candidates_;
+  MatchTotals totals_;
+};
+
+} // namespace
+
+MatchTotals match_pattern(const Pattern& pattern, Workspace workspace, const MatchOptions& options,
+                          const std::function<bool(FileHits&&)>& take) {
+  return Run(pattern, std::move(workspace), options).run(take);
+}
+
+} // namespace irscan

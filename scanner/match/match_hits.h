@@ -1,0 +1,20 @@
+// Turns the matches in a file's modules into the hits that printers take.
+#pragma once
+
+#include "index/query/hits.h"
+#include "scanner/match/match.h"
+#include "scanner/match/match_job.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// The modules of a text file give one FileHits together, in which a line stands once however many
+/// variants match on it. Each module of bitcode gives its own. `found` goes with `sources`.
+std::vector<FileHits> hits_in_file(const std::string& path, std::string_view bytes,
+                                   const std::vector<ModuleSource>& sources,
+                                   std::vector<ModuleMatches> found, const MatchOptions& options);
+
+} // namespace irscan

@@ -8,7 +8,11 @@ function(wrap_symbols)
 endfunction()
 
 # scanner/modules/load.cpp
-wrap_symbols(_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE)
+wrap_symbols(_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE
+  _ZNK4llvm9SourceMgr16getLineAndColumnENS_5SMLocEj)
+
+# scanner/modules/shortcuts.cpp
+wrap_symbols(bcmp isalpha isalnum _ZN4llvm6APSIntC1ENS_9StringRefE)
 
 # scanner/modules/complaints.cpp
 wrap_symbols(

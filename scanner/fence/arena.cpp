@@ -29,7 +29,7 @@ void Arena::restore(const Snapshot& snapshot, uint64_t limit) {
   if (size_ > kept_between_jobs && brk(base_ + kept_between_jobs) == 0)
     size_ = kept_between_jobs;
   lists_ = snapshot.lists;
-  std::ranges::copy(snapshot.bytes, base_);
+  snapshot.bytes.copy(base_, snapshot.bytes.size());
   limit_ = std::max<uint64_t>(limit, snapshot.bytes.size());
   end_ = base_ + std::min<uint64_t>(size_, limit_);
 }

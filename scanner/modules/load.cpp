@@ -266,4 +266,12 @@ IRSCAN_HOOK(bool, upgrade_debug_info, "_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE",
   return false; // whether it changed the module, which neither reader asks
 }
 
+/// The parser works out where each instruction lies even when nobody has asked it to record that.
+/// Its error messages get their lines another way.
+using LineAndColumn = std::pair<unsigned, unsigned>;
+IRSCAN_HOOK(LineAndColumn, line_and_column, "_ZNK4llvm9SourceMgr16getLineAndColumnENS_5SMLocEj",
+            (const llvm::SourceMgr* sources, llvm::SMLoc place, unsigned buffer)) {
+  return active_loader ? LineAndColumn(1, 1) : real_line_and_column(sources, place, buffer);
+}
+
 } // namespace irscan

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace irscan {
 
@@ -13,11 +12,18 @@ constexpr size_t kept_between_jobs = 32 << 20;
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
+static bool map_at(char* address, size_t size) {
+  return mmap(address, size, PROT_READ | PROT_WRITE,
+              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == address;
+}
+
 void Arena::open(void (*on_exhausted)()) {
   on_exhausted_ = on_exhausted;
-  char* program_break = static_cast<char*>(sbrk(0));
-  const auto address = reinterpret_cast<uintptr_t>(program_break);
-  base_ = program_break + (round_up(address, huge_page) - address);
+  // Halfway to the stack nothing else is mapped. It is also as high as the heap of LLVM's tools,
+  // which matters where a faulty upgrade takes a pointer for an alignment.
+  char* const stack = static_cast<char*>(__builtin_frame_address(0));
+  const auto address = reinterpret_cast<uintptr_t>(stack);
+  base_ = stack - (address - std::bit_floor(address));
   // Blocks are 16-byte aligned when their headers are not.
   end_ = lists_.top = base_ + header_size;
   grow(0);
@@ -26,7 +32,8 @@ void Arena::open(void (*on_exhausted)()) {
 Arena::Snapshot Arena::snapshot() const { return {lists_, std::string(base_, lists_.top)}; }
 
 void Arena::restore(const Snapshot& snapshot, uint64_t limit) {
-  if (size_ > kept_between_jobs && brk(base_ + kept_between_jobs) == 0)
+  if (size_ > kept_between_jobs &&
+      munmap(base_ + kept_between_jobs, size_ - kept_between_jobs) == 0)
     size_ = kept_between_jobs;
   lists_ = snapshot.lists;
   snapshot.bytes.copy(base_, snapshot.bytes.size());
@@ -37,7 +44,7 @@ void Arena::restore(const Snapshot& snapshot, uint64_t limit) {
 void Arena::grow(size_t needed) {
   const size_t used = lists_.top - base_ + needed;
   const size_t size = std::max(round_up(used, huge_page), size_);
-  if (used > limit_ || brk(base_ + size) != 0)
+  if (used > limit_ || (size > size_ && !map_at(base_ + size_, size - size_)))
     on_exhausted_();
   madvise(base_, size, MADV_HUGEPAGE);
   size_ = size;

@@ -24,6 +24,11 @@ endif()
 set(llvm_archives AsmParser BitReader Core Remarks BitstreamReader BinaryFormat TargetParser Support
   Demangle)
 list(TRANSFORM llvm_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libLLVM\\0.a")
+if(LLVM_VERSION_MAJOR LESS 22)
+  # scanner/modules/llvm_versions.cpp needs the targets, which need much of the rest.
+  file(GLOB llvm_archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  set(llvm_archives -Wl,--start-group ${llvm_archives} -Wl,--end-group)
+endif()
 find_library(IRSCAN_ZLIB NAMES libz.a z REQUIRED)
 add_library(llvm_static INTERFACE)
 target_link_libraries(llvm_static INTERFACE ${llvm_archives} ${IRSCAN_ZLIB} zstd::libzstd_static)

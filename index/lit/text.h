@@ -1,6 +1,8 @@
 // Small operations on the text of tests.
 #pragma once
 
+#include "index/lex/lines.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -60,13 +62,6 @@ inline size_t find_text(std::string_view text, std::string_view needle, size_t f
 
 inline bool contains_text(std::string_view text, std::string_view needle) {
   return find_text(text, needle) != std::string_view::npos;
-}
-
-inline uint32_t count_newlines(std::string_view text) {
-  uint32_t count = 0;
-  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
-    ++count;
-  return count;
 }
 
 } // namespace irscan

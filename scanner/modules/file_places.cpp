@@ -95,9 +95,8 @@ void explain_parse_error(Diagnostic& error, std::string_view text, Lines& lines)
 void place_in_file(ModuleResult& result, const ModuleSource& source, std::string_view file_bytes) {
   Lines module_lines(source.bytes(), 1);
   // A log has thousands of parts: each starts from its own place, not from the top of the file.
-  const bool starts_in_file = source.file_lines.empty() && !source.is_rewritten;
   Lines file_lines =
-      starts_in_file ? Lines(source.in_file, source.first_line) : Lines(file_bytes, 1);
+      source.file_lines.empty() ? Lines(source.in_file, source.first_line) : Lines(file_bytes, 1);
 
   if (result.verdict == Verdict::parse_error)
     explain_parse_error(result.diagnostics.front(), source.bytes(), module_lines);

@@ -4,7 +4,10 @@
 #include <llvm/TargetParser/Triple.h>
 
 #if LLVM_VERSION_MAJOR < 22
+#include "scanner/fence/arena.h"
+
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #endif
@@ -20,21 +23,33 @@ std::string data_layout_for(const std::string& triple) {
 #else
 
 // Only a target machine knows its layout, so cmake/dependencies.cmake links every target.
-std::string data_layout_for(const std::string& triple) {
+static std::string ask_target_machine(const llvm::Triple& triple) {
   [[maybe_unused]] static const bool registered = [] {
     llvm::InitializeAllTargetInfos();
     llvm::InitializeAllTargets();
     llvm::InitializeAllTargetMCs();
     return true;
   }();
-  const llvm::Triple parsed(triple);
   std::string error;
-  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(parsed, error);
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
   if (!target)
     return {};
   const std::unique_ptr<llvm::TargetMachine> machine(
-      target->createTargetMachine(parsed, "", "", llvm::TargetOptions(), std::nullopt));
+      target->createTargetMachine(triple, "", "", llvm::TargetOptions(), std::nullopt));
   return machine ? machine->createDataLayout().getStringRepresentation() : "";
+}
+
+std::string data_layout_for(const std::string& triple) {
+  // Both the answers and what a target machine puts in LLVM's globals outlive the job.
+  std::optional<llvm::SaveAndRestore<bool>> lasting_memory;
+  if (job_arena.active)
+    lasting_memory.emplace(job_arena.active, false);
+  thread_local llvm::StringMap<std::string> known;
+  if (!known.contains(triple))
+    known.try_emplace(triple, ask_target_machine(llvm::Triple(triple)));
+  const std::string& layout = known[triple];
+  lasting_memory.reset();
+  return layout;
 }
 
 #endif

@@ -1,6 +1,7 @@
-// LLVM's parser keeps no places (or, from 22 on, only some). But it begins each block and adds each
-// instruction while its lexer stands at the start of the next one, and the linker routes those
-// calls through here. Globals and metadata are found by name, in a pass of the lexer alone.
+// LLVM's parser keeps no places (or, from 22 on, only some). But it makes a body's first block, and
+// adds each instruction, while its lexer stands at the start of what comes next, and the linker
+// routes those calls through here. Globals and metadata are found by name, in a pass of the lexer
+// alone.
 #include "scanner/modules/source_map.h"
 
 #include "scanner/modules/hook.h"
@@ -74,10 +75,7 @@ SourceMap::SourceMap(LLParser& parser, llvm::SourceMgr& sources, std::string_vie
 
 void SourceMap::stop_watching() { watcher = nullptr; }
 
-void SourceMap::block_begun(const llvm::BasicBlock& block) {
-  statement_ = insides_of(parser_).lexer.getLoc().getPointer();
-  places_[&block] = statement_;
-}
+void SourceMap::body_begun() { statement_ = insides_of(parser_).lexer.getLoc().getPointer(); }
 
 void SourceMap::instruction_added(const llvm::Instruction& instruction) {
   // The parser appends; an upgrade inserts before the instruction that it is about to erase.
@@ -88,8 +86,13 @@ void SourceMap::instruction_added(const llvm::Instruction& instruction) {
   }
   if (!statement_)
     return;
-  if (*statement_ == '#') {
+  const bool begins_block = !instruction.getPrevNode();
+  if (begins_block)
+    places_[instruction.getParent()] = statement_;
+  if (begins_block || *statement_ == '#') {
     Tokens tokens(statement_, text_, sources_, parser_);
+    if (tokens.is(token::LabelStr) || tokens.is(token::LabelID))
+      tokens.next();
     for (; tokens.is(token::hash); tokens.skip_arguments())
       pending_records_.push_back(tokens.place());
     statement_ = tokens.place();
@@ -144,14 +147,13 @@ void SourceMap::add_top_level(const llvm::Module& module) {
 
 using InstructionIterator = llvm::BasicBlock::iterator;
 
-IRSCAN_HOOK(void, move_blocks,
-            "_ZN4llvm8Function6spliceENS_14ilist_iteratorINS_12ilist_detail12node_optionsINS_"
-            "10BasicBlockELb0ELb0EvLb0EvEELb0ELb0EEEPS0_S6_S6_",
-            (llvm::Function * function, llvm::Function::iterator to, llvm::Function* from,
-             llvm::Function::iterator first, llvm::Function::iterator last)) {
-  if (watcher && first != last)
-    watcher->block_begun(*first);
-  real_move_blocks(function, to, from, first, last);
+IRSCAN_HOOK(void, make_block,
+            "_ZN4llvm10BasicBlockC1ERNS_11LLVMContextERKNS_5TwineEPNS_8FunctionEPS0_",
+            (llvm::BasicBlock * block, llvm::LLVMContext& context, const llvm::Twine& name,
+             llvm::Function* function, llvm::BasicBlock* before)) {
+  if (watcher && function && function->empty())
+    watcher->body_begun();
+  real_make_block(block, context, name, function, before);
 }
 
 IRSCAN_HOOK(InstructionIterator, insert_instruction,

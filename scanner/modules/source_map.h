@@ -32,7 +32,7 @@ public:
   const char* definition(const void* object) const { return places_.lookup(object); }
 
   // What the parser is seen to do.
-  void block_begun(const llvm::BasicBlock& block);
+  void body_begun();
   void instruction_added(const llvm::Instruction& instruction);
   void record_added(const llvm::DbgRecord& record);
 
@@ -41,7 +41,8 @@ private:
   llvm::SourceMgr& sources_;
   std::string_view text_;
   llvm::DenseMap<const void*, const char*> places_;
-  const char* statement_ = nullptr; ///< where the next instruction, or its debug records, start
+  const char* statement_ =
+      nullptr; ///< where the next instruction starts, or its label or debug records
   std::deque<const char*> pending_records_;
 };
 

@@ -1,0 +1,175 @@
+// The report formats, and the baseline.
+#include "helpers/reports.h"
+
+#include <gmock/gmock.h>
+#include <llvm/Config/llvm-config.h>
+
+namespace irscan::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+const std::string valid = "@g = global i8 0\n";
+const std::string self_use = "define void @f() {\n  %x = add i8 %x, 1\n  ret void\n}\n";
+const std::string undefined = "define i8 @f() {\n  ret i8 %x\n}\n";
+const std::string bad_intrinsic = "declare i8 @llvm.trap()\n"
+                                  "define void @f() {\n  call i8 @llvm.trap()\n  ret void\n}\n";
+
+RunResult scan(const Sandbox& box, Words arguments) {
+  arguments.emplace_back("--no-index");
+  return box.irscan(arguments);
+}
+
+TEST(TextReport, ShowsTheLineWithACaret) {
+  const Sandbox box;
+  box.write("a.ll", "define i8 @f() {\n\tret i8 /* é */ %x ; \033[2J\n}\n");
+  const RunResult result = scan(box, {"a.ll"});
+  EXPECT_THAT(result.out, HasSubstr("a.ll:2:18: error: use of undefined value '%x' (in @f)\n"
+                                    "    2 | \tret i8 /* é */ %x ; \\x1b[2J\n"
+                                    "      | \t               ^\n"));
+  EXPECT_EQ(result.exit_code, 1);
+}
+
+TEST(TextReport, GroupsByCauseLargestFirst) {
+  const Sandbox box;
+  box.write("a.ll", self_use);
+  for (int i = 0; i < 12; ++i)
+    box.write("trap" + std::to_string(i) + ".ll", bad_intrinsic);
+  const std::string text = scan(box, {"."}).out;
+  EXPECT_THAT(text, StartsWith("== verifier/intrinsic-has-incorrect-return-type, llvm.trap: 12 "));
+  EXPECT_THAT(text,
+              HasSubstr("\ntrap9.ll:1:1: error: Intrinsic has incorrect return type!\n\n== "));
+  EXPECT_THAT(text, HasSubstr("13 unexpected"));
+}
+
+TEST(TextReport, ShortensALongLineAroundTheCaret) {
+  const Sandbox box;
+  box.write("a.ll", "@" + std::string(500, 'g') + " = oops " + std::string(500, 'x') + "\n");
+  const std::string text = scan(box, {"a.ll"}).out;
+  EXPECT_THAT(text, HasSubstr("| …" + std::string(97, 'g') + " = oops x"));
+  EXPECT_THAT(text, HasSubstr("x…\n      | " + std::string(101, ' ') + "^\n"));
+}
+
+TEST(JsonReport, HoldsAnyName) {
+  const Sandbox box;
+  box.write("a \"b\"\n\xFF.ll", valid);
+  const RunResult result = scan(box, {".", "--report=json"});
+  EXPECT_EQ(json_at(result, "modules/0/path"), "a \"b\"\n\uFFFD.ll");
+  EXPECT_EQ(json_at(result, "modules/0/part"), "null");
+  EXPECT_EQ(json_at(result, "summary/verdicts/valid"), "1");
+  EXPECT_EQ(json_at(result, "roots"), "[\".\"]");
+}
+
+TEST(Sarif, HasWhatServicesRead) {
+  const Sandbox box;
+  box.write("t/a b.ll", "define i8 @f() {\n  ret i8 /* é */ %x\n}\n");
+  box.write("t/fine.ll", valid);
+  box.write("t/meant.ll", "; RUN: not llvm-as %s\n" + undefined);
+  const RunResult result = scan(box, {box.path("t"), "--report=sarif"});
+  EXPECT_EQ(json_at(result, "version"), "2.1.0");
+  EXPECT_THAT(json_each(result, "runs/0/results", "ruleId"),
+              ElementsAre("parser/use-of-undefined-value"));
+  EXPECT_EQ(json_at(result, "runs/0/tool/driver/rules/0/id"), "parser/use-of-undefined-value");
+  EXPECT_EQ(
+      json_at(result, "runs/0/results/0/locations/0/physicalLocation"),
+      R"({"artifactLocation":{"uri":"t/a%20b.ll"},"region":{"startColumn":18,"startLine":2}})");
+  EXPECT_EQ(result.exit_code, 1);
+}
+
+TEST(Sarif, FingerprintsSurviveAMove) {
+  const Sandbox box;
+  box.write("old/a.ll", self_use);
+  box.write("new/a.ll", "; a new line\n" + self_use);
+  box.write("other/a.ll", undefined);
+  const auto fingerprint = [&](const char* root) {
+    return json_at(scan(box, {root, "--report=sarif"}), "runs/0/results/0/partialFingerprints");
+  };
+  EXPECT_EQ(fingerprint("old"), fingerprint("new"));
+  EXPECT_NE(fingerprint("old"), fingerprint("other"));
+}
+
+TEST(Junit, HasACaseForEachModule) {
+  const Sandbox box;
+  box.write("t/x/<&\x01>.ll", undefined);
+  box.write("t/fine.ll", valid);
+  const std::string xml = scan(box, {"t", "--report=junit"}).out;
+  EXPECT_THAT(xml, HasSubstr(R"(<testsuite name="irscan" tests="2" failures="1" errors="0")"));
+  EXPECT_THAT(xml, HasSubstr(R"(<testcase classname="t" name="fine.ll"/>)"));
+  EXPECT_THAT(xml,
+              HasSubstr("<testcase classname=\"t/x\" name=\"&lt;&amp;&gt;.ll\">\n  <failure "));
+}
+
+class Baseline : public ::testing::Test {
+protected:
+  Baseline() {
+    box.write("old/breaks.ll", valid);
+    box.write("old/changes.ll", self_use);
+    box.write("old/mended.ll", self_use);
+    box.write("old/sub/stays.ll", self_use);
+    scan(box, {"old", "--report=json", "-o", "old.json"});
+    box.write("new/breaks.ll", self_use);
+    box.write("new/changes.ll", undefined);
+    box.write("new/mended.ll", valid);
+    box.write("new/sub/stays.ll", "\n\n" + self_use);
+    box.write("new/added.ll", undefined);
+  }
+
+  Sandbox box;
+};
+
+TEST_F(Baseline, ComparesTreesWhereverTheyLie) {
+  const RunResult result = scan(box, {"new", "--baseline", "old.json", "--report=json"});
+  EXPECT_THAT(json_each(result, "baseline/new", "path"),
+              ElementsAre("new/added.ll", "new/breaks.ll"));
+  EXPECT_THAT(json_each(result, "baseline/fixed", "path"), ElementsAre("new/mended.ll"));
+  EXPECT_THAT(json_each(result, "baseline/changed", "path"), ElementsAre("new/changes.ll"));
+  EXPECT_EQ(result.exit_code, 1);
+
+  const std::string text = scan(box, {"new", "--baseline", "old.json"}).out;
+  EXPECT_THAT(text, HasSubstr("2 new, 1 fixed, 1 changed rule"));
+  EXPECT_THAT(text, Not(HasSubstr("stays.ll")));
+}
+
+TEST_F(Baseline, FailsOnlyOnTheNew) {
+  EXPECT_EQ(scan(box, {"old", "--baseline", "old.json"}).exit_code, 0);
+  EXPECT_EQ(scan(box, {"old/sub/stays.ll", "--baseline", "old.json"}).exit_code, 0);
+  EXPECT_EQ(box.shell("cd old && irscan . --no-index --baseline ../old.json").exit_code, 0);
+  EXPECT_THAT(scan(box, {"old", "--baseline", "old.json", "--report=junit"}).out,
+              HasSubstr(R"(failures="0" errors="0" skipped="3")"));
+}
+
+TEST_F(Baseline, KeepsTwoRootsApart) {
+  scan(box, {"old", "new", "--report=json", "-o", "both.json"});
+  const RunResult result = scan(box, {"old", "--baseline", "both.json", "--report=json"});
+  EXPECT_EQ(json_at(result, "baseline"), R"({"changed":[],"fixed":[],"new":[]})");
+}
+
+TEST_F(Baseline, IsRefusedWithItsNameIfItIsNoReport) {
+  box.write("cut.json", box.read("old.json").substr(0, 200));
+  box.write("other.json", "{\"a\": 1}");
+  box.write("empty.json", "");
+  for (const std::string name : {"cut.json", "other.json", "empty.json", "absent.json"}) {
+    const RunResult result = scan(box, {"new", "--baseline", name});
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(result.err, HasSubstr("cannot use " + name + " as a baseline"));
+    EXPECT_THAT(result.out, IsEmpty());
+  }
+}
+
+TEST(Checkout, OfAnotherLlvmIsNoticed) {
+  const Sandbox box;
+  box.write("p/llvm/test/a.ll", valid);
+  EXPECT_THAT(scan(box, {"p/llvm/test"}).err, IsEmpty());
+  box.write("p/cmake/Modules/LLVMVersion.cmake", "  set(LLVM_VERSION_MAJOR 19)\n");
+  EXPECT_THAT(scan(box, {"p/llvm/test"}).err, HasSubstr("is in a checkout of LLVM 19"));
+  box.write("p/cmake/Modules/LLVMVersion.cmake",
+            "set(LLVM_VERSION_MAJOR " + std::to_string(LLVM_VERSION_MAJOR) + ")\n");
+  EXPECT_THAT(scan(box, {"p/llvm/test"}).err, IsEmpty());
+}
+
+} // namespace
+} // namespace irscan::testing

@@ -1,0 +1,25 @@
+// Makes a module of each dump in a log of -print-after-all and its kin.
+#pragma once
+
+#include "rules/log_summary.h"
+#include "rules/module.h"
+
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// Whether a file of text, which has no RUN lines, is such a log.
+bool is_pass_log(std::string_view path, std::string_view text);
+
+struct PassLog {
+  std::vector<ModuleSource> dumps; ///< each a part named for its pass
+  LogSummary summary;
+};
+
+PassLog split_pass_log(std::string_view text);
+
+/// Gives the result of each dump its status and reason.
+void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResult>& results);
+
+} // namespace irscan

@@ -1,0 +1,161 @@
+#include "scanner/inputs/packaging.h"
+
+#include <llvm/Support/DataExtractor.h>
+
+namespace irscan {
+namespace {
+
+using llvm::StringRef;
+
+/// Reads numbers and pieces; whatever lies past the end is 0 or empty.
+class Fields {
+public:
+  explicit Fields(StringRef bytes, bool is_little_endian = true)
+      : data_(bytes, is_little_endian, 8) {}
+
+  uint64_t number(uint64_t offset, unsigned size) const { return data_.getUnsigned(&offset, size); }
+  StringRef piece(uint64_t offset, uint64_t size) const {
+    return data_.getData().substr(offset, size);
+  }
+  /// Up to a NUL.
+  StringRef name(uint64_t offset, uint64_t most) const {
+    return piece(offset, most).split('\0').first;
+  }
+  uint64_t take_leb128(uint64_t& offset) const { return data_.getULEB128(&offset); }
+
+private:
+  llvm::DataExtractor data_;
+};
+
+/// Of -fembed-bitcode and rustc, and of -ffat-lto-objects.
+bool is_bitcode_section(StringRef name) { return name == ".llvmbc" || name == ".llvm.lto"; }
+
+StringRef elf_section(StringRef object) {
+  const bool is_64_bit = Fields(object).number(4, 1) == 2;
+  const Fields file(object, /*is_little_endian=*/Fields(object).number(5, 1) == 1);
+  const unsigned word = is_64_bit ? 8 : 4;
+  const uint64_t table = file.number(24 + 2 * word, word);
+  const uint64_t entry_size = is_64_bit ? 64 : 40;
+  const auto offset_of = [&](uint64_t entry) { return file.number(entry + 8 + 2 * word, word); };
+  const auto size_of = [&](uint64_t entry) { return file.number(entry + 8 + 3 * word, word); };
+
+  // Numbers too large for the header are in the first entry.
+  uint64_t count = file.number(36 + 3 * word, 2);
+  uint64_t names_index = file.number(38 + 3 * word, 2);
+  if (count == 0 && table != 0)
+    count = std::min(size_of(table), object.size() / entry_size);
+  if (names_index == 0xffff)
+    names_index = file.number(table + 8 + 4 * word, 4);
+
+  const uint64_t names = offset_of(table + names_index * entry_size);
+  for (uint64_t i = 0; i < count; ++i) {
+    const uint64_t entry = table + i * entry_size;
+    if (is_bitcode_section(file.name(names + file.number(entry, 4), 16)))
+      return file.piece(offset_of(entry), size_of(entry));
+  }
+  return {};
+}
+
+StringRef mach_o_section(StringRef object, bool is_64_bit) {
+  const unsigned word = is_64_bit ? 8 : 4;
+  const uint64_t segment_command = is_64_bit ? 0x19 : 0x1;
+  const uint64_t section_size = is_64_bit ? 80 : 68;
+  const Fields file(object);
+  StringRef commands = file.piece(24 + word, file.number(20, 4));
+  while (const uint64_t size = Fields(commands).number(4, 4)) {
+    const StringRef bytes = commands.take_front(size);
+    const Fields command(bytes);
+    if (command.number(0, 4) == segment_command)
+      for (uint64_t at = 40 + 4 * word; at < bytes.size(); at += section_size)
+        if (command.name(at, 16) == "__bitcode" && command.name(at + 16, 16) == "__LLVM")
+          return file.piece(command.number(at + 32 + 2 * word, 4),
+                            command.number(at + 32 + word, word));
+    commands = commands.substr(size);
+  }
+  return {};
+}
+
+/// COFF has no magic number; it starts with the machine.
+bool is_coff(StringRef object) {
+  const uint64_t machine = Fields(object).number(0, 2);
+  return machine == 0x14c || machine == 0x8664 || machine == 0x1c4 || machine == 0xaa64;
+}
+
+StringRef coff_section(StringRef object) {
+  const Fields file(object);
+  const uint64_t table = 20 + file.number(16, 2);
+  for (uint64_t i = 0; i < file.number(2, 2); ++i)
+    if (const uint64_t entry = table + 40 * i; is_bitcode_section(file.name(entry, 8)))
+      return file.piece(file.number(entry + 20, 4), file.number(entry + 16, 4));
+  return {};
+}
+
+StringRef wasm_section(StringRef object) {
+  for (StringRef rest = object.substr(8); !rest.empty();) {
+    uint64_t start = 1;
+    const uint64_t size = Fields(rest).take_leb128(start);
+    const StringRef section = rest.substr(start, size);
+    uint64_t name_start = 0;
+    const uint64_t name_size = Fields(section).take_leb128(name_start);
+    if (rest[0] == 0 && is_bitcode_section(section.substr(name_start, name_size)))
+      return section.substr(name_start + name_size);
+    rest = rest.substr(start + section.size());
+  }
+  return {};
+}
+
+std::vector<Member> archive_members(StringRef rest) {
+  constexpr size_t header_size = 60;
+  constexpr size_t longest_name = 4096;
+  std::vector<Member> members;
+  StringRef long_names;
+  uint64_t size = 0;
+  while (rest.size() >= header_size && !rest.substr(48, 10).trim().getAsInteger(10, size)) {
+    StringRef name = rest.take_front(16).rtrim();
+    StringRef bytes = rest.substr(header_size, size);
+    rest = rest.substr(header_size + size + size % 2);
+    uint64_t number = 0;
+    if (name == "//") {
+      long_names = bytes;
+    } else if (name.starts_with("#1/") && !name.substr(3).getAsInteger(10, number)) {
+      name = Fields(bytes).name(0, number); // BSD puts it before the contents
+      bytes = bytes.substr(number);
+    } else if (name.starts_with("/") && !name.substr(1).getAsInteger(10, number)) {
+      name = Fields(long_names).name(number, longest_name).split('\n').first;
+    }
+    name.consume_back("/");
+    members.push_back({name.str(), bytes});
+  }
+  return members;
+}
+
+std::vector<Member> universal_slices(StringRef bytes) {
+  constexpr uint64_t most_slices = 20; // a Java class has the same magic, and then a larger number
+  const Fields file(bytes, /*is_little_endian=*/false);
+  std::vector<Member> slices;
+  const uint64_t count = file.number(4, 4);
+  for (uint64_t i = 0; i < count && count <= most_slices; ++i)
+    slices.push_back({"slice " + std::to_string(i + 1),
+                      file.piece(file.number(16 + 20 * i, 4), file.number(20 + 20 * i, 4))});
+  return slices;
+}
+
+} // namespace
+
+std::vector<Member> members_of(std::string_view bytes) {
+  if (bytes.starts_with("!<arch>\n"))
+    return archive_members(bytes.substr(8));
+  return bytes.starts_with("\xCA\xFE\xBA\xBE") ? universal_slices(bytes) : std::vector<Member>();
+}
+
+std::string_view bitcode_section(std::string_view object) {
+  if (object.starts_with("\177ELF"))
+    return elf_section(object);
+  if (object.starts_with("\xCF\xFA\xED\xFE") || object.starts_with("\xCE\xFA\xED\xFE"))
+    return mach_o_section(object, /*is_64_bit=*/object[0] == '\xCF');
+  if (object.starts_with(std::string_view("\0asm", 4)))
+    return wasm_section(object);
+  return is_coff(object) ? coff_section(object) : StringRef();
+}
+
+} // namespace irscan

@@ -34,7 +34,8 @@ add_library(llvm_static INTERFACE)
 target_link_libraries(llvm_static INTERFACE ${llvm_archives} ${IRSCAN_ZLIB} zstd::libzstd_static)
 
 # Only LLVM's own folders are exposed, for its prefix may hold other versions of our libraries.
-set(llvm_headers ${CMAKE_BINARY_DIR}/include/llvm)
+# The version is in the name, or a compiler cache would take one LLVM's headers for another's.
+set(llvm_headers ${CMAKE_BINARY_DIR}/include/llvm-${LLVM_PACKAGE_VERSION})
 file(MAKE_DIRECTORY ${llvm_headers})
 foreach(folder llvm llvm-c)
   file(CREATE_LINK ${LLVM_INSTALL_PREFIX}/include/${folder} ${llvm_headers}/${folder} SYMBOLIC)

@@ -52,11 +52,25 @@ public:
   const char* place() const { return lexer_.getLoc().getPointer(); }
   const llvm::LLLexer* operator->() const { return &lexer_; }
 
-  /// Moves past the next opening parenthesis and all that it encloses.
-  void skip_arguments() {
+  /// Moves past such as `, !dbg !7, !range !{i8 0, i8 2}`, whose first comma may be gone.
+  void skip_attachments() {
+    while (is(token::comma) || is(token::MetadataVar)) {
+      if (is(token::comma))
+        next();
+      next();
+      next();
+      if (is(token::APSInt))
+        next();
+      else
+        skip_brackets();
+    }
+  }
+
+  /// Moves past the next opening bracket and all that it encloses.
+  void skip_brackets() {
     for (int depth = 0; !at_end(); next()) {
-      depth += is(token::lparen);
-      if (is(token::rparen) && --depth == 0)
+      depth += is(token::lparen) || is(token::lbrace);
+      if ((is(token::rparen) || is(token::rbrace)) && --depth == 0)
         return next();
     }
   }
@@ -87,13 +101,14 @@ void SourceMap::instruction_added(const llvm::Instruction& instruction) {
   if (!statement_)
     return;
   const bool begins_block = !instruction.getPrevNode();
-  if (begins_block)
-    places_[instruction.getParent()] = statement_;
-  if (begins_block || *statement_ == '#') {
+  if (begins_block || llvm::StringRef(",!#").contains(*statement_)) {
     Tokens tokens(statement_, text_, sources_, parser_);
+    tokens.skip_attachments(); // of the last instruction, which was added before they were parsed
+    if (begins_block)
+      places_[instruction.getParent()] = tokens.place();
     if (tokens.is(token::LabelStr) || tokens.is(token::LabelID))
       tokens.next();
-    for (; tokens.is(token::hash); tokens.skip_arguments())
+    for (; tokens.is(token::hash); tokens.skip_brackets())
       pending_records_.push_back(tokens.place());
     statement_ = tokens.place();
   }

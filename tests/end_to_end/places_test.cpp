@@ -52,6 +52,16 @@ TEST(Places, DoNotDependOnLayout) {
             "3:2 f");
 }
 
+TEST(Places, FollowAnInstructionWithAttachments) {
+  for (const std::string before :
+       {"fence acquire, !a !0, !b !{!{}}",
+        "load i8, ptr null, !a !DIFile(filename: \")\", directory: \"\")",
+        "br label %next, !a !0 next:"})
+    EXPECT_EQ(
+        place_in("define void @f() {\n" + before + "\n  %x = add i8 %x, 1\n ret void\n}\n!0 = !{}"),
+        "3:3 f");
+}
+
 TEST(Places, FindGlobalsAndDeclarations) {
   EXPECT_EQ(place_in("@p = global ptr @g\n  @g = common global i32 1\n"), "2:3 null");
   EXPECT_EQ(place_in("@0 = global i8 0\n@1 = common global i32 1\n"), "2:1 null");

@@ -1,6 +1,7 @@
 // Everything that a scan keeps about one file. It depends on that file's name and bytes alone.
 #pragma once
 
+#include "rules/lit/use.h"
 #include "rules/module.h"
 
 #include <string>
@@ -15,7 +16,14 @@ struct FileRecord {
   std::string passes;
   std::string triples;
 
-  IRSCAN_FIELDS(modules, passes, triples)
+  /// What it does with other files, if it is a test.
+  std::vector<Claim> claims;
+  /// If not, what other tests do with it decides its status.
+  bool is_read_by_own_test = false;
+  /// For such a file of text, when `llvm-as` rejects it and `opt` has another verdict: that one.
+  std::vector<ModuleResult> as_opt_reads_it;
+
+  IRSCAN_FIELDS(modules, passes, triples, claims, is_read_by_own_test, as_opt_reads_it)
 };
 
 } // namespace irscan

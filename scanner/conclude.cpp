@@ -1,5 +1,7 @@
 #include "scanner/conclude.h"
 
+#include "rules/statuses.h"
+
 #include <algorithm>
 
 namespace irscan {
@@ -13,7 +15,14 @@ void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntr
   result.skipped.push_back({file.path, reason});
 }
 
-void conclude(ScanResult& result, const VerifyOptions&) {
+void conclude(ScanResult& result, const VerifyOptions& options) {
+  if (!options.ignore_run_lines) {
+    std::vector<RecordedFile> files;
+    for (ScannedFile& file : result.files)
+      if (takes_part_in_settling(file.record))
+        files.push_back({file.absolute, &file.record});
+    settle_statuses(files);
+  }
   std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);
 }
 

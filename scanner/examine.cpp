@@ -118,7 +118,7 @@ void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
     results.push_back(std::move(verified.result));
     std::ranges::move(verified.facts, std::back_inserter(file.facts));
   }
-  keep(file.number, make_record(file.modules, std::move(results)));
+  keep(file.number, make_record(file.modules, std::move(results), options_.limits));
   const ScannedFile& scanned = result_.files[file.number];
   if (segments_ != nullptr && scanned.kind == FileKind::bitcode)
     file.documents = disassemble(scanned.absolute, bytes, options_.limits).documents;

@@ -22,12 +22,28 @@ bool is_filecheck(const ShellCommand& command) {
   return command.tool.find("FileCheck") != std::string_view::npos;
 }
 
+bool runs_filecheck(const ShellCommand& command) {
+  return is_filecheck(command) || std::ranges::any_of(command.arguments, [](std::string_view word) {
+           return word.ends_with("FileCheck");
+         });
+}
+
 std::vector<std::string> check_prefixes(const ShellCommand& filecheck) {
   std::vector<std::string> prefixes;
-  for (const std::string_view option : {"check-prefix", "check-prefixes"})
-    for (std::string_view list : filecheck.values_of(option))
-      while (!list.empty())
-        prefixes.emplace_back(take_until(list, ','));
+  bool awaits_list = false;
+  for (std::string_view argument : filecheck.arguments) {
+    if (argument == "--test-arg" || argument == "-test-arg")
+      continue;
+    consume(argument, "--test-arg=");
+    const ShellOption option(argument);
+    const bool names_prefixes = option.name == "check-prefix" || option.name == "check-prefixes";
+    std::string_view list = names_prefixes ? option.value.value_or("")
+                            : awaits_list  ? argument
+                                           : "";
+    awaits_list = names_prefixes && !option.value;
+    while (!list.empty())
+      prefixes.emplace_back(take_until(list, ','));
+  }
   if (prefixes.empty())
     prefixes.emplace_back("CHECK");
   sort_without_repeats(prefixes);
@@ -37,7 +53,7 @@ std::vector<std::string> check_prefixes(const ShellCommand& filecheck) {
 std::vector<std::string> check_prefixes(const TestScript& script) {
   std::vector<std::string> prefixes;
   for (const ShellCommand& command : script.commands)
-    if (is_filecheck(command))
+    if (runs_filecheck(command))
       for (std::string& prefix : check_prefixes(command))
         prefixes.push_back(std::move(prefix));
   sort_without_repeats(prefixes);

@@ -1,6 +1,7 @@
 // FileCheck's prefixes and directives.
 #pragma once
 
+#include "index/lit/check_kind.h"
 #include "index/lit/script.h"
 
 #include <cstdint>
@@ -11,8 +12,6 @@
 #include <vector>
 
 namespace irscan {
-
-enum class CheckKind : uint8_t { plain, next, same, negative, dag, label, empty, count };
 
 struct CheckDirective {
   std::string_view prefix;
@@ -29,6 +28,9 @@ constexpr bool is_prefix_character(char c) {
 
 /// FileCheck itself, or a substitution such as %FileCheckWithUnusedPrefixes.
 bool is_filecheck(const ShellCommand& command);
+
+/// That, or a tool that is told to run it, as by `llvm-reduce --test FileCheck`.
+bool runs_filecheck(const ShellCommand& command);
 
 /// The prefixes that one FileCheck command enables; CHECK when it names none.
 std::vector<std::string> check_prefixes(const ShellCommand& filecheck);

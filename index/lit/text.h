@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 namespace irscan {
@@ -48,17 +47,12 @@ constexpr std::string_view rest_of_line(std::string_view text, size_t offset) {
 }
 
 /// The whole line on which `offset` lies, without its newline.
-constexpr std::string_view line_around(std::string_view text, size_t offset) {
-  return rest_of_line(text, text.substr(0, offset).rfind('\n') + 1);
+inline std::string_view line_around(std::string_view text, size_t offset) {
+  return rest_of_line(text, line_start(text, offset));
 }
 
-/// `text.find(needle, from)` in linear time.
-inline size_t find_text(std::string_view text, std::string_view needle, size_t from = 0) {
-  if (from + needle.size() > text.size())
-    return std::string_view::npos;
-  const void* hit = memmem(text.data() + from, text.size() - from, needle.data(), needle.size());
-  return hit ? static_cast<const char*>(hit) - text.data() : std::string_view::npos;
-}
+/// `text.find(needle, from)`, many times faster and in linear time.
+size_t find_text(std::string_view text, std::string_view needle, size_t from = 0);
 
 inline bool contains_text(std::string_view text, std::string_view needle) {
   return find_text(text, needle) != std::string_view::npos;

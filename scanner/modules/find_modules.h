@@ -3,11 +3,15 @@
 
 #include "index/store/index.h"
 #include "rules/file_record.h"
+#include "scanner/fence/fence.h"
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
 namespace irscan {
+
+class LitTest;
 
 /// The options that a file's record depends on.
 struct VerifyOptions {
@@ -20,6 +24,9 @@ struct VerifyOptions {
 /// It points into the file's bytes.
 struct FileModules {
   std::vector<ModuleSource> sources;
+  std::string_view bytes;
+  std::shared_ptr<const LitTest> test; ///< null unless its RUN lines, if any, were read
+  bool ignores_run_lines = false;
 };
 
 /// Whether the name alone says that a file is a module.
@@ -29,6 +36,8 @@ FileModules find_modules(std::string_view path, std::string_view bytes, FileKind
                          const VerifyOptions& options);
 
 /// `results` has one for each source. Gives each the status that the file itself accounts for.
-FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> results);
+/// It may run jobs of its own.
+FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> results,
+                       const Limits& limits);
 
 } // namespace irscan

@@ -103,6 +103,11 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
   return verified;
 }
 
+ModuleResult verify_alone(const ModuleSource& source, std::string_view file_bytes,
+                          const Limits& limits) {
+  return finish_verify_job(source, file_bytes, read_again(source, {}, limits), limits).result;
+}
+
 ModuleResult too_large_result(uint64_t size, const Limits& limits) {
   return failure(Verdict::too_large, "parser/file-too-large",
                  fmt::format("the file has {}, and the limit (--max-size) is {}",

@@ -26,6 +26,10 @@ size_t add_verify_job(JobBatch& batch, const ModuleSource& source, bool want_fac
 Verified finish_verify_job(const ModuleSource& source, std::string_view file_bytes,
                            const JobOutcome& outcome, const Limits& limits);
 
+/// Both steps, for one module by itself.
+ModuleResult verify_alone(const ModuleSource& source, std::string_view file_bytes,
+                          const Limits& limits);
+
 /// For a file that is not read because it is larger than `limits.max_size`.
 ModuleResult too_large_result(uint64_t size, const Limits& limits);
 

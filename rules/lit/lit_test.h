@@ -1,0 +1,58 @@
+// A text file as lit sees it: the modules that its RUN lines make, and what they do with each.
+#pragma once
+
+#include "index/lit/script.h"
+#include "rules/file_record.h"
+#include "rules/lit/streams.h"
+#include "rules/lit/use.h"
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+class LitTest {
+public:
+  /// `text` must outlive it. `is_ir` says that the file is a module even if no RUN line reads it.
+  LitTest(std::string_view file_name, std::string_view text, bool is_ir);
+
+  const TestScript& script() const { return script_; }
+  const TestStreams& streams() const { return streams_; }
+
+  /// Moves out what is to be verified; each module once, however many commands read it.
+  std::vector<ModuleSource> take_modules() { return std::move(modules_); }
+
+  /// What the test does with the module at that place, with the checks that bear on `verdict`.
+  std::vector<Use> uses_of(size_t module, Verdict verdict) const;
+
+  /// Gives `record.modules`, which are the results of those modules, their statuses, and adds the
+  /// rest of what the RUN lines say.
+  void fill(FileRecord& record) const;
+
+private:
+  struct Reader {
+    const Handover* handover = nullptr; ///< null if no command is given the module
+    Use use;
+  };
+
+  struct Origin {
+    std::vector<Reader> readers;
+    uint32_t hidden_lines = 0;
+    bool is_mir = false;
+  };
+
+  void plan_modules(bool is_ir);
+  void add_modules(const Material& material, std::vector<Reader> readers);
+  Reader describe(const Handover& handover) const;
+  Use with_checks(const Reader& reader, Verdict verdict) const;
+  std::vector<Claim> claims() const;
+
+  std::string_view file_name_;
+  TestScript script_;
+  TestStreams streams_;
+  std::vector<ModuleSource> modules_;
+  std::vector<Origin> origins_; ///< one for each module
+};
+
+} // namespace irscan

@@ -1,0 +1,27 @@
+// Cuts a file into the modules it holds, and puts text together again, keeping each line's number.
+#pragma once
+
+#include "rules/module.h"
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// The parts that `split-file` writes, each with its name in `part`.
+std::vector<ModuleSource> split_into_parts(const ModuleSource& whole);
+
+/// The IR of a .mir file, which is the indented block under `--- |`, if it has one.
+std::optional<ModuleSource> ir_of_mir(const ModuleSource& mir);
+
+/// A text with no lines yet that goes by the name and the place of `origin`.
+ModuleSource empty_rewrite_of(const ModuleSource& origin);
+
+/// Appends text that all stems from one line of the file.
+void append_text(ModuleSource& to, std::string_view text, uint32_t file_line);
+
+void append_source(ModuleSource& to, const ModuleSource& more);
+
+} // namespace irscan

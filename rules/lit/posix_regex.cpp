@@ -1,0 +1,133 @@
+#include "rules/lit/posix_regex.h"
+
+#include "index/lit/text.h"
+
+#include <re2/re2.h>
+
+#include <array>
+
+namespace irscan {
+namespace {
+
+constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != set.npos; }
+
+struct Translation {
+  std::string regex; ///< in RE2's syntax
+  std::string literal;
+  bool has_operator = false;
+
+  void add_literal(char c) {
+    regex += quote_regex({&c, 1});
+    literal += c;
+  }
+  void add_operator(std::string_view text) {
+    regex += text;
+    has_operator = true;
+  }
+};
+
+/// Consumes what follows the `[` of a set, in which a backslash stands for itself.
+std::string take_set(std::string_view& pattern) {
+  std::string set = consume(pattern, "^") ? "[^\\n" : "[";
+  if (consume(pattern, "]"))
+    set += "\\]";
+  while (!pattern.empty()) {
+    if (consume(pattern, "]"))
+      return set + ']';
+    if (pattern.starts_with("[:")) {
+      set += take_until(pattern, ']');
+      set += ']';
+      continue;
+    }
+    if (is_one_of(pattern.front(), "\\[") && !pattern.starts_with("\\t"))
+      set += '\\';
+    set += pattern.front();
+    pattern.remove_prefix(1);
+  }
+  return set;
+}
+
+Translation translate(std::string_view pattern, bool is_basic) {
+  constexpr std::string_view escaped_if_basic = "(){}|+?";
+  Translation out;
+  bool at_start = true; // of the expression, a group or an alternative
+  while (!pattern.empty()) {
+    const bool is_escaped = pattern.size() > 1 && consume(pattern, "\\");
+    const char c = pattern.front();
+    pattern.remove_prefix(1);
+    const bool at_end = pattern.empty() || pattern.starts_with("\\)") || pattern.starts_with("\\|");
+    const bool is_operator = is_one_of(c, escaped_if_basic)
+                                 ? is_escaped == is_basic
+                                 : !is_escaped && (c == '.' || (c == '*' && !at_start) ||
+                                                   (c == '^' && (at_start || !is_basic)) ||
+                                                   (c == '$' && (at_end || !is_basic)));
+    if (is_operator)
+      out.add_operator({&c, 1});
+    else if (!is_escaped && c == '[')
+      out.add_operator(take_set(pattern));
+    else if (is_escaped && is_one_of(c, "<>"))
+      out.add_operator("\\b");
+    else if (is_escaped && is_one_of(c, "bBsSwWnt123456789"))
+      out.add_operator(std::string{'\\', c});
+    else
+      out.add_literal(c);
+    at_start = is_operator && is_one_of(c, "(|^");
+  }
+  return out;
+}
+
+} // namespace
+
+std::string quote_regex(std::string_view text) {
+  std::string quoted;
+  for (const char c : text) {
+    if (is_one_of(c, "\\.[]*^$(){}|+?"))
+      quoted += '\\';
+    quoted += c;
+  }
+  return quoted;
+}
+
+PosixRegex::PosixRegex(std::string_view pattern, Syntax syntax, bool ignore_case) {
+  Translation translation = syntax == Syntax::fixed ? translate(quote_regex(pattern), false)
+                                                    : translate(pattern, syntax == Syntax::basic);
+  if (!translation.has_operator && !ignore_case && !pattern.empty()) {
+    literal_ = std::move(translation.literal);
+    return;
+  }
+  RE2::Options options(RE2::Latin1);
+  options.set_log_errors(false);
+  options.set_longest_match(true);
+  options.set_case_sensitive(!ignore_case);
+  compiled_ = std::make_unique<RE2>("(?m)" + translation.regex, options);
+}
+
+PosixRegex::PosixRegex(PosixRegex&&) noexcept = default;
+PosixRegex& PosixRegex::operator=(PosixRegex&&) noexcept = default;
+PosixRegex::~PosixRegex() = default;
+
+bool PosixRegex::is_usable() const { return !compiled_ || compiled_->ok(); }
+
+size_t PosixRegex::group_count() const {
+  return compiled_ && compiled_->ok() ? compiled_->NumberOfCapturingGroups() : 0;
+}
+
+bool PosixRegex::find(std::string_view text, size_t from,
+                      std::span<std::string_view> groups) const {
+  if (!compiled_) {
+    const size_t at = find_text(text, literal_, from);
+    if (at != text.npos && !groups.empty())
+      groups[0] = text.substr(at, literal_.size());
+    return at != text.npos;
+  }
+  std::array<re2::StringPiece, 10> pieces;
+  const size_t count = std::min(groups.size(), pieces.size());
+  if (!compiled_->Match({text.data(), text.size()}, from, text.size(), RE2::UNANCHORED,
+                        pieces.data(), count))
+    return false;
+  for (size_t i = 0; i < count; ++i)
+    groups[i] = {pieces[i].data(), pieces[i].size()};
+  return true;
+}
+
+} // namespace irscan

@@ -1,0 +1,160 @@
+#include "rules/lit/readings.h"
+
+#include "index/lit/text.h"
+
+#include <llvm/TargetParser/Triple.h>
+
+#include <map>
+
+namespace irscan {
+namespace {
+
+struct Header {
+  std::string_view triple;
+  std::string_view layout;
+};
+
+/// LLVM takes `target` lines only before everything else.
+Header read_header(std::string_view text) {
+  Header header;
+  while (!text.empty()) {
+    std::string_view line = trim_start(take_until(text, '\n'));
+    if (consume(line, "target")) {
+      std::string_view& field = trim_start(line).starts_with('t') ? header.triple : header.layout;
+      take_until(line, '"');
+      field = take_until(line, '"');
+    } else if (!line.empty() && !line.starts_with(';') && !line.starts_with("source_filename")) {
+      break;
+    }
+  }
+  return header;
+}
+
+/// The parts of a layout that give allocas, functions and globals their address spaces.
+std::string address_spaces_in(std::string_view layout) {
+  std::string spaces;
+  while (!layout.empty())
+    if (const std::string_view item = take_until(layout, '-'); item.find_first_of("APG") == 0)
+      spaces += item;
+  return spaces;
+}
+
+std::string_view address_spaces_of(std::string_view triple) {
+  if (triple.starts_with("amdgcn") || triple.starts_with("r600"))
+    return "A5G1";
+  if (triple.starts_with("spir"))
+    return "G1";
+  return triple.starts_with("avr") ? "P1" : "";
+}
+
+/// All that can set one reading of a module apart from another.
+struct Traits {
+  std::string_view forced_layout;
+  std::string address_spaces;
+  std::string_view layout_family; ///< the verifier has rules of its own for some GPUs
+  bool allows_incomplete_ir = false;
+  bool keeps_own_layout = false;
+  bool merges_debug_types = false;
+  bool is_coff = false;
+  bool is_x86 = false;
+  std::string_view pointer_source; ///< the triple that sizes pointers; empty if a layout does
+
+  auto operator<=>(const Traits&) const = default;
+};
+
+Traits traits_of(const Reading& reading, const Header& header) {
+  const std::string_view triple = reading.triple.empty() ? header.triple : reading.triple;
+  const bool infers_layout =
+      reading.data_layout.empty() &&
+      (reading.reader == Reader::llc || (reading.reader == Reader::opt && header.layout.empty()));
+  const std::string_view layout = reading.data_layout.empty() ? header.layout : reading.data_layout;
+  return {.forced_layout = reading.data_layout,
+          .address_spaces =
+              infers_layout ? std::string(address_spaces_of(triple)) : address_spaces_in(layout),
+          .layout_family = address_spaces_of(triple),
+          .allows_incomplete_ir = reading.allow_incomplete_ir,
+          .keeps_own_layout = !infers_layout && !header.layout.empty(),
+          .merges_debug_types = reading.reader == Reader::opt,
+          .pointer_source = infers_layout ? triple : ""};
+}
+
+/// Wipes a trait in which the readings differ, unless the text has one of the words it bears on.
+template <class Trait>
+void keep_if_felt(std::vector<Traits>& all, Trait Traits::* trait, std::string_view text,
+                  std::initializer_list<std::string_view> words) {
+  const auto differs = [&](const Traits& traits) { return traits.*trait != all.front().*trait; };
+  const auto occurs = [&](std::string_view word) { return contains_text(text, word); };
+  if (std::ranges::any_of(all, differs) && std::ranges::none_of(words, occurs))
+    for (Traits& traits : all)
+      traits.*trait = {};
+}
+
+std::vector<Traits> felt_traits(std::span<const Reading* const> readings, std::string_view text) {
+  const Header header = read_header(text);
+  std::vector<Traits> all;
+  for (const Reading* reading : readings) {
+    Traits& traits = all.emplace_back(traits_of(*reading, header));
+    const llvm::Triple triple(
+        llvm::Triple::normalize(reading->triple.empty() ? header.triple : reading->triple));
+    traits.is_coff = triple.isOSBinFormatCOFF();
+    traits.is_x86 = triple.isX86();
+    if (!traits.pointer_source.empty())
+      traits.pointer_source = triple.isArch64Bit() && !triple.isX32() ? "64" : "fewer";
+  }
+  keep_if_felt(all, &Traits::merges_debug_types, text, {"!DICompileUnit"});
+  keep_if_felt(all, &Traits::is_coff, text, {"comdat"});
+  keep_if_felt(all, &Traits::is_x86, text, {"-evex512"});
+  keep_if_felt(all, &Traits::pointer_source, text,
+               {"llvm.ptrmask", "ptrtoaddr", "!absolute_symbol", "dynamic.area"});
+  return all;
+}
+
+std::string flags_of(const Reading& reading) {
+  std::string flags;
+  if (!reading.triple.empty())
+    flags += " -mtriple=" + reading.triple;
+  if (!reading.data_layout.empty())
+    flags += " -data-layout=" + reading.data_layout;
+  if (reading.allow_incomplete_ir)
+    flags += " -allow-incomplete-ir";
+  return flags;
+}
+
+std::string_view name_of(Reader reader) {
+  return reader == Reader::opt ? "opt" : reader == Reader::llc ? "llc" : "llvm-as";
+}
+
+} // namespace
+
+std::vector<ReadingGroup> group_readings(std::span<const Reading* const> readings,
+                                         std::string_view module_text) {
+  const bool are_alike = std::ranges::all_of(
+      readings, [&](const Reading* reading) { return *reading == *readings.front(); });
+  const std::vector<Traits> traits =
+      are_alike ? std::vector<Traits>(1) : felt_traits(readings, module_text);
+  std::vector<ReadingGroup> groups;
+  std::map<Traits, size_t> group_with;
+  for (size_t i = 0; i < readings.size(); ++i) {
+    const size_t group = are_alike ? 0 : group_with.emplace(traits[i], groups.size()).first->second;
+    groups.resize(std::max(groups.size(), group + 1));
+    groups[group].members.push_back(i);
+  }
+  const bool names_reader = std::ranges::any_of(groups, [&](const ReadingGroup& group) {
+    return readings[group.members.front()]->reader != readings.front()->reader;
+  });
+  for (ReadingGroup& group : groups) {
+    const Reading& reading = *readings[group.members.front()];
+    if (names_reader)
+      group.variant = std::string(name_of(reading.reader)) + flags_of(reading);
+    else if (groups.size() > 1 || flags_can_cure(reading))
+      group.variant = trim_start(flags_of(reading));
+  }
+  return groups;
+}
+
+bool flags_can_cure(const Reading& reading) {
+  return !address_spaces_of(reading.triple).empty() || !reading.data_layout.empty() ||
+         reading.allow_incomplete_ir;
+}
+
+} // namespace irscan

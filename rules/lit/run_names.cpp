@@ -1,0 +1,100 @@
+#include "rules/lit/run_names.h"
+
+#include "index/lit/checks.h"
+#include "index/lit/text.h"
+#include "rules/lit/tools.h"
+
+namespace irscan {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+/// Passes and pipelines that mean nothing without their parameter.
+constexpr std::string_view named_by_parameter[] = {
+    "print", "require", "invalidate",      "verify",       "default",
+    "lto",   "thinlto", "fatlto-pre-link", "lto-pre-link", "thinlto-pre-link"};
+
+constexpr std::pair<std::string_view, std::string_view> levels[] = {
+    {"O0", "default<O0>"}, {"O1", "default<O1>"}, {"O2", "default<O2>"},
+    {"O3", "default<O3>"}, {"Os", "default<Os>"}, {"Oz", "default<Oz>"}};
+
+/// Flags of `opt` that are not passes, for command lines that name passes as flags.
+constexpr std::string_view settings[] = {"S",       "o",           "f",     "q",
+                                         "analyze", "mcpu",        "mattr", "load",
+                                         "help",    "data-layout", "quiet", "unified-lto"};
+constexpr std::string_view setting_starts[] = {"enable-", "disable-", "debug",   "module-",
+                                               "stats",   "thinlto",  "verify-", "preserve-",
+                                               "pass-",   "time-"};
+
+void add_pipeline(std::string_view pipeline, Names& passes) {
+  while (!pipeline.empty()) {
+    size_t end = 0;
+    for (int depth = 0; end < pipeline.size(); ++end) {
+      const char c = pipeline[end];
+      depth += (c == '<') - (c == '>');
+      if (depth <= 0 && (c == ',' || c == '(' || c == ')'))
+        break;
+    }
+    const std::string_view item = trim(pipeline.substr(0, end));
+    const std::string_view name = item.substr(0, item.find('<'));
+    if (!pipeline.substr(end).starts_with('(')) // else it only holds others
+      passes.push_back(std::ranges::count(named_by_parameter, name) != 0 ? item : name);
+    pipeline.remove_prefix(std::min(end + 1, pipeline.size()));
+  }
+}
+
+bool is_setting(std::string_view flag) {
+  const auto starts_flag = [&](std::string_view start) { return flag.starts_with(start); };
+  return std::ranges::count(settings, flag) != 0 ||
+         std::ranges::any_of(setting_starts, starts_flag);
+}
+
+void add_names(const ShellCommand& command, Names& passes, Names& triples) {
+  const bool is_opt = plain_tool_name(command.tool) == "opt";
+  bool has_pipeline = false;
+  Names flags;
+  for (size_t i = 0; i < command.arguments.size(); ++i) {
+    const auto [name, attached] = ShellOption(command.arguments[i]);
+    if (name.empty())
+      continue;
+    const std::string_view value =
+        attached.value_or(i + 1 < command.arguments.size() ? command.arguments[i + 1] : "");
+    if (name == "mtriple" || name == "triple" ||
+        (name == "target" && contains_text(command.tool, "clang"))) {
+      triples.push_back(value);
+    } else if (name == "passes" || name == "run-pass" || (name == "p" && is_opt)) {
+      add_pipeline(value, passes);
+      has_pipeline = true;
+    } else if (is_opt && !attached && !has_pipeline && !is_setting(name)) {
+      const auto* level = std::ranges::find(levels, name, [](auto entry) { return entry.first; });
+      flags.push_back(level == std::end(levels) ? name : level->second);
+    }
+  }
+  if (!has_pipeline)
+    passes.insert(passes.end(), flags.begin(), flags.end());
+}
+
+std::string join_sorted(Names& names) {
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::string joined;
+  for (const std::string_view name : names)
+    if (!name.empty() &&
+        std::ranges::none_of(name, [](char c) { return c == '%' || is_white_space(c); }))
+      (joined += joined.empty() ? "" : " ") += name;
+  return joined;
+}
+
+} // namespace
+
+void record_run_names(const TestScript& script, FileRecord& record) {
+  Names passes;
+  Names triples;
+  for (const ShellCommand& command : script.commands)
+    if (!is_filecheck(command))
+      add_names(command, passes, triples);
+  record.passes = join_sorted(passes);
+  record.triples = join_sorted(triples);
+}
+
+} // namespace irscan

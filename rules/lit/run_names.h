@@ -1,0 +1,13 @@
+// The passes and triples that a test's RUN lines name.
+#pragma once
+
+#include "index/lit/script.h"
+#include "rules/file_record.h"
+
+namespace irscan {
+
+/// Fills `passes` and `triples`. A pipeline such as `function(loop(licm<allowspeculation>),dce)`
+/// names licm and dce; `print<domtree>` and `default<O2>` keep what they are about.
+void record_run_names(const TestScript& script, FileRecord& record);
+
+} // namespace irscan

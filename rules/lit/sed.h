@@ -1,0 +1,60 @@
+// What `sed` and `grep` would make of a module's text.
+#pragma once
+
+#include "index/lit/shell.h"
+#include "rules/lit/posix_regex.h"
+#include "rules/module.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// Knows sed's commands s, d, p and q with their addresses, and grep as a case of them.
+class SedProgram {
+public:
+  explicit SedProgram(const ShellCommand& sed_or_grep);
+
+  bool is_understood = true;
+  bool edits_in_place = false;
+  std::vector<std::string_view> scripts; ///< for grep, its patterns
+  std::vector<std::string_view> files;
+  PosixRegex::Syntax syntax = PosixRegex::Syntax::basic;
+  bool inverts = false; ///< grep -v
+
+  /// Takes the bytes that it reads and writes from `budget`, and gives up when that runs out.
+  std::optional<ModuleSource> run(const ModuleSource& input, int64_t& budget) const;
+
+  /// A line's number, the last line, or the lines that match.
+  struct Address {
+    uint32_t line = 0;
+    bool is_last_line = false;
+    std::optional<PosixRegex> regex;
+  };
+
+  struct Step {
+    std::optional<Address> first;
+    std::optional<Address> last;
+    bool is_negated = false;
+    char action = 0;
+    std::optional<PosixRegex> regex;
+    std::string replacement;
+    bool is_global = false;
+    bool prints = false;
+  };
+
+private:
+  void read_arguments(const ShellCommand& command);
+  bool read_letter(char letter, bool is_grep);
+  bool parse_script(std::string_view script);
+  std::optional<ModuleSource> run_by_lines(const ModuleSource& input, int64_t& budget) const;
+
+  std::vector<Step> steps_;
+  bool is_quiet_ = false;
+  bool ignores_case_ = false;
+};
+
+} // namespace irscan

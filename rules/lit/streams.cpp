@@ -1,0 +1,356 @@
+#include "rules/lit/streams.h"
+
+#include "index/lit/checks.h"
+#include "index/lit/text.h"
+#include "rules/lit/pieces.h"
+#include "rules/lit/sed.h"
+#include "rules/lit/tools.h"
+#include "support/paths.h"
+
+#include <map>
+
+namespace irscan {
+namespace {
+
+/// What a pipe or a file holds, as far as it is known.
+struct Stream {
+  Material* material = nullptr;
+  const ShellCommand* errors_of = nullptr;
+  bool has_output = false;   ///< of `errors_of`, beside its errors
+  bool is_assembled = false; ///< the material, as bitcode
+};
+
+struct Operand {
+  std::string_view name; ///< empty for standard input
+  Stream stream;
+};
+
+void add_step(std::string& variant, std::string_view step) {
+  variant += variant.empty() ? "" : " | ";
+  variant += step;
+}
+
+std::string joined_arguments(const ShellCommand& command) {
+  std::string text;
+  for (const std::string_view argument : command.arguments)
+    (text += text.empty() ? "" : " ") += argument;
+  return text;
+}
+
+/// Whether a command's standard output is free of the module or code that it writes.
+bool writes_elsewhere(const ShellCommand& command) {
+  return command.has_flag("disable-output") || command.value_of("o").value_or("-") != "-";
+}
+
+class Follower {
+public:
+  Follower(std::string_view file_name, std::string_view text)
+      : file_name_(file_name),
+        budget_(TestStreams::max_work + TestStreams::max_work_per_byte * text.size()) {
+    streams.materials.push_back({.source = {.in_file = text}});
+  }
+
+  void follow(const ShellCommand& command) {
+    command_ = &command;
+    input_ = !command.input.empty() ? open(command.input) : command.is_piped ? pipe_ : Stream();
+    Stream output = run(plain_tool_name(command.tool));
+    const bool shares_file = !command.output.empty() && command.error_output == command.output;
+    if (!command.error_output.empty() && !shares_file)
+      save(command.error_output, {.errors_of = &command});
+    if (shares_file || (command.merges_errors && command.output.empty()))
+      output = {output.material, output.errors_of ? output.errors_of : &command,
+                !writes_elsewhere(command), output.is_assembled};
+    pipe_ = output;
+    if (command.output.empty())
+      return;
+    pipe_ = {.errors_of = command.merges_errors ? &command : nullptr};
+    const Stream old = command.appends ? open(command.output) : Stream();
+    save(command.output, old.material ? concatenate({old, output}) : output);
+  }
+
+  TestStreams streams;
+
+private:
+  Stream run(std::string_view tool) {
+    const std::span<const std::string_view> arguments = command_->arguments;
+    if (is_filecheck(*command_))
+      return check();
+    if (tool == "sed" || tool == "grep")
+      return filter();
+    if (tool == "cat")
+      return concatenate(streams_or_input(plain_arguments()));
+    if (tool == "echo" || tool == "printf")
+      return echo();
+    if (tool == "split-file")
+      split();
+    else if (tool == "cp" || tool == "mv" || tool == "ln")
+      copy();
+    else if (tool == "cd" && !arguments.empty())
+      folder_ = resolve(arguments[0]);
+    else
+      return run_other(tool);
+    return {};
+  }
+
+  std::string resolve(std::string_view path) const {
+    if (path.starts_with("%s"))
+      return "%S/" + std::string(file_name_) + std::string(path.substr(2));
+    const bool is_absolute = path.starts_with('%') || path.starts_with('/');
+    const std::string whole = is_absolute ? std::string(path) : folder_ + '/' + std::string(path);
+    return whole.starts_with("%S/") ? "%S/" + normal_path(whole.substr(3)) : normal_path(whole);
+  }
+
+  Stream open(std::string_view path) {
+    if (path == "%s")
+      return {&streams.materials.front()};
+    if (path == "-")
+      return input_;
+    const bool may_be_source = path.starts_with("%S") || path.starts_with("%s") ||
+                               (folder_.starts_with("%S") && !path.starts_with('%'));
+    if (files_.empty() && !may_be_source)
+      return {};
+    const std::string resolved = resolve(path);
+    if (const auto found = files_.find(resolved); found != files_.end())
+      return found->second;
+    if (!resolved.starts_with("%S/"))
+      return {};
+    if (resolved.substr(3) == file_name_)
+      return open("%s");
+    return files_[resolved] = make({.other_file = resolved.substr(3)});
+  }
+
+  void save(std::string_view path, const Stream& stream) {
+    if (path != "/dev/null" && (stream.material || stream.errors_of || !files_.empty()))
+      files_[resolve(path)] = stream;
+  }
+
+  Stream make(Material material) { return {&streams.materials.emplace_back(std::move(material))}; }
+
+  void hand_over(const Operand& operand, bool is_read_as_ir) {
+    if (operand.stream.material)
+      streams.handovers.push_back({command_, operand.stream.material, operand.name, is_read_as_ir,
+                                   operand.stream.is_assembled});
+  }
+
+  std::vector<std::string_view> plain_arguments() const {
+    std::vector<std::string_view> plain;
+    for (const std::string_view argument : command_->arguments)
+      if (ShellOption(argument).name.empty())
+        plain.push_back(argument);
+    return plain;
+  }
+
+  std::vector<Stream> streams_or_input(const std::vector<std::string_view>& paths) {
+    std::vector<Stream> opened;
+    for (const std::string_view path : paths)
+      hand_over({path, opened.emplace_back(open(path))}, false);
+    return paths.empty() ? std::vector{input_} : opened;
+  }
+
+  /// The best that can be said of a command that cannot be followed: its input, marked as such.
+  Stream give_up(Material* input) {
+    if (!input)
+      return {};
+    Material stand_in = budget_ > 0 || !input->source.is_rewritten ? *input : streams.materials[0];
+    budget_ -= stand_in.source.rewritten.size();
+    stand_in.is_ingredient = false;
+    stand_in.altered_by = command_->tool;
+    return make(std::move(stand_in));
+  }
+
+  Stream concatenate(const std::vector<Stream>& pieces) {
+    if (pieces.size() == 1)
+      return pieces[0];
+    Material* main = nullptr;
+    bool is_known = true;
+    for (const auto& [material, errors_of, has_output, is_assembled] : pieces) {
+      is_known &= material && material->other_file.empty() && material->altered_by.empty() &&
+                  (budget_ -= material->source.bytes().size()) >= 0;
+      if (material && (!main || !main->stems_from_file))
+        main = material;
+    }
+    if (!is_known)
+      return give_up(main);
+    Material whole{empty_rewrite_of(main->source), {}, {}, main->stems_from_file};
+    for (const Stream& piece : pieces) {
+      append_source(whole.source, piece.material->source);
+      piece.material->is_ingredient = true;
+      const ModuleSource& added = piece.material->source;
+      if (piece.material != main)
+        add_step(whole.source.variant, !added.part.empty()     ? "cat " + added.part
+                                       : added.variant.empty() ? "cat %s"
+                                                               : added.variant);
+    }
+    return make(std::move(whole));
+  }
+
+  Stream echo() {
+    const std::string words = joined_arguments(*command_);
+    std::string_view text = words;
+    const bool is_printf = command_->tool == "printf";
+    const bool has_escapes = is_printf || consume(text, "-e ");
+    const bool ends_line = !is_printf && !consume(text, "-n ");
+    Material echoed{{.variant = std::string(command_->tool) + ' ' + words, .is_rewritten = true}};
+    echoed.stems_from_file = false;
+    if (is_printf && command_->arguments.size() != 1)
+      return {};
+    for (size_t escape; has_escapes && (escape = text.find("\\n")) != text.npos;) {
+      append_text(echoed.source, std::string(text.substr(0, escape)) + '\n', command_->line);
+      text.remove_prefix(escape + 2);
+    }
+    append_text(echoed.source, std::string(text) + (ends_line ? "\n" : ""), command_->line);
+    return make(std::move(echoed));
+  }
+
+  Stream filter() {
+    const SedProgram program(*command_);
+    const Stream input = concatenate(streams_or_input(program.files));
+    if (input.errors_of && command_->tool == "grep")
+      streams.inspections.push_back({input.errors_of, command_, nullptr, input.has_output});
+    if (!input.material)
+      return {};
+    std::optional<ModuleSource> edited;
+    if (input.material->other_file.empty() && input.material->altered_by.empty())
+      edited = program.run(input.material->source, budget_);
+    Stream output = input;
+    if (!edited) {
+      output = give_up(input.material);
+    } else if (edited->bytes() != input.material->source.bytes()) {
+      std::string step(program.inverts ? "grep -v" : command_->tool);
+      for (const std::string_view script : program.scripts)
+        (step += ' ') += script;
+      add_step(edited->variant, step);
+      input.material->is_ingredient = true;
+      output = make({std::move(*edited),
+                     {},
+                     {},
+                     input.material->stems_from_file,
+                     input.material->keeps_line_numbers});
+    }
+    if (program.edits_in_place && program.files.size() == 1)
+      save(program.files[0], output);
+    return output;
+  }
+
+  void split() {
+    const std::vector<std::string_view> paths = plain_arguments();
+    Material* whole = paths.size() == 2 ? open(paths[0]).material : nullptr;
+    if (!whole || !whole->other_file.empty() || (budget_ -= whole->source.bytes().size()) < 0)
+      return;
+    const bool keeps_line_numbers = command_->has_flag("leading-lines");
+    for (ModuleSource& part : split_into_parts(whole->source)) {
+      whole->is_ingredient = true;
+      const std::string path = join_path(paths[1], part.part);
+      save(path, make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));
+    }
+  }
+
+  void copy() {
+    std::vector<std::string_view> paths = plain_arguments();
+    if (paths.size() < 2)
+      return;
+    const std::string_view target = paths.back();
+    paths.pop_back();
+    // Whether the target is a folder is not known, so the copy goes by both names.
+    for (const std::string_view path : paths) {
+      const Stream stream = streams_or_input({path})[0];
+      save(join_path(target, file_name(resolve(path))), stream);
+      save(target, stream);
+    }
+  }
+
+  Stream check() {
+    Stream checked = input_;
+    if (const auto path = files_.empty() ? std::nullopt : command_->value_of("input-file"))
+      checked = open(*path);
+    if (!checked.errors_of && !checked.material)
+      return {};
+    hand_over({{}, checked}, false);
+    const Material* check_file = nullptr;
+    for (const std::string_view path : plain_arguments())
+      if (const Material* named = open(path).material; named && named->other_file.empty())
+        check_file = named;
+    if (checked.errors_of)
+      streams.inspections.push_back({checked.errors_of, command_, check_file, checked.has_output});
+    return {};
+  }
+
+  bool is_named_as_ir(const Operand& operand) const {
+    const Material& material = *operand.stream.material;
+    return has_ir_suffix(operand.name) || operand.stream.is_assembled ||
+           has_ir_suffix(!material.other_file.empty()    ? material.other_file
+                         : !material.source.part.empty() ? material.source.part
+                                                         : file_name_);
+  }
+
+  /// Gathers what a command is given that could be IR, and returns the file after `-o`.
+  std::string_view find_operands(ToolKind kind) {
+    operands_.clear();
+    std::string_view previous_option;
+    std::string_view output_path;
+    for (const std::string_view argument : command_->arguments) {
+      const ShellOption option(argument);
+      if (previous_option == "o" || (option.name == "o" && option.value)) {
+        output_path = option.value.value_or(argument);
+      } else if (option.value && has_ir_suffix(*option.value)) {
+        hand_over({*option.value, open(*option.value)}, kind != ToolKind::reads_no_ir);
+      } else if (option.name.empty() && argument != "-" && previous_option != "test-arg") {
+        const Operand operand{argument, open(argument)};
+        // Any other file that follows an option is more likely that option's value.
+        if (operand.stream.material &&
+            (is_named_as_ir(operand) ||
+             (kind != ToolKind::unknown && (previous_option.empty() || argument == "%s"))))
+          operands_.push_back(operand);
+      }
+      previous_option = option.value ? "" : option.name;
+    }
+    const Operand piped{{}, input_};
+    if (input_.material && (kind != ToolKind::unknown || is_named_as_ir(piped)) &&
+        (operands_.empty() || std::ranges::count(command_->arguments, "-") != 0))
+      operands_.push_back(piped);
+    return output_path;
+  }
+
+  Stream run_other(std::string_view tool) {
+    const ToolKind kind = kind_of_tool(tool);
+    const std::string_view output_path = find_operands(kind);
+    Stream output;
+    for (const Operand& operand : operands_) {
+      const bool may_be_bitcode =
+          operand.stream.is_assembled || !operand.stream.material->other_file.empty();
+      const bool reads_ir = kind == ToolKind::reads_bitcode
+                                ? may_be_bitcode
+                                : kind != ToolKind::reads_no_ir && kind != ToolKind::rewrites_text;
+      hand_over(operand, reads_ir);
+      if (kind == ToolKind::rewrites_text && !output.material)
+        output = give_up(operand.stream.material);
+      else if (reads_ir && tool.starts_with("llvm-") && passes_module_on(describe_use(*command_)))
+        output = {.material = operand.stream.material, .is_assembled = tool == "llvm-as"};
+    }
+    if (output_path.empty() || output_path == "-")
+      return output;
+    save(output_path, output);
+    return {};
+  }
+
+  std::string_view file_name_;
+  int64_t budget_;
+  std::map<std::string, Stream> files_;
+  std::string folder_ = "%T";
+  const ShellCommand* command_ = nullptr;
+  Stream input_;
+  Stream pipe_;
+  std::vector<Operand> operands_;
+};
+
+} // namespace
+
+TestStreams follow_streams(const TestScript& script, std::string_view file_name,
+                           std::string_view text) {
+  Follower follower(file_name, text);
+  for (const ShellCommand& command : script.commands)
+    follower.follow(command);
+  return std::move(follower.streams);
+}
+
+} // namespace irscan

@@ -1,0 +1,56 @@
+// Follows a test's text through its pipes and temporary files, without running anything.
+#pragma once
+
+#include "index/lit/script.h"
+#include "rules/module.h"
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// Something that a test's commands hand on: text that irscan has, or the name of another file.
+struct Material {
+  ModuleSource source;
+  std::string other_file;          ///< from the test's folder; `source` is then empty
+  std::string altered_by;          ///< a command that did more to it than irscan can follow
+  bool stems_from_file = true;     ///< rather than from `echo` alone
+  bool keeps_line_numbers = false; ///< split-file --leading-lines
+  bool is_ingredient = false;      ///< other material was made from it
+};
+
+/// A command is given some material.
+struct Handover {
+  const ShellCommand* command = nullptr;
+  const Material* material = nullptr;
+  std::string_view name; ///< as the command line has it; empty for standard input
+  bool is_read_as_ir = false;
+  bool is_assembled = false; ///< it comes as bitcode, from `llvm-as -disable-verify`
+};
+
+/// FileCheck or grep looks at what a command wrote to standard error.
+struct Inspection {
+  const ShellCommand* writer = nullptr;
+  const ShellCommand* checker = nullptr;
+  const Material* check_file = nullptr; ///< for FileCheck, if it is known
+  bool sees_output = false;             ///< standard output is mixed in
+};
+
+struct TestStreams {
+  /// Beyond this many bytes read and written by `sed`, `grep` and `cat`, plus some for each byte of
+  /// the file, their output counts as unknown.
+  static constexpr int64_t max_work = int64_t{128} << 20;
+  static constexpr int64_t max_work_per_byte = 64;
+
+  std::deque<Material> materials; ///< the first is the whole file
+  std::vector<Handover> handovers;
+  std::vector<Inspection> inspections;
+};
+
+TestStreams follow_streams(const TestScript& script, std::string_view file_name,
+                           std::string_view text);
+
+} // namespace irscan

@@ -1,0 +1,34 @@
+// What the tools in RUN lines do with the modules they are given.
+#pragma once
+
+#include "index/lit/shell.h"
+#include "rules/lit/use.h"
+
+#include <string_view>
+
+namespace irscan {
+
+enum class ToolKind : uint8_t {
+  unknown,       ///< taken to read any .ll, .mir or .bc file as `llvm-as` does
+  reads_one,     ///< one module, as text or bitcode
+  reads_many,    ///< any number of them
+  reads_bitcode, ///< bitcode, and no text
+  reads_no_ir,
+  rewrites_text, ///< a filter such as `awk`, which irscan cannot follow
+};
+
+/// "opt" for "opt", "opt-22", "%opt" and "opt.exe"; "llc" for "%llc_dwarf".
+std::string_view plain_tool_name(std::string_view tool);
+
+ToolKind kind_of_tool(std::string_view plain_name);
+
+/// All that the command alone tells about its use of a module.
+Use describe_use(const ShellCommand& command);
+
+/// Whether it writes the module as it found it, like `llvm-as -disable-verify` and `llvm-dis`.
+bool passes_module_on(const Use& use);
+
+/// Whether a path is that of IR, going by its suffix.
+bool has_ir_suffix(std::string_view path);
+
+} // namespace irscan

@@ -1,0 +1,164 @@
+#include "helpers/sandbox.h"
+
+#include <gmock/gmock.h>
+
+namespace irscan::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr const char* valid = "define void @f() {\n  ret void\n}\n";
+constexpr const char* invalid = "define void @f() {\n  %a = add i8 %a, 1\n  ret void\n}\n";
+constexpr const char* unparsable = "define void @f() {\n  frobnicate\n}\n";
+constexpr const char* unlisted_unit = R"(
+define void @f() !dbg !2 { ret void }
+!llvm.module.flags = !{!3}
+!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1)
+!1 = !DIFile(filename: "a.c", directory: "/")
+!2 = distinct !DISubprogram(name: "f", unit: !0, spFlags: DISPFlagDefinition)
+!3 = !{i32 2, !"Debug Info Version", i32 3}
+)";
+
+class Statuses : public ::testing::Test {
+protected:
+  /// Each module as "PATH[(PART)] STATUS[ LINE]", with the line of its first diagnostic.
+  Words scan(Words arguments = {"--no-index"}) {
+    arguments.insert(arguments.begin(), {"scan", "--report=json", "."});
+    const llvm::json::Object report = sandbox.irscan(arguments).json();
+    Words described;
+    for (const llvm::json::Value& value : *report.getArray("modules")) {
+      const llvm::json::Object& module = *value.getAsObject();
+      std::string text = module.getString("path")->str();
+      if (const auto part = module.getString("part"))
+        text += "(" + part->str() + ")";
+      text += " " + module.getString("status")->str();
+      if (const llvm::json::Array& found = *module.getArray("diagnostics"); !found.empty())
+        if (const auto line = found.front().getAsObject()->getInteger("line"))
+          text += " " + std::to_string(*line);
+      described.push_back(text);
+      reason = module.getString("reason").value_or("").str();
+    }
+    return described;
+  }
+
+  std::string status_of(const std::string& head, const char* module) {
+    sandbox.write("t.ll", head + '\n' + module);
+    const Words modules = scan();
+    EXPECT_EQ(modules.size(), 1U) << head;
+    return modules.at(0).substr(5, modules[0].find(' ', 5) - 5);
+  }
+
+  Sandbox sandbox;
+  std::string reason; ///< of the last module
+};
+
+TEST_F(Statuses, NotExcusesOnlyTheToolThatReadsTheModule) {
+  EXPECT_EQ(status_of("; RUN: not llvm-as %s", invalid), "expected");
+  EXPECT_EQ(reason, "line 1 runs 'not llvm-as' on it");
+  EXPECT_EQ(status_of("; RUN: opt %s | not llc", invalid), "unexpected");
+  EXPECT_EQ(status_of("; RUN: not opt %s\n; RUN: llc < %s", invalid), "unexpected");
+  EXPECT_EQ(status_of("; RUN: llvm-as -disable-verify %s -o %t\n; RUN: not opt %t", invalid),
+            "expected");
+  EXPECT_EQ(status_of("; RUN: llvm-as -disable-verify < %s | opt", invalid), "unexpected");
+  EXPECT_EQ(status_of("; no RUN lines", invalid), "unexpected");
+}
+
+TEST_F(Statuses, ChecksMustMatchWhatLlvmSaid) {
+  const std::string run = "; RUN: not opt %s 2>&1 | FileCheck %s --check-prefix=E\n";
+  EXPECT_EQ(status_of(run + "; E: Only PHI  {{.*}} value\n; E-NEXT: [[A:%.]] = add\n; CHECK: no\n"
+                            "; E: error: input module is broken",
+                      invalid),
+            "expected");
+  EXPECT_EQ(status_of(run + "; E: Only PHI\n; E: does not dominate", invalid), "unexpected");
+  EXPECT_THAT(reason, HasSubstr("line 3 checks for another message"));
+  EXPECT_EQ(status_of(run + "; E: t.ll:[[#@LINE+2]]:3: error: expected instr", unparsable),
+            "expected");
+  EXPECT_EQ(status_of(run + "; E: t.ll:[[@LINE+1]]:3: error: expected instr", unparsable),
+            "unexpected");
+  EXPECT_EQ(status_of("; RUN: not --crash llc %s 2> %t\n; RUN: FileCheck %s --input-file %t\n"
+                      "; CHECK: LLVM ERROR: Cannot select",
+                      invalid),
+            "unexpected");
+  EXPECT_EQ(status_of("; RUN: not llvm-as %s 2>&1 | grep 'Only PHI'", invalid), "expected");
+  EXPECT_EQ(status_of("; RUN: not llvm-as %s 2>&1 | grep dominate", invalid), "unexpected");
+}
+
+TEST_F(Statuses, AValidModuleIsUnexpectedIfItsTestWantsItRejected) {
+  EXPECT_EQ(status_of("; RUN: not llvm-as %s -o /dev/null", valid), "unexpected");
+  EXPECT_EQ(status_of("; RUN: not opt -passes=verify -S %s", valid), "unexpected");
+  EXPECT_EQ(status_of("; RUN: not llc %s 2>&1 | FileCheck %s\n; CHECK: Cannot select", valid),
+            "ok");
+  EXPECT_EQ(status_of("; RUN: not opt -passes=no-such-pass %s", valid), "ok");
+  EXPECT_EQ(status_of("; RUN: llvm-as -disable-output %s 2>&1 | FileCheck %s\n"
+                      "; CHECK: warning: ignoring invalid debug info",
+                      valid),
+            "unexpected");
+}
+
+TEST_F(Statuses, SomeTestsNeverVerifyTheirModule) {
+  EXPECT_EQ(status_of("; RUN: llvm-dis < %s.bc | FileCheck %s", unparsable), "expected");
+  EXPECT_EQ(status_of("; RUN: opt -disable-verify %s", invalid), "expected");
+  EXPECT_EQ(status_of("; RUN: opt -disable-verify %s", unparsable), "unexpected");
+  EXPECT_EQ(status_of("; RUN: opt %s\n; XFAIL: *", invalid), "expected");
+  EXPECT_EQ(status_of("; RUN: opt %s\n; XFAIL: target=arm{{.*}}", invalid), "unexpected");
+  EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", unparsable), "unknown");
+  EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", valid), "ok");
+}
+
+TEST_F(Statuses, BrokenDebugInfoMustBeChecked) {
+  EXPECT_EQ(status_of("; RUN: llvm-as %s -o %t", unlisted_unit), "unexpected");
+  EXPECT_EQ(status_of("; RUN: llvm-as %s -o %t\n; RUN: llvm-as %s -o %t 2>&1 | FileCheck %s\n"
+                      "; CHECK: DICompileUnit not listed\n; CHECK: warning: ignoring invalid",
+                      unlisted_unit),
+            "expected");
+  EXPECT_EQ(status_of("; RUN: opt -S %s", unlisted_unit), "ok");
+}
+
+TEST_F(Statuses, TheCommandLineGivesTheTripleAndLayout) {
+  const char* on_stack_5 = "define void @f() {\n  %a = alloca i8\n  ret void\n}\n";
+  EXPECT_EQ(status_of("; RUN: llc -mtriple=x86_64 %s", on_stack_5), "ok");
+  EXPECT_EQ(status_of("; RUN: llc -mtriple=amdgcn %s", on_stack_5), "unexpected");
+  const char* in_space_1 = "define void @f(ptr addrspace(1) %p) {\n call void %p()\n ret void\n}\n";
+  EXPECT_EQ(status_of("; RUN: llvm-as %s", in_space_1), "unexpected");
+  EXPECT_EQ(status_of("; RUN: llvm-as -data-layout=P1 %s", in_space_1), "ok");
+  EXPECT_EQ(status_of("; RUN: llc -mtriple=avr %s", in_space_1), "ok");
+}
+
+TEST_F(Statuses, PartsAndVariantsKeepTheLinesOfTheFile) {
+  sandbox.write("a.test", std::string("RUN: split-file %s %t\nRUN: opt %t/good.ll %t/../x\n"
+                                      "RUN: not opt < %t/bad.ll 2>&1 | FileCheck %s\n"
+                                      "CHECK: <stdin>:2:3: error\n#--- good.ll\n") +
+                              valid + "#--- bad.ll\n" + unparsable);
+  sandbox.write("b.ll", "; RUN: grep -v RUN %s | sed s/TY/i8/g | opt\n"
+                        "; RUN: grep -v RUN %s | sed s/TY/ptr/g | opt\n"
+                        "define TY @f() {\n  ret TY 1\n}\n");
+  sandbox.write("c.mir", "# RUN: llc %s\n--- |\n  define void @f() {\n    %a = add i8 %a, 1\n"
+                         "    ret void\n  }\n# comment\n...\n---\nname: f\n");
+  sandbox.write("d.mir", "--- |\n  declare void @f()\n...\n");
+  sandbox.write("e.mir", "---\nname: f\nbody: |\n  bb.0:\n");
+  EXPECT_THAT(scan(), ElementsAre("a.test(good.ll) ok", "a.test(bad.ll) expected 11", "b.ll ok",
+                                  "b.ll unexpected 4", "c.mir unexpected 4", "d.mir ok"));
+  EXPECT_THAT(reason, HasSubstr("machine code is not verified"));
+  EXPECT_THAT(scan({"--no-index", "--ignore-run-lines"}),
+              ElementsAre("b.ll unexpected 3", "c.mir unexpected 4", "d.mir ok"));
+}
+
+TEST_F(Statuses, OtherTestsDecideAnInputAtEveryScan) {
+  sandbox.write("Inputs/a.ll", invalid);
+  sandbox.write("Inputs/b.ll", unlisted_unit);
+  sandbox.write("Inputs/c.ll", unparsable);
+  const std::string runs = "RUN: not opt %p/Inputs/a.ll 2>&1 | FileCheck %s\n"
+                           "RUN: opt %S/Inputs/b.ll\nRUN: diff %t %S/Inputs/c.ll\n";
+  sandbox.write("t.test", runs + "CHECK: Only PHI");
+  EXPECT_THAT(scan({}),
+              ElementsAre("Inputs/a.ll expected 2", "Inputs/b.ll ok", "Inputs/c.ll expected 2"));
+  sandbox.write("t.test", runs + "CHECK: something else");
+  EXPECT_EQ(scan({}).at(0), "Inputs/a.ll unexpected 2");
+  sandbox.write("t.test", "");
+  for (const std::string& module : scan({}))
+    EXPECT_THAT(module, HasSubstr("unexpected"));
+}
+
+} // namespace
+} // namespace irscan::testing

@@ -124,6 +124,18 @@ void CommandLine::bytes(const char* names, uint64_t& target, const char* help) {
                });
 }
 
+void CommandLine::share(const char* names, uint32_t& number, uint32_t& count, const char* help) {
+  parser_->add(names, "I/N", help, "I/N with I from 0 to N-1, such as 0/4",
+               [&number, &count](std::string_view value) {
+                 number = take_number<uint32_t>(value).value_or(UINT32_MAX);
+                 if (!value.starts_with('/'))
+                   return false;
+                 value.remove_prefix(1);
+                 count = take_number<uint32_t>(value).value_or(0);
+                 return value.empty() && number < count;
+               });
+}
+
 void CommandLine::footer(std::string text) { parser_->app.footer(std::move(text)); }
 
 void CommandLine::parse() {

@@ -30,6 +30,8 @@ public:
   void seconds(const char* names, double& target, const char* help);
   /// Takes K, M and G too, as powers of 1,024.
   void bytes(const char* names, uint64_t& target, const char* help);
+  /// Takes I/N, where I is less than N.
+  void share(const char* names, uint32_t& number, uint32_t& count, const char* help);
   /// Text for the end of the help, such as examples.
   void footer(std::string text);
 

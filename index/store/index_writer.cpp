@@ -35,6 +35,12 @@ std::vector<std::string> names_in(const std::string& folder) {
   return names;
 }
 
+void write_file(const std::string& path, std::string_view bytes) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file || !write_all(file.get(), bytes))
+    throw Error(last_error());
+}
+
 /// For each document of each segment, its file or `no_entry`.
 std::vector<std::vector<uint32_t>> find_owners(const IndexContents& contents) {
   std::vector<std::vector<uint32_t>> owners;
@@ -102,6 +108,12 @@ IndexWriter::~IndexWriter() {
 
 std::string IndexWriter::new_segment_path() {
   return fmt::format("{}/{}{}{}", folder_, segment_prefix_, segment_count_++, segment_suffix);
+}
+
+std::string IndexWriter::copy_segment(const Segment& segment) {
+  const std::string path = new_segment_path();
+  write_file(path, segment.file().raw_bytes());
+  return std::string(file_name(path));
 }
 
 void IndexWriter::commit(IndexContents contents) {
@@ -218,10 +230,7 @@ void IndexWriter::write_manifest(const IndexContents& contents) {
 void IndexWriter::replace(std::string_view name, std::string_view text) {
   if (FileContents(join_path(folder_, name)).bytes() == text)
     return;
-  const Descriptor draft(open(join_path(folder_, draft_name).c_str(),
-                              O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (!draft || !write_all(draft.get(), text))
-    throw Error(last_error());
+  write_file(join_path(folder_, draft_name), text);
   rename_into_place(name);
 }
 

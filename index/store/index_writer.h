@@ -47,6 +47,8 @@ public:
 
   /// Thread-safe. The file is removed again unless a commit names it.
   std::string new_segment_path();
+  /// Copies in a segment of another index, and returns its new name.
+  std::string copy_segment(const Segment& segment);
 
   /// Drops segments that no file uses, and merges old ones that are small or mostly dead.
   void commit(IndexContents contents);

@@ -78,10 +78,11 @@ private:
 
 ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
                    std::span<const FileState> states) {
-  ScanNotes notes{RecordKeeper(options).fingerprint(),
-                  fmt::format("irscan {} (build {:08x}) with LLVM {}", irscan_version(),
-                              static_cast<uint32_t>(hash_bytes(build_id())), llvm_version()),
-                  options.verify, options.no_verify, scan.tree.skipped};
+  ScanNotes notes{name_of_this_program(), RecordKeeper(options).fingerprint(), options.verify,
+                  options.no_verify, scan.tree.skipped};
+  for (const Root& root : scan.workspace.roots)
+    if (root.shown == root.path)
+      notes.absolute_roots.push_back(root.path);
   for (size_t file = 0; file < states.size(); ++file)
     if (!states[file].error.empty())
       notes.skipped.push_back({scan.files[file].path, "unreadable: " + states[file].error, true});
@@ -91,6 +92,11 @@ ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
 }
 
 } // namespace
+
+std::string name_of_this_program() {
+  return fmt::format("irscan {} (build {:08x}) with LLVM {}", irscan_version(),
+                     static_cast<uint32_t>(hash_bytes(build_id())), llvm_version());
+}
 
 void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,
                    std::span<const FileState> states, std::vector<SegmentFile> new_segments) {

@@ -13,14 +13,18 @@ namespace irscan {
 
 /// What the last scan leaves for `merge`, which has no tree to look at.
 struct ScanNotes {
+  std::string program;
   uint64_t fingerprint = 0; ///< see RecordKeeper
-  std::string program;      ///< its versions and build, for people
   VerifyOptions verify;
   bool no_verify = false;
   std::vector<SkippedFile> skipped; ///< those that have no entry, by their absolute paths
+  std::vector<std::string> absolute_roots; ///< those that were typed so
 
-  IRSCAN_FIELDS(fingerprint, program, verify, no_verify, skipped)
+  IRSCAN_FIELDS(program, fingerprint, verify, no_verify, skipped, absolute_roots)
 };
+
+/// Its versions and its build.
+std::string name_of_this_program();
 
 /// The scanned roots replace what the index had for them, and its other roots stay. Writes nothing
 /// if that changes nothing. Throws Error if it cannot write.

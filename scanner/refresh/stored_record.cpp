@@ -35,8 +35,4 @@ std::optional<FileRecord> RecordKeeper::recall(std::string_view stored) const {
   return decode<FileRecord>(stored);
 }
 
-FileRecord RecordKeeper::decode_any(std::string_view stored) {
-  return decode<std::pair<std::pair<uint32_t, uint32_t>, FileRecord>>(stored).second;
-}
-
 } // namespace irscan

@@ -21,9 +21,6 @@ public:
   /// the scan's word, rather than wait for each timeout again.
   std::optional<FileRecord> recall(std::string_view stored) const;
 
-  /// Whatever it was made with.
-  static FileRecord decode_any(std::string_view stored);
-
   /// Equal for scans whose records mean the same.
   uint64_t fingerprint() const { return uint64_t{options_key_} << 32 | limits_key_; }
 

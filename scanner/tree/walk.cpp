@@ -226,8 +226,10 @@ void gather(Node& node, Tree& tree) {
   tree.files.insert(tree.files.end(), next, node.files.end());
 }
 
+} // namespace
+
 /// Roots may overlap or interleave, and a link to a folder is listed among the files.
-void put_in_order(std::vector<TreeFile>& files, const std::vector<Root>& roots) {
+void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& roots) {
   const bool simple = roots.size() == 1 && roots[0].viewpoint.empty();
   if (simple && std::ranges::is_sorted(files, {}, &TreeFile::path))
     return;
@@ -244,8 +246,6 @@ void put_in_order(std::vector<TreeFile>& files, const std::vector<Root>& roots) 
   for (const auto& [path, file] : shown)
     files.push_back(file);
 }
-
-} // namespace
 
 Tree walk(const Workspace& workspace) {
   auto storage = std::make_shared<Storage>(Storage{workspace.index});
@@ -266,7 +266,7 @@ Tree walk(const Workspace& workspace) {
   tree.files.reserve(file_count);
   for (Node& node : storage->roots)
     gather(node, tree);
-  put_in_order(tree.files, workspace.roots);
+  sort_by_shown_path(tree.files, workspace.roots);
   std::ranges::stable_sort(tree.skipped, {}, &SkippedFile::path);
   tree.skipped.erase(std::ranges::unique(tree.skipped, {}, &SkippedFile::path).begin(),
                      tree.skipped.end());

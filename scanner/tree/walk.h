@@ -40,4 +40,7 @@ struct Tree {
 /// index is damaged.
 Tree walk(const Workspace& workspace);
 
+/// Also drops the repeats of a file that lies within several roots.
+void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& roots);
+
 } // namespace irscan

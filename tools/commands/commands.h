@@ -8,6 +8,7 @@
 namespace irscan {
 
 int scan_command(CommandLine& line);
+int merge_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -18,6 +19,7 @@ struct Command {
 /// The first one runs when no command is named.
 constexpr Command commands[] = {
     {"scan", scan_command, "Verify every module under PATH with LLVM, and index the tree"},
+    {"merge", merge_command, "Join the indexes and verdicts of a sharded scan"},
 };
 
 } // namespace irscan

@@ -18,6 +18,8 @@ int scan_command(CommandLine& line) {
   line.flag("--allow-incomplete-ir", options.verify.allow_incomplete_ir,
             "Accept functions without their declarations and metadata, as JITs print them");
   add_selection_flags(line, options.workspace.selection);
+  line.share("--shard", options.workspace.selection.shard, options.workspace.selection.shard_count,
+             "Take only share I of N of the files, counting from 0; see merge");
   add_limit_flags(line, options.limits);
   CommonFlags common(line, options.workspace);
   line.footer("Exit code: 0 if nothing is unexpected, 1 if something is, 2 on a usage error or an\n"

@@ -1,0 +1,180 @@
+#include "scanner/fence/fence.h"
+#include "scanner/fence/strip_comments.h"
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/APSInt.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/ErrorHandling.h>
+
+#include <csignal>
+#include <cstring>
+#include <map>
+#include <random>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+using End = JobOutcome::End;
+using ::testing::HasSubstr;
+
+int recurse(const volatile char* above) {
+  const volatile char frame[4096] = {*above};
+  return frame[0] == 1 ? 0 : recurse(frame) + frame[1];
+}
+
+std::string obey(const std::string& order, std::string_view input) {
+  if (order == "crash")
+    raise(SIGSEGV);
+  if (order == "abort")
+    llvm::report_fatal_error("giving up");
+  if (order == "recurse")
+    return std::to_string(recurse(""));
+  if (order == "hang")
+    sleep(1000);
+  if (order == "hoard")
+    return std::string(size_t{1} << 28, 'x');
+  return std::string(input);
+}
+
+std::string spell(const int& number, std::string_view) {
+  static const std::map<int, std::string> words = {{0, std::string(40, 'z')}, {1, "one"}};
+  const std::vector<std::string> litter(100, std::string(40, 'x'));
+  return words.at(number);
+}
+
+/// Fills blocks of every size class, and says whether any was disturbed.
+bool churn(const int& seed, std::string_view) {
+  std::mt19937 random(seed);
+  std::vector<std::pair<char*, size_t>> blocks(64);
+  bool intact = true;
+  for (int round = 0; round < 4000; ++round) {
+    const size_t place = random() % blocks.size();
+    auto& [block, size] = blocks[place];
+    const size_t next_size = 1 + random() % (1U << random() % 16);
+    auto* next = static_cast<char*>(round % 2 == 0 ? realloc(block, next_size) : malloc(next_size));
+    const char* kept = round % 2 == 0 ? next : block;
+    intact &= std::string_view(kept, std::min(size, next_size)).find_first_not_of(char(place)) ==
+              std::string_view::npos;
+    intact &= reinterpret_cast<uintptr_t>(next) % 16 == 0;
+    if (round % 2 != 0)
+      free(block);
+    block = static_cast<char*>(memset(next, int(place), size = next_size));
+  }
+  for (const auto& [block, size] : blocks)
+    free(block);
+  struct alignas(256) Aligned {};
+  return intact && reinterpret_cast<uintptr_t>(std::make_unique<Aligned>().get()) % 256 == 0;
+}
+
+TEST(Fence, EachJobGetsItsOwnEndWhateverTheOthersDo) {
+  JobBatch batch({.timeout_seconds = 3});
+  for (const std::string order : {"crash", "abort", "hang", "recurse", "crash"}) {
+    batch.add<obey>(order, "", Transfer::verbatim);
+    batch.add<obey>(std::string("echo"), "after " + order, Transfer::verbatim);
+  }
+  const std::vector<JobOutcome> outcomes = batch.run();
+  ASSERT_EQ(outcomes.size(), 10U);
+  EXPECT_EQ(outcomes[0].end, End::fatal);
+  EXPECT_EQ(outcomes[2].text, "giving up");
+  EXPECT_EQ(outcomes[4].end, End::timeout);
+  EXPECT_THAT(outcomes[6].text, HasSubstr("stack overflow"));
+  EXPECT_THAT(outcomes[8].text, HasSubstr("Segmentation fault"));
+  EXPECT_EQ(outcomes[1].reply<std::string>(), "after crash");
+  EXPECT_EQ(outcomes[5].reply<std::string>(), "after hang");
+  EXPECT_EQ(outcomes[9].reply<std::string>(), "after crash");
+}
+
+TEST(Fence, HoldsAJobToItsMemoryLimit) {
+#ifdef IRSCAN_SANITIZED
+  GTEST_SKIP() << "the arena, which enforces it, is left out";
+#endif
+  const JobOutcome outcome =
+      run_fenced<obey>({.max_memory = 64 << 20}, std::string("hoard"), "", Transfer::verbatim);
+  EXPECT_EQ(outcome.end, End::out_of_memory);
+  EXPECT_THAT(outcome.text, HasSubstr("--max-memory is 64M"));
+}
+
+TEST(Fence, CarriesInputsAndRepliesLargerThanItsBuffers) {
+  std::string large(20 << 20, 'a');
+  large.back() = 'z';
+  for (const bool in_process : {false, true}) {
+    JobBatch batch({.in_process = in_process});
+    for (const std::string_view input : {std::string_view("first"), std::string_view(large), {}})
+      batch.add<obey>(std::string("echo"), input, Transfer::verbatim);
+    const std::vector<JobOutcome> outcomes = batch.run();
+    EXPECT_EQ(outcomes[0].reply<std::string>(), "first");
+    EXPECT_TRUE(outcomes[1].reply<std::string>() == large);
+    EXPECT_EQ(outcomes[2].reply<std::string>(), "");
+  }
+}
+
+TEST(Fence, AStaticOutlivesTheJobThatBuiltIt) {
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_TRUE(run_fenced<churn>({}, round, "", Transfer::verbatim).reply<bool>());
+    EXPECT_EQ(run_fenced<spell>({}, 0, "", Transfer::verbatim).reply<std::string>(),
+              std::string(40, 'z'));
+  }
+}
+
+/// What LLVM's lexer does not skip, by its own rules; block comments end the comparison.
+std::string without_comments(std::string_view text) {
+  std::string code;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (!in_string && text[at] == '/')
+      return code.append(text.substr(at));
+    if (!in_string && text[at] == ';' && (at = text.find_first_of("\r\n", at)) == text.npos)
+      break;
+    in_string ^= text[at] == '"';
+    code += text[at];
+  }
+  return code;
+}
+
+std::string stripped(std::string_view text) {
+  std::string copy(text.size() + strip_slack, '\0');
+  copy.resize(strip_comments(text, copy.data()));
+  return copy;
+}
+
+TEST(StripComments, NeverChangesWhatLlvmReads) {
+  std::mt19937 random(5);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string_view rare = round % 4 == 0 ? ";;;\n\n\n\r\"\"/" : ";;\n\n\r\"";
+    std::string text;
+    for (size_t size = random() % 700; text.size() < size;)
+      text += random() % (2 + round % 60) == 0 ? rare[random() % rare.size()] : 'a';
+    ASSERT_EQ(without_comments(stripped(text)), without_comments(text)) << text;
+  }
+}
+
+TEST(StripComments, DropsCommentsButNotSemicolonsInStrings) {
+  const std::string tail(200, '\n');
+  EXPECT_EQ(stripped("; a \"/\nret ; b\r@s = c\";\n\" ;" + std::string(99, 'c') + tail),
+            "\nret \r@s = c\";\n\" " + tail);
+}
+
+TEST(Shortcuts, IntegersAreThoseOfLlvm) {
+  for (const std::string digits : {"0", "1", "2", "007", "255", "256", "999999999999999999"}) {
+    const llvm::APSInt quick(digits);
+    const llvm::APSInt original(std::string(20, '0') + digits); // too long for the shortcut
+    EXPECT_EQ(quick.getBitWidth(), original.getBitWidth()) << digits;
+    EXPECT_EQ(quick.isUnsigned(), original.isUnsigned()) << digits;
+    EXPECT_EQ(quick.getZExtValue(), original.getZExtValue()) << digits;
+  }
+  EXPECT_EQ(llvm::APSInt("-128").getSExtValue(), -128);
+}
+
+TEST(Shortcuts, CharacterClassesAreThoseOfTheCLibrary) {
+  int (*const volatile is_letter)(int) = isalpha;
+  int (*const volatile is_letter_or_digit)(int) = isalnum;
+  for (int c = EOF; c < 256; ++c) {
+    const bool letter = isupper(c) != 0 || islower(c) != 0;
+    EXPECT_EQ(is_letter(c) != 0, letter) << c;
+    EXPECT_EQ(is_letter_or_digit(c) != 0, letter || isdigit(c) != 0) << c;
+  }
+}
+
+} // namespace
+} // namespace irscan

@@ -61,6 +61,8 @@ struct Catalogue {
 
   /// Null if nothing triggers it.
   const CatalogueRule* find_rule(std::string_view id) const;
+  /// The uncovered sites, gathered by rule in the order of the source; none has a trigger.
+  std::vector<CatalogueRule> uncovered_rules() const;
 };
 
 /// `triggers` are in the order of their paths.

@@ -8,6 +8,8 @@
 namespace irscan {
 
 int scan_command(CommandLine& line);
+int rules_command(CommandLine& line);
+int bench_command(CommandLine& line);
 int merge_command(CommandLine& line);
 
 struct Command {
@@ -19,6 +21,8 @@ struct Command {
 /// The first one runs when no command is named.
 constexpr Command commands[] = {
     {"scan", scan_command, "Verify every module under PATH with LLVM, and index the tree"},
+    {"rules", rules_command, "List the rules that the tree triggers, and the checks it misses"},
+    {"bench", bench_command, "Measure what the verifier's rules cost"},
     {"merge", merge_command, "Join the indexes and verdicts of a sharded scan"},
 };
 

@@ -31,13 +31,4 @@ inline uint64_t mask_of(const char* bytes) {
   return mask;
 }
 
-inline size_t count_newlines(std::string_view text) {
-  size_t count = 0;
-  for (; text.size() >= mask_width; text.remove_prefix(mask_width))
-    count += std::popcount(mask_of<'\n'>(text.data()));
-  for (const char c : text)
-    count += c == '\n' ? 1 : 0;
-  return count;
-}
-
 } // namespace irscan

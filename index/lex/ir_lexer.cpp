@@ -94,6 +94,15 @@ IrToken IrLexer::next_code() {
   return token;
 }
 
+std::string_view IrLexer::next_comment() {
+  while ((offset_ = find_string_or_comment(text_.data(), offset_, text_.size())) < text_.size()) {
+    const size_t start = offset_;
+    if (scan() == Kind::comment)
+      return text_.substr(start, offset_ - start);
+  }
+  return {};
+}
+
 bool IrLexer::skip_to(size_t offset) {
   while (offset_ < offset) {
     const size_t start = find_string_or_comment(text_.data(), offset_, offset);
@@ -216,11 +225,12 @@ size_t IrLexer::comment_end(size_t start) const {
   return text_.size();
 }
 
-/// `start` itself when no FileCheck pattern begins there. One that is not closed takes the rest.
 size_t IrLexer::pattern_end(size_t start) const {
-  if (dialect_ != IrDialect::check)
-    return start;
-  const std::string_view rest = text_.substr(start);
+  return dialect_ == IrDialect::check ? check_pattern_end(text_, start) : start;
+}
+
+size_t check_pattern_end(std::string_view text, size_t start) {
+  const std::string_view rest = text.substr(start);
   if (rest.starts_with("{{"))
     return start + std::min(rest.find("}}", 2), rest.size() - 2) + 2;
   if (!rest.starts_with("[[") || rest.starts_with("[[["))
@@ -236,7 +246,7 @@ size_t IrLexer::pattern_end(size_t start) const {
     else if (rest.substr(i).starts_with("]]"))
       return start + i + 2;
   }
-  return text_.size();
+  return text.size();
 }
 
 } // namespace irscan

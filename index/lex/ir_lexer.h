@@ -46,6 +46,10 @@ enum class IrDialect : uint8_t {
   check, ///< the pattern of a FileCheck directive: `%[[X]]` and `@f{{.*}}` are single names
 };
 
+/// The end of the `[[X]]` or `{{.*}}` at `start`, or `start` itself if none begins there. One that
+/// is not closed takes the rest of the text.
+size_t check_pattern_end(std::string_view text, size_t start);
+
 class IrLexer {
 public:
   explicit IrLexer(std::string_view text, IrDialect dialect = IrDialect::code);
@@ -54,6 +58,8 @@ public:
   IrToken next();
   /// The next token that is no comment.
   IrToken next_code();
+  /// The next comment, found much faster than by tokens; empty when there is none.
+  std::string_view next_comment();
 
   /// Moves on to `offset`, which starts a line, much faster than by tokens. If a string or comment
   /// runs across that place, it stops before that instead and returns false.

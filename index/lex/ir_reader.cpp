@@ -59,10 +59,6 @@ const IrToken* IrStatement::defined() const {
   }
 }
 
-std::string_view IrStatement::text() const {
-  return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
-}
-
 IrReader::IrReader(std::string_view text, IrDialect dialect)
     : text_(text), dialect_(dialect), lexer_(text, dialect) {}
 

@@ -34,8 +34,6 @@ struct IrStatement {
 
   /// The name that it defines or declares, or null.
   const IrToken* defined() const;
-  /// From its first token to its last.
-  std::string_view text() const;
 };
 
 class IrReader {

@@ -13,7 +13,6 @@ struct Opcode {
     bare,  ///< those after the first may come without a type: `add i32 %a, %b`
     call,
     phi,
-    list, ///< some in square brackets: `switch`
   };
 
   std::string_view name;

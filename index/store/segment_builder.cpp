@@ -1,6 +1,6 @@
 #include "index/store/segment_builder.h"
 
-#include "support/byte_masks.h"
+#include "index/lex/lines.h"
 
 #include <zstd.h>
 

@@ -1,6 +1,7 @@
 // Runs a query over a workspace. It prints nothing and keeps no global state.
 #pragma once
 
+#include "index/lex/language.h"
 #include "index/query/hits.h"
 #include "index/query/query.h"
 #include "scanner/scan.h"
@@ -26,6 +27,7 @@ struct SearchOptions {
   /// What `verdict:`, `status:`, `rule:`, `pass:` and `triple:` go by. When it is null, a query
   /// that has one of them scans the workspace's roots, writing nothing.
   std::shared_ptr<const ScanResult> findings;
+  bool wants_records = false; ///< give candidates their records, whatever the query
   /// Asked from any thread, between files and now and then within one.
   std::function<bool()> cancelled;
 };
@@ -39,6 +41,8 @@ struct Candidate {
 
   /// Whole lines of a document, among which are all that matter to the query.
   struct Range {
+    static constexpr uint64_t to_the_end = UINT64_MAX;
+
     uint32_t document; ///< counted within the file
     uint32_t first_line;
     uint64_t offset;
@@ -54,7 +58,7 @@ struct SearchedDocument {
   std::string_view path; ///< as shown
   std::string_view part;
   std::string_view text;
-  FileKind kind = FileKind::text;
+  Language language = Language::text;
 };
 
 struct SearchTotals {
@@ -64,6 +68,12 @@ struct SearchTotals {
   bool cancelled = false;
   std::vector<SkippedFile> skipped; ///< candidates that could not be searched
 };
+
+/// Whether the query has a filter that goes by a scan's findings.
+bool needs_findings(const Query& query);
+
+/// Throws the QueryError that planning a search would.
+void check_query(const Query& query);
 
 /// Once it is made, any number of threads may use it at once.
 class Search {

@@ -11,6 +11,9 @@ int scan_command(CommandLine& line);
 int rules_command(CommandLine& line);
 int bench_command(CommandLine& line);
 int merge_command(CommandLine& line);
+int search_command(CommandLine& line);
+int xref_command(CommandLine& line);
+int top_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -24,6 +27,9 @@ constexpr Command commands[] = {
     {"rules", rules_command, "List the rules that the tree triggers, and the checks it misses"},
     {"bench", bench_command, "Measure what the verifier's rules cost"},
     {"merge", merge_command, "Join the indexes and verdicts of a sharded scan"},
+    {"search", search_command, "Find tokens, intrinsics, instructions, operands and types"},
+    {"xref", xref_command, "Show where a name is defined and used"},
+    {"top", top_command, "Count intrinsics, opcodes, types, passes or triples"},
 };
 
 } // namespace irscan

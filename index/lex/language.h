@@ -1,0 +1,22 @@
+// Which lexer reads a file, and where in it the IR lies.
+#pragma once
+
+#include "index/lex/lines.h"
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+enum class Language : uint8_t { ll, bc, mir, c, text };
+constexpr std::array<std::string_view, 5> language_names = {"ll", "bc", "mir", "c", "text"};
+
+/// Goes by the suffix. Standard input, whose path is "-", is taken for IR.
+Language language_of(std::string_view path, bool is_bitcode);
+
+/// The runs of whole lines that each hold one module, in order.
+std::vector<Span> find_ir_modules(std::string_view text, Language language);
+
+} // namespace irscan

@@ -1,0 +1,60 @@
+// A query made ready to run: a matcher for each atom, and a formula over the groups.
+#pragma once
+
+#include "index/query/matcher.h"
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace irscan {
+
+struct Group {
+  Query source;
+  bool prints = false; ///< an even number of NOTs stand over it
+
+  std::vector<std::unique_ptr<Matcher>> wanted; ///< the cheapest first, here and below
+  std::vector<std::unique_ptr<Matcher>> unwanted;
+  RegionSet regions; ///< where the wanted hits must lie
+  bool has_regions = false;
+  bool reads_lines = false; ///< it has more than filters on the file
+
+  Requirements requirements;
+  /// A scan looks for these, and tries the matchers where it finds one; without any, on every line.
+  std::vector<LiteralFinder> leads;
+
+  /// Whether `line` meets all the atoms. If `hits` is not null, the line's hits are added to it.
+  bool matches(const Line& line, std::vector<std::string_view>* hits) const;
+};
+
+/// What is known of a group, or of the whole query, in one file.
+enum class Truth : uint8_t { no, maybe, yes };
+
+/// Where a query's IR atoms look, going by its `in:` atoms.
+RegionSet ir_regions_of(std::span<const Atom* const> atoms);
+
+/// Immutable, so threads can share it.
+class CompiledQuery {
+public:
+  /// Throws QueryError.
+  CompiledQuery(Query query, IntrinsicBaseName intrinsic_base_name);
+
+  const Query& query() const { return query_; }
+  const std::vector<Group>& groups() const { return groups_; }
+  bool reads_lines() const { return reads_lines_; }
+  /// Whether lines must be read along with the whole text around them.
+  bool needs_document() const { return needs_document_; }
+
+  /// `truths` has one for each group.
+  Truth evaluate(std::span<const Truth> truths) const;
+
+private:
+  void add_groups(const Query& query, bool prints, IntrinsicBaseName intrinsic_base_name);
+
+  Query query_;
+  std::vector<Group> groups_; ///< in the order in which they are written
+  bool reads_lines_ = false;
+  bool needs_document_ = false;
+};
+
+} // namespace irscan

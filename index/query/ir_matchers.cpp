@@ -1,0 +1,240 @@
+// op:, intrinsic:, operand: and type:.
+#include "index/lex/characters.h"
+#include "index/lex/ir_tokens.h"
+#include "index/query/lexed_document.h"
+#include "index/query/matcher.h"
+#include "index/query/spelling.h"
+
+#include <algorithm>
+
+namespace irscan {
+namespace {
+
+using Token = IrToken::Kind;
+using Hits = std::vector<std::string_view>;
+
+class IrMatcher : public Matcher, public StatementFinder {
+public:
+  bool find(const Line& line, Hits* hits) const final {
+    Hits own;
+    Hits& found = hits ? *hits : own;
+    const size_t known = found.size();
+    if (regions.has(Region::code))
+      line.document->find_in_code(*this, line.text, found);
+    if (regions.has(Region::check))
+      line.document->find_in_check(*this, line.text, found);
+    return found.size() > known;
+  }
+
+  RegionSet regions;
+};
+
+/// The tokens of a value in a query, to be compared with those of a statement.
+class Spelling {
+public:
+  explicit Spelling(std::string text) : text_(std::move(text)) {
+    IrLexer lexer(text_);
+    while (const IrToken token = lexer.next())
+      tokens_.push_back(token);
+  }
+  Spelling(const Spelling&) = delete;
+  Spelling& operator=(const Spelling&) = delete;
+
+  IrTokens tokens() const { return tokens_; }
+
+  static bool same(IrTokens a, IrTokens b) {
+    return std::ranges::equal(a, b, [](const IrToken& x, const IrToken& y) {
+      const bool is_name = x.kind == Token::local || x.kind == Token::global;
+      return x.kind == y.kind &&
+             (is_name ? x.written_name() == y.written_name() : x.text == y.text);
+    });
+  }
+
+  /// `[2 x i8]` may be written `[2x i8]`, so a count and its `x` need not be tokens of the index.
+  Requirements requirements() const {
+    Requirements required;
+    for (size_t place = 0; place < tokens_.size(); ++place) {
+      const IrToken& token = tokens_[place];
+      const bool is_name = token.kind == Token::local || token.kind == Token::global;
+      const std::string_view text = is_name ? token.written_name() : token.text;
+      if (!text.empty() && !token.is("x") && !token_at(tokens_, place + 1).is("x"))
+        required.push_back({whole_tokens(text)});
+    }
+    return required;
+  }
+
+private:
+  std::string text_;
+  std::vector<IrToken> tokens_;
+};
+
+class OpcodeMatcher : public IrMatcher {
+public:
+  explicit OpcodeMatcher(const Atom& atom) {
+    const std::string pattern = ascii::lowered(atom.value);
+    std::vector<std::string_view> names;
+    Alternatives spellings;
+    for (const Opcode& opcode : opcodes()) {
+      names.push_back(opcode.name);
+      if (matches_wildcards(pattern, opcode.name)) {
+        wanted_.push_back(&opcode);
+        spellings.push_back(whole_tokens(opcode.name));
+      }
+    }
+    if (wanted_.empty())
+      throw QueryError(describe_unknown("opcode", atom.value, names), atom.source);
+    requirements = {spellings};
+  }
+
+  void find_in(const IrStatement& statement, Hits& hits) const override {
+    if (std::ranges::find(wanted_, statement.opcode) != wanted_.end())
+      hits.push_back(statement.tokens[statement.opcode_place].text);
+  }
+
+private:
+  std::vector<const Opcode*> wanted_;
+};
+
+class IntrinsicMatcher : public IrMatcher {
+public:
+  IntrinsicMatcher(const Atom& atom, IntrinsicBaseName base_name)
+      : wanted_(full_intrinsic_name(atom.value)), has_wildcard_(atom.has_wildcard()),
+        base_name_(base_name) {
+    requirements = wildcard_requirements(wanted_);
+  }
+
+  void find_in(const IrStatement& statement, Hits& hits) const override {
+    if (const std::string_view name = called_intrinsic(statement); !name.empty() && is_wanted(name))
+      hits.push_back(name);
+  }
+
+private:
+  bool is_wanted(std::string_view name) const {
+    if (has_wildcard_)
+      return matches_wildcards(wanted_, name) || matches_wildcards(wanted_, base_name_(name));
+    return name == wanted_ || (name.starts_with(wanted_) && name[wanted_.size()] == '.' &&
+                               base_name_(name).size() <= wanted_.size());
+  }
+
+  std::string wanted_;
+  bool has_wildcard_;
+  IntrinsicBaseName base_name_;
+};
+
+class OperandMatcher : public IrMatcher {
+public:
+  explicit OperandMatcher(const Atom& atom) : wanted_(atom.value), position_(atom.position) {
+    const IrTokens tokens = wanted_.tokens();
+    if (atom.has_wildcard()) {
+      pattern_ = atom.value;
+      // These wildcards stand for punctuation too, so only the pieces themselves are required.
+      requirements = wildcard_requirements(pattern_);
+    } else if (tokens.empty()) {
+      throw QueryError("expected an operand", atom.source);
+    } else {
+      type_size_ = type_end(tokens, 0) < tokens.size() ? type_end(tokens, 0) : 0;
+      requirements = wanted_.requirements();
+    }
+  }
+
+  void find_in(const IrStatement& statement, Hits& hits) const override {
+    const std::vector<IrOperand> operands = operands_of(statement);
+    for (size_t position = 0; position < operands.size(); ++position)
+      if (position_.value_or(position) == position && is_wanted(operands[position], operands[0]))
+        hits.push_back(text_of(operands[position].value));
+  }
+
+private:
+  bool is_wanted(const IrOperand& operand, const IrOperand& first) const {
+    if (!pattern_.empty())
+      return matches_wildcards(pattern_, text_of(operand.value));
+    const IrTokens tokens = wanted_.tokens();
+    return Spelling::same(tokens.subspan(type_size_), operand.value) &&
+           (type_size_ == 0 || Spelling::same(tokens.first(type_size_),
+                                              operand.type.empty() ? first.type : operand.type));
+  }
+
+  Spelling wanted_;
+  std::optional<uint32_t> position_;
+  std::string pattern_;
+  size_t type_size_ = 0; ///< of `i32` in `operand:"i32 0"`
+};
+
+/// Turns `<4xi32>`, which a shell needs no quotes for, into what LLVM reads.
+std::string space_out_counts(std::string_view type) {
+  std::string spaced;
+  for (size_t i = 0; i < type.size(); ++i) {
+    const size_t word_start = spaced.find_last_not_of(' ') + 1;
+    const std::string_view before = std::string_view(spaced).substr(0, word_start);
+    const size_t count_start = before.find_last_not_of("0123456789") + 1;
+    const bool follows_count = count_start < before.size() && count_start > 0 &&
+                               std::string_view("<[ ").find(before[count_start - 1]) != before.npos;
+    if (type[i] == 'x' && (follows_count || before.ends_with("<vscale")))
+      spaced += " x ";
+    else
+      spaced += type[i];
+  }
+  return spaced;
+}
+
+class TypeMatcher : public IrMatcher {
+public:
+  explicit TypeMatcher(const Atom& atom) : wanted_(space_out_counts(atom.value)) {
+    const IrTokens tokens = wanted_.tokens();
+    if (tokens.empty() || type_end(tokens, 0) != tokens.size())
+      throw QueryError(R"(this is not an IR type; write one in quotes, as in type:"<4 x i32>")",
+                       atom.source);
+    requirements = wanted_.requirements();
+  }
+
+  void find_in(const IrStatement& statement, Hits& hits) const override {
+    const IrTokens wanted = wanted_.tokens();
+    for (const IrTokens type : types_of(statement)) {
+      for (size_t place = 0; place + wanted.size() <= type.size(); ++place) {
+        const IrTokens part = type.subspan(place, wanted.size());
+        const bool is_packed = part[0].is('{') && token_at(type, place - 1).is('<');
+        const bool has_address_space =
+            part.back().is("ptr") && token_at(type, place + part.size()).is("addrspace");
+        if (!is_packed && !has_address_space && Spelling::same(part, wanted))
+          hits.push_back(text_of(part));
+      }
+    }
+  }
+
+private:
+  Spelling wanted_;
+};
+
+} // namespace
+
+std::string full_intrinsic_name(std::string_view typed) {
+  if (typed.starts_with('@'))
+    typed.remove_prefix(1);
+  return (typed.starts_with("llvm.") ? "" : "llvm.") + std::string(typed);
+}
+
+std::string_view called_intrinsic(const IrStatement& statement) {
+  const IrToken* callee = callee_of(statement);
+  if (!callee || callee->kind != Token::global || !callee->written_name().starts_with("llvm."))
+    return {};
+  std::string_view name = callee->written_name();
+  name = name.substr(0, std::min(name.find("{{"), name.find("[[")));
+  return name.substr(0, name.find_last_not_of('.') + 1);
+}
+
+std::unique_ptr<Matcher> make_ir_matcher(const Atom& atom, const MatcherSetting& setting) {
+  std::unique_ptr<IrMatcher> matcher;
+  if (atom.field == Field::op)
+    matcher = std::make_unique<OpcodeMatcher>(atom);
+  else if (atom.field == Field::intrinsic)
+    matcher = std::make_unique<IntrinsicMatcher>(atom, setting.intrinsic_base_name);
+  else if (atom.field == Field::operand)
+    matcher = std::make_unique<OperandMatcher>(atom);
+  else
+    matcher = std::make_unique<TypeMatcher>(atom);
+  matcher->regions = setting.ir_regions;
+  matcher->needs_document = true;
+  return matcher;
+}
+
+} // namespace irscan

@@ -1,0 +1,129 @@
+#include "index/query/matcher.h"
+
+#include "index/lex/characters.h"
+#include "index/query/lexed_document.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace irscan {
+namespace {
+
+/// Words with blanks between them, each of which may hold punctuation.
+class PhraseMatcher : public Matcher {
+public:
+  PhraseMatcher(std::vector<std::string> words, bool any_case)
+      : words_(std::move(words)), first_(whole_tokens(words_.front())), any_case_(any_case) {
+    for (const std::string& word : words_)
+      requirements.push_back({whole_tokens(word)});
+  }
+
+  bool find(const Line& line, std::vector<std::string_view>* hits) const override {
+    bool found = false;
+    for (size_t start = 0; (start = first_.find(line.text, start)) != std::string_view::npos;) {
+      const size_t end = match_end(line.text, start);
+      if (end > start && !hits)
+        return true;
+      if (end > start) {
+        hits->push_back(line.text.substr(start, end - start));
+        found = true;
+      }
+      start = std::max(end, start + 1);
+    }
+    return found;
+  }
+
+private:
+  /// `start` itself when the phrase is not there.
+  size_t match_end(std::string_view text, size_t start) const {
+    auto same = [&](char a, char b) {
+      return any_case_ ? ascii::to_lower(a) == ascii::to_lower(b) : a == b;
+    };
+    size_t end = start;
+    for (const std::string& word : words_) {
+      const size_t next = ascii::run_end(text, end, ascii::is_blank);
+      if ((next == end && end > start) ||
+          !std::ranges::equal(text.substr(next, word.size()), word, same))
+        return start;
+      end = next + word.size();
+    }
+    const bool cuts_token =
+        end < text.size() && ascii::is_word(text[end - 1]) && ascii::is_word(text[end]);
+    return cuts_token ? start : end;
+  }
+
+  std::vector<std::string> words_;
+  LiteralFinder first_;
+  bool any_case_;
+};
+
+/// Keeps those hits of another matcher that lie in a name where it is defined.
+class DefinitionMatcher : public Matcher {
+public:
+  explicit DefinitionMatcher(std::unique_ptr<Matcher> name) : name_(std::move(name)) {
+    requirements = name_->requirements;
+    needs_document = true;
+  }
+
+  bool find(const Line& line, std::vector<std::string_view>* hits) const override {
+    std::vector<std::string_view> found;
+    name_->find(line, &found);
+    std::erase_if(found, [&](std::string_view hit) { return !line.document->is_definition(hit); });
+    if (hits)
+      hits->insert(hits->end(), found.begin(), found.end());
+    return !found.empty();
+  }
+
+private:
+  std::unique_ptr<Matcher> name_;
+};
+
+std::unique_ptr<Matcher> make_text_matcher(const Atom& atom) {
+  if (atom.form == Atom::Form::regex)
+    return make_regex_matcher(atom);
+  const bool any_case = atom.field == Field::full;
+  if (atom.has_wildcard())
+    return make_wildcard_matcher(atom, any_case);
+  auto is_space = [](char c) { return ascii::is_blank(c) || c == '\n' || c == '\r'; };
+  const std::string_view phrase = atom.value;
+  std::vector<std::string> words;
+  for (size_t start = 0; (start = ascii::run_end(phrase, start, is_space)) < phrase.size();) {
+    const size_t end = ascii::run_end(phrase, start, std::not_fn(is_space));
+    words.emplace_back(phrase.substr(start, end - start));
+    start = end;
+  }
+  if (words.empty())
+    throw QueryError("expected something to search for", atom.source);
+  return std::make_unique<PhraseMatcher>(std::move(words), any_case);
+}
+
+} // namespace
+
+std::unique_ptr<Matcher> make_matcher(const Atom& atom, const MatcherSetting& setting) {
+  switch (atom.field) {
+  case Field::full:
+  case Field::refs:
+    return make_text_matcher(atom);
+  case Field::defs:
+    return std::make_unique<DefinitionMatcher>(make_text_matcher(atom));
+  default:
+    return make_ir_matcher(atom, setting);
+  }
+}
+
+Requirements wildcard_requirements(std::string_view pattern) {
+  Requirements requirements;
+  for (size_t start = 0; start < pattern.size();) {
+    const size_t end = std::min(pattern.find_first_of("*?", start), pattern.size());
+    if (end > start) {
+      Literal piece = whole_tokens(pattern.substr(start, end - start));
+      piece.starts_token &= start == 0;
+      piece.ends_token &= end == pattern.size();
+      requirements.push_back({std::move(piece)});
+    }
+    start = end + 1;
+  }
+  return requirements;
+}
+
+} // namespace irscan

@@ -1,0 +1,59 @@
+// Finds one atom on one line. To add a field, add a matcher and name it in `make_matcher`.
+#pragma once
+
+#include "index/lex/ir_reader.h"
+#include "index/lex/regions.h"
+#include "index/query/literal.h"
+#include "index/query/query.h"
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+class LexedDocument;
+
+struct Line {
+  std::string_view text;   ///< without its ending
+  LexedDocument* document; ///< that `text` points into; null unless some matcher needs it
+};
+
+class Matcher {
+public:
+  virtual ~Matcher() = default;
+
+  /// Whether the line has a hit. If `hits` is not null, all are added to it, as views of the line.
+  /// The lines of a document must come in order.
+  virtual bool find(const Line& line, std::vector<std::string_view>* hits) const = 0;
+
+  Requirements requirements;
+  bool needs_document = false;
+};
+
+/// Gives "llvm.memcpy" for "llvm.memcpy.p0.p0.i64". It takes LLVM to know, so the caller does.
+using IntrinsicBaseName = std::string_view (*)(std::string_view name);
+
+struct MatcherSetting {
+  RegionSet ir_regions; ///< where IR is looked for: code, check or both
+  IntrinsicBaseName intrinsic_base_name;
+};
+
+/// For an atom that finds text. Throws QueryError for a value that its field cannot take.
+std::unique_ptr<Matcher> make_matcher(const Atom& atom, const MatcherSetting& setting);
+
+/// The name that `intrinsic:` looks for, with `llvm.` before it and without `@`.
+std::string full_intrinsic_name(std::string_view typed);
+
+/// The intrinsic that a statement calls, as written up to any FileCheck pattern; else empty.
+std::string_view called_intrinsic(const IrStatement& statement);
+
+// What `make_matcher` chooses from.
+std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case);
+std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom);
+std::unique_ptr<Matcher> make_ir_matcher(const Atom& atom, const MatcherSetting& setting);
+
+/// The text between the wildcards of `pattern`, whose ends are those of tokens.
+Requirements wildcard_requirements(std::string_view pattern);
+
+} // namespace irscan

@@ -1,0 +1,140 @@
+// A literal is split at token boundaries. Its inner pieces are whole terms; one at its edge may be
+// the end or the start of a term, or lie within one. Look-ups go from the cheapest to the dearest,
+// and stop when reading the blocks that are left costs less than ruling more of them out.
+#include "index/query/narrow.h"
+
+#include "index/lex/characters.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace irscan {
+namespace {
+
+/// In the time that reading one block takes, about this many bytes of postings can be decoded.
+constexpr size_t posting_bytes_per_block = 2000;
+/// Searching the whole dictionary takes about as long as reading this many blocks.
+constexpr size_t blocks_per_dictionary_search = 100;
+
+struct Piece {
+  std::string_view text;
+  bool starts_term;
+  bool ends_term;
+
+  bool is_term() const { return starts_term && ends_term; }
+};
+
+void add_pieces(const Literal& literal, std::vector<Piece>& pieces) {
+  const std::string_view text = literal.text;
+  for (size_t start = 0;
+       (start = ascii::run_end(text, start, std::not_fn(ascii::is_word))) < text.size();) {
+    const size_t end = ascii::run_end(text, start, ascii::is_word);
+    Piece piece{text.substr(start, end - start), start > 0 || literal.starts_token,
+                end < text.size() || literal.ends_token};
+    if (piece.text.size() >= max_term_size)
+      piece = {piece.text.substr(0, max_term_size), piece.starts_term, false};
+    pieces.push_back(piece);
+    start = end;
+  }
+}
+
+std::vector<Piece> pieces_of(const Literal& literal) {
+  std::vector<Piece> pieces;
+  add_pieces(literal, pieces);
+  return pieces;
+}
+
+void intersect(std::optional<BlockList>& blocks, BlockList others) {
+  if (blocks) {
+    BlockList both;
+    std::ranges::set_intersection(*blocks, others, std::back_inserter(both));
+    others = std::move(both);
+  }
+  blocks = std::move(others);
+}
+
+std::optional<BlockList> blocks_with_all(const Segment& segment, const std::vector<Piece>& pieces) {
+  std::vector<std::pair<size_t, std::string_view>> terms;
+  std::vector<Piece> fragments;
+  for (const Piece& piece : pieces) {
+    if (piece.is_term())
+      terms.emplace_back(segment.posting_bytes(piece.text), piece.text);
+    else
+      fragments.push_back(piece);
+  }
+  std::optional<BlockList> blocks;
+  std::ranges::sort(terms);
+  for (const auto& [bytes, term] : terms)
+    if (!blocks || bytes < blocks->size() * posting_bytes_per_block)
+      intersect(blocks, segment.blocks_with(term));
+
+  // A prefix is found by bisection. Of the others, a short one is in nearly every block.
+  std::ranges::stable_sort(fragments, std::greater(), [](const Piece& piece) {
+    return std::pair(piece.starts_term, piece.text.size());
+  });
+  for (const Piece& piece : fragments) {
+    const size_t shortest_useful = blocks ? 3 : 2;
+    if (piece.text.size() < shortest_useful ||
+        (blocks && !piece.starts_term && blocks->size() < blocks_per_dictionary_search))
+      continue;
+    using enum Segment::Position;
+    intersect(blocks, segment.blocks_with_fragment(piece.text, piece.starts_term ? prefix
+                                                               : piece.ends_term ? suffix
+                                                                                 : anywhere));
+  }
+  return blocks;
+}
+
+std::optional<BlockList> blocks_with_any(const Segment& segment, const Alternatives& alternatives) {
+  BlockList any;
+  for (const Literal& literal : alternatives) {
+    const std::optional<BlockList> blocks = blocks_with_all(segment, pieces_of(literal));
+    if (!blocks)
+      return std::nullopt;
+    BlockList joined;
+    std::ranges::set_union(any, *blocks, std::back_inserter(joined));
+    any = std::move(joined);
+  }
+  return any;
+}
+
+std::string describe(const Literal& literal) {
+  std::string text;
+  for (const Piece& piece : pieces_of(literal))
+    text += (text.empty() ? "" : " & ") + std::string(piece.starts_term ? "" : "*") +
+            std::string(piece.text) + (piece.ends_term ? "" : "*");
+  return text;
+}
+
+} // namespace
+
+std::optional<BlockList> narrow(const Segment& segment, const Requirements& requirements) {
+  std::vector<Piece> pieces;
+  for (const Alternatives& alternatives : requirements)
+    if (alternatives.size() == 1)
+      add_pieces(alternatives.front(), pieces);
+  std::optional<BlockList> blocks = blocks_with_all(segment, pieces);
+  for (const Alternatives& alternatives : requirements) {
+    const size_t cost = alternatives.size() * blocks_per_dictionary_search;
+    if (alternatives.size() == 1 || (blocks && blocks->size() < cost))
+      continue;
+    if (auto any = blocks_with_any(segment, alternatives))
+      intersect(blocks, std::move(*any));
+  }
+  return blocks;
+}
+
+std::string describe_terms(const Requirements& requirements) {
+  std::string text;
+  for (const Alternatives& alternatives : requirements) {
+    if (std::ranges::any_of(alternatives, &std::string::empty, describe))
+      continue;
+    std::string any;
+    for (const Literal& literal : alternatives)
+      any += (any.empty() ? "" : " | ") + describe(literal);
+    text += (text.empty() ? "" : " & ") + (alternatives.size() > 1 ? '(' + any + ')' : any);
+  }
+  return text;
+}
+
+} // namespace irscan

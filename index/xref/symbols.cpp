@@ -1,0 +1,121 @@
+#include "index/xref/symbols.h"
+
+#include "index/lex/ir_syntax.h"
+
+#include <algorithm>
+
+namespace irscan {
+namespace {
+
+using Role = Occurrence::Role;
+
+/// What a user typed as a name, taken apart as a symbol's is.
+Symbol read_name(std::string_view typed) {
+  if (typed.starts_with("[[") && typed.ends_with("]]"))
+    return {std::string(
+        typed.substr(typed[2] == '#' ? 3 : 2, typed.size() - (typed[2] == '#' ? 5 : 4)))};
+  const IrToken token = IrLexer(typed).next();
+  if (token.kind == IrToken::Kind::label && token.text == typed)
+    return {token.name(), '%'};
+  if (typed.size() < 2 || std::string_view("%@!#$^").find(typed[0]) == std::string_view::npos)
+    return {std::string(typed)};
+  return {IrToken{typed, IrToken::Kind::local}.name(), typed[0]};
+}
+
+void add_ir_definitions(std::string_view text, Span module, std::vector<Span>& definitions) {
+  IrReader reader(module.in(text));
+  while (const IrStatement* statement = reader.next()) {
+    const IrToken* name = statement->defined();
+    if (!name)
+      continue;
+    definitions.push_back(Span::of(name->text, text));
+    if (statement->kind != IrStatement::Kind::define)
+      continue;
+    const std::vector<bool> is_parameter = find_local_values(*statement);
+    for (size_t place = 0; place < is_parameter.size(); ++place)
+      if (is_parameter[place])
+        definitions.push_back(Span::of(statement->tokens[place].text, text));
+  }
+}
+
+void add_symbols_outside_ir(RegionMap& document, SymbolTable& table) {
+  add_check_variables(document, table);
+  if (document.language() == Language::c)
+    add_c_symbols(document.text(), table);
+}
+
+} // namespace
+
+std::vector<Occurrence> SymbolTable::references_at(size_t offset) const {
+  std::vector<bool> wanted(symbols.size());
+  for (const Occurrence& occurrence : occurrences)
+    if (occurrence.span.contains(offset) && occurrence.role != Role::implicit_definition)
+      wanted[occurrence.symbol] = true;
+  std::vector<Occurrence> found;
+  std::ranges::copy_if(occurrences, std::back_inserter(found),
+                       [&](const Occurrence& occurrence) { return wanted[occurrence.symbol]; });
+  return found;
+}
+
+std::vector<uint32_t> SymbolTable::functions_named(std::string_view name) const {
+  const std::string wanted = read_name(name).name;
+  std::vector<uint32_t> numbers;
+  for (uint32_t number = 0; number < functions.size(); ++number)
+    if (functions[number].name == wanted || functions[number].name.ends_with("::" + wanted))
+      numbers.push_back(number);
+  return numbers;
+}
+
+std::vector<Occurrence> SymbolTable::references_to(std::string_view name,
+                                                   std::string_view function) const {
+  const Symbol typed = read_name(name);
+  const std::vector<uint32_t> scopes = functions_named(function);
+  auto is_named = [&](const Symbol& symbol) {
+    return !symbol.hides_local &&
+           (symbol.name == name || (symbol.name == typed.name && symbol.sigil == typed.sigil));
+  };
+  auto is_local = [&](const Symbol& symbol) {
+    return is_named(symbol) && std::ranges::binary_search(scopes, symbol.function);
+  };
+  auto lies_in_function = [&](const Occurrence& occurrence) {
+    return std::ranges::any_of(
+        scopes, [&](uint32_t scope) { return functions[scope].span.contains(occurrence.span); });
+  };
+  const bool has_local = !function.empty() && std::ranges::any_of(symbols, is_local);
+  std::vector<bool> wanted(symbols.size());
+  for (const Occurrence& occurrence : occurrences)
+    if (const Symbol& symbol = symbols[occurrence.symbol]; is_named(symbol))
+      if (function.empty() || (has_local ? is_local(symbol) : lies_in_function(occurrence)))
+        wanted[occurrence.symbol] = true;
+
+  std::vector<Occurrence> found;
+  for (const Occurrence& occurrence : occurrences)
+    if (wanted[occurrence.symbol] && (function.empty() || has_local ||
+                                      occurrence.role != Role::use || lies_in_function(occurrence)))
+      found.push_back(occurrence);
+  return found;
+}
+
+SymbolTable find_symbols(RegionMap& document) {
+  SymbolTable table;
+  for (const Span module : document.ir_modules())
+    add_ir_symbols(document.text(), module, table);
+  add_symbols_outside_ir(document, table);
+  std::ranges::stable_sort(table.occurrences, std::less(), &Occurrence::span);
+  return table;
+}
+
+std::vector<Span> find_definitions(RegionMap& document) {
+  std::vector<Span> definitions;
+  for (const Span module : document.ir_modules())
+    add_ir_definitions(document.text(), module, definitions);
+  SymbolTable table;
+  add_symbols_outside_ir(document, table);
+  for (const Occurrence& occurrence : table.occurrences)
+    if (occurrence.role == Role::definition)
+      definitions.push_back(occurrence.span);
+  std::sort(definitions.begin(), definitions.end());
+  return definitions;
+}
+
+} // namespace irscan

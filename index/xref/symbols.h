@@ -1,0 +1,72 @@
+// The names in a document, each resolved to what it names by the scopes of its language.
+#pragma once
+
+#include "index/lex/regions.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+constexpr uint32_t no_function = UINT32_MAX;
+
+struct Symbol {
+  std::string name;                ///< without sigil or quotes
+  char sigil = 0;                  ///< 0 for FileCheck's variables and in C
+  uint32_t function = no_function; ///< the one that it is local to
+  bool hides_local = false;        ///< an outer local has the same name
+};
+
+struct Occurrence {
+  enum class Role : uint8_t {
+    use,
+    definition,
+    implicit_definition, ///< of `%0`, say, by an instruction that does not write its number
+  };
+
+  Span span;
+  uint32_t symbol = 0;
+  Role role = Role::use;
+};
+
+struct FunctionSpan {
+  std::string name; ///< qualified as written
+  Span span;
+};
+
+struct SymbolTable {
+  std::vector<Symbol> symbols;
+  /// In order. A FileCheck variable's use has one for each definition that can reach it.
+  std::vector<Occurrence> occurrences;
+  std::vector<FunctionSpan> functions;
+
+  uint32_t add(Symbol symbol) {
+    symbols.push_back(std::move(symbol));
+    return symbols.size() - 1;
+  }
+
+  /// The occurrences of the name at `offset`; none if no name is there.
+  std::vector<Occurrence> references_at(size_t offset) const;
+
+  /// The occurrences of all that `name`, with or without its sigil, can mean, but not of inner
+  /// declarations that hide it. With a `function`: of its locals of that name, or else the
+  /// definitions, and the uses within it.
+  std::vector<Occurrence> references_to(std::string_view name, std::string_view function) const;
+
+  /// The numbers of the functions that `name` can mean.
+  std::vector<uint32_t> functions_named(std::string_view name) const;
+};
+
+SymbolTable find_symbols(RegionMap& document);
+
+/// Where names are defined or declared, in order. For IR it is much cheaper than `find_symbols`.
+std::vector<Span> find_definitions(RegionMap& document);
+
+// What `find_symbols` is made of. Each leaves the occurrences unsorted.
+void add_ir_symbols(std::string_view text, Span module, SymbolTable& table);
+void add_check_variables(RegionMap& document, SymbolTable& table);
+void add_c_symbols(std::string_view text, SymbolTable& table);
+
+} // namespace irscan

@@ -1,0 +1,101 @@
+#include "scanner/search/file_filters.h"
+
+#include "index/lex/characters.h"
+#include "index/lit/text.h"
+#include "index/query/spelling.h"
+
+#include <algorithm>
+
+namespace irscan {
+namespace {
+
+std::vector<std::string_view> split_at_blanks(std::string_view list) {
+  std::vector<std::string_view> names;
+  while (!list.empty())
+    names.push_back(take_until(list, ' '));
+  return names;
+}
+
+/// In any case. With wildcards, `path:*.ll` must reach the end, as it would in a shell.
+bool is_part_of(const Atom& atom, std::string_view text) {
+  if (atom.has_wildcard())
+    return matches_wildcards('*' + ascii::lowered(atom.value), ascii::lowered(text));
+  return !std::ranges::search(text, atom.value, {}, ascii::to_lower, ascii::to_lower).empty();
+}
+
+bool is_name_of(const Atom& atom, std::string_view name) {
+  return atom.has_wildcard() ? matches_wildcards(atom.value, name) : atom.value == name;
+}
+
+/// A whole id means that rule alone; a family or some of the words mean all that have them.
+bool is_rule(const Atom& atom, std::string_view id) {
+  const bool is_whole = atom.value.find('/') < atom.value.size() - 1;
+  return is_whole ? is_name_of(atom, id) : is_part_of(atom, id);
+}
+
+bool module_meets(const Atom& atom, const ModuleResult& module) {
+  if (atom.field == Field::verdict)
+    return name_of(module.verdict) == atom.value;
+  if (atom.field == Field::status)
+    return name_of(module.status) == atom.value;
+  return std::ranges::any_of(module.diagnostics, [&](const Diagnostic& diagnostic) {
+    return is_rule(atom, diagnostic.rule);
+  });
+}
+
+bool file_meets(const Atom& atom, const FileFacts& file) {
+  if (atom.field == Field::path)
+    return is_part_of(atom, file.path);
+  if (atom.field == Field::lang)
+    return language_names.at(size_t(file.language)) == atom.value;
+  if (!file.record)
+    return false;
+  if (atom.field == Field::pass)
+    return std::ranges::any_of(passes_of(*file.record),
+                               [&](std::string_view pass) { return is_name_of(atom, pass); });
+  if (atom.field == Field::triple)
+    return std::ranges::any_of(triples_of(*file.record),
+                               [&](std::string_view triple) { return is_part_of(atom, triple); });
+  return std::ranges::any_of(
+      file.record->modules, [&](const ModuleResult& module) { return module_meets(atom, module); });
+}
+
+} // namespace
+
+std::vector<std::string_view> passes_of(const FileRecord& record) {
+  return split_at_blanks(record.passes);
+}
+
+std::vector<std::string_view> triples_of(const FileRecord& record) {
+  std::vector<std::string_view> triples = split_at_blanks(record.triples);
+  for (const ModuleResult& module : record.modules)
+    if (!module.triple.empty())
+      triples.emplace_back(module.triple);
+  std::ranges::sort(triples);
+  triples.erase(std::unique(triples.begin(), triples.end()), triples.end());
+  return triples;
+}
+
+FileFilters::FileFilters(const CompiledQuery& query) : query_(query) {
+  for (const Atom* atom : query.query().all_atoms()) {
+    if (atom->field == Field::lang)
+      choose_name(*atom, "language", language_names);
+    else if (atom->field == Field::verdict)
+      choose_name(*atom, "verdict", verdict_names);
+    else if (atom->field == Field::status)
+      choose_name(*atom, "status", status_names);
+  }
+}
+
+std::vector<Truth> FileFilters::apply(const FileFacts& file) const {
+  std::vector<Truth> truths;
+  for (const Group& group : query_.groups()) {
+    const bool fails = std::ranges::any_of(group.source.atoms, [&](const Atom& atom) {
+      return filters_files(atom.field) && file_meets(atom, file) == atom.negated;
+    });
+    truths.push_back(fails ? Truth::no : group.reads_lines ? Truth::maybe : Truth::yes);
+  }
+  return truths;
+}
+
+} // namespace irscan

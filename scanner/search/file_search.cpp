@@ -1,0 +1,124 @@
+#include "scanner/search/file_search.h"
+
+#include "index/query/document_search.h"
+#include "scanner/search/file_text.h"
+#include "support/descriptor.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+using Outcome = Search::Outcome;
+using Range = Candidate::Range;
+
+/// Larger ranges are read from a mapping.
+constexpr size_t buffer_size = 256 << 10;
+
+DocumentSearch start_search(const FileSearcher& searcher, const Candidate& candidate,
+                            Language language) {
+  const SearchOptions& options = searcher.options;
+  return {searcher.query,
+          searcher.filters.apply({candidate.path, language, candidate.record}),
+          {options.lines_per_file, options.find_spans, options.files_only,
+           options.cancelled ? &options.cancelled : nullptr}};
+}
+
+/// The quick way, for when nothing but the ranges themselves is needed: they are read into one
+/// buffer, which costs less than the page faults of a mapping. Nothing if the file has changed.
+std::optional<Outcome> search_ranges(const FileSearcher& searcher, const Candidate& candidate) {
+  const Descriptor file(
+      open(candidate.absolute.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0 || FileStamp::of(status) != candidate.indexed.stamp)
+    return std::nullopt;
+  thread_local const auto buffer = std::make_unique_for_overwrite<char[]>(buffer_size);
+  DocumentSearch search = start_search(searcher, candidate, language_of(candidate.absolute, false));
+  for (const Range& range : candidate.ranges) {
+    const size_t size = std::min<uint64_t>(range.size, status.st_size - range.offset);
+    if (!search.wants_more())
+      break;
+    if (size > buffer_size || pread(file.get(), buffer.get(), size, range.offset) != ssize_t(size))
+      return std::nullopt;
+    search.read({{buffer.get(), size}, range.first_line, range.offset});
+  }
+  Outcome outcome;
+  if (std::optional<FileHits> hits = search.finish()) {
+    hits->path = candidate.path;
+    outcome.hits.push_back(std::move(*hits));
+  }
+  return outcome;
+}
+
+void read_ranges(const Candidate& candidate, uint32_t document, std::string_view text,
+                 DocumentSearch& search) {
+  for (const Range& range : candidate.ranges)
+    if (range.document == document && range.offset <= text.size() && search.wants_more())
+      search.read({text.substr(range.offset, range.size), range.first_line, range.offset});
+}
+
+bool is_gone(const std::string& path) {
+  return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+Outcome search_documents(const FileSearcher& searcher, const Candidate& candidate,
+                         const Search::DocumentVisitor& visit) {
+  const SearchOptions& options = searcher.options;
+  const bool is_indexed = candidate.entry != no_entry;
+  const bool is_sparse = (is_indexed && !searcher.query.needs_document() && !visit) ||
+                         candidate.stamp.size > options.limits.max_size;
+  FileText file(candidate.absolute, options.limits,
+                is_sparse ? FileContents::Access::sparse : FileContents::Access::whole,
+                is_indexed ? &candidate.indexed : nullptr);
+  const bool is_bitcode = file.kind() == FileKind::bitcode;
+  const Language language = language_of(candidate.absolute, is_bitcode);
+  const bool needs_text = searcher.query.reads_lines() || visit;
+  if (needs_text)
+    file.disassemble(searcher.index);
+  const auto documents =
+      is_bitcode && !needs_text ? std::vector<FileText::View>(1) : file.documents();
+
+  Outcome outcome;
+  for (uint32_t number = 0; number < documents.size(); ++number) {
+    const auto [part, text] = documents[number];
+    DocumentSearch search = start_search(searcher, candidate, language);
+    search.set_document(text, language);
+    if (file.is_as_indexed())
+      read_ranges(candidate, number, text, search);
+    else
+      search.read({text});
+    std::optional<FileHits> hits = search.finish();
+    if (!hits)
+      continue;
+    hits->path = candidate.path;
+    hits->part = part;
+    add_context(*hits, text, options.before, options.after);
+    if (visit)
+      visit({candidate.path, part, text, language}, *hits);
+    outcome.hits.push_back(std::move(*hits));
+  }
+  outcome.problem = file.problem();
+  if (!outcome.problem.empty() && candidate.absolute != standard_input_path &&
+      is_gone(candidate.absolute))
+    return {};
+  outcome.is_error = !outcome.problem.empty() && !is_bitcode;
+  return outcome;
+}
+
+} // namespace
+
+Outcome FileSearcher::search(const Candidate& candidate,
+                             const Search::DocumentVisitor& visit) const {
+  const bool needs_whole =
+      query.needs_document() || options.before > 0 || options.after > 0 || visit;
+  if (candidate.entry != no_entry && candidate.indexed.kind == FileKind::text && !needs_whole)
+    if (std::optional<Outcome> outcome = search_ranges(*this, candidate))
+      return std::move(*outcome);
+  return search_documents(*this, candidate, visit);
+}
+
+} // namespace irscan

@@ -1,0 +1,61 @@
+#include "scanner/search/file_text.h"
+
+#include "scanner/modules/documents.h"
+#include "scanner/tree/workspace.h"
+
+#include <fmt/core.h>
+
+namespace irscan {
+
+FileText::FileText(const std::string& absolute, const Limits& limits, FileContents::Access access,
+                   const FileEntry* indexed)
+    : path_(absolute), limits_(limits), indexed_(indexed),
+      contents_(absolute == standard_input_path ? FileContents::standard_input(limits.max_size)
+                                                : FileContents(absolute, access)) {
+  if (indexed && contents_.stamp() != indexed->stamp)
+    indexed_ = nullptr;
+  if (!contents_) {
+    problem_ = contents_.error();
+  } else if (!indexed_ && contents_.stamp().size > limits.max_size) {
+    kind_ = FileKind::too_large;
+    problem_ = fmt::format("larger than the limit of {} bytes", limits.max_size);
+  } else {
+    kind_ = indexed_ ? indexed_->kind : classify_file(absolute, contents_.bytes());
+  }
+}
+
+void FileText::disassemble(const Index* index) {
+  if (kind_ != FileKind::bitcode)
+    return;
+  if (index && indexed_) {
+    try {
+      const Segment& segment = index->segments().at(indexed_->segment);
+      for (uint32_t i = 0; i < indexed_->document_count; ++i)
+        modules_.push_back({std::string(segment.part(indexed_->first_document + i)),
+                            segment.stored_text(indexed_->first_document + i).value_or("")});
+      return;
+    } catch (const DamagedData&) {
+      modules_.clear(); // the file itself still has all that the index lost
+    }
+  }
+  indexed_ = nullptr;
+  Disassembly disassembly = irscan::disassemble(path_, contents_.bytes(), limits_);
+  modules_ = std::move(disassembly.documents);
+  problem_ = std::move(disassembly.error);
+}
+
+std::vector<FileText::View> FileText::documents() const {
+  if (kind_ == FileKind::text)
+    return {{"", contents_.bytes()}};
+  std::vector<View> views;
+  views.reserve(modules_.size());
+  for (const Document& module : modules_)
+    views.push_back({module.part, module.text});
+  return views;
+}
+
+std::string FileText::problem() const {
+  return problem_.empty() && contents_.shrank() ? "cut short while it was read" : problem_;
+}
+
+} // namespace irscan

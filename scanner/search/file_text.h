@@ -1,0 +1,48 @@
+// The text that searches see in a file: its own, or the disassembly of its bitcode.
+#pragma once
+
+#include "index/document.h"
+#include "index/store/index.h"
+#include "scanner/fence/fence.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+class FileText {
+public:
+  /// Opens the file at `absolute`, or reads standard input. Never throws: see `problem`.
+  /// A file that still has the stamp of `indexed` need not be looked at to tell its kind.
+  FileText(const std::string& absolute, const Limits& limits, FileContents::Access access,
+           const FileEntry* indexed = nullptr);
+
+  /// Gives a file of kind `bitcode` its documents: from `index` if that is up to date, else by
+  /// LLVM.
+  void disassemble(const Index* index = nullptr);
+
+  struct View {
+    std::string_view part;
+    std::string_view text;
+  };
+  /// One for text, one for each module of disassembled bitcode, and none for other files.
+  std::vector<View> documents() const;
+
+  FileKind kind() const { return kind_; }
+  /// Whether the blocks that the index has for the file are those of `documents()`.
+  bool is_as_indexed() const { return indexed_ != nullptr; }
+  /// Why some or all of the text is missing. Ask after the last use of the text.
+  std::string problem() const;
+
+private:
+  std::string path_;
+  Limits limits_;
+  const FileEntry* indexed_;
+  FileContents contents_;
+  FileKind kind_ = FileKind::binary;
+  std::vector<Document> modules_;
+  std::string problem_;
+};
+
+} // namespace irscan

@@ -1,0 +1,198 @@
+#include "scanner/search/search.h"
+
+#include "index/query/narrow.h"
+#include "scanner/search/file_search.h"
+#include "scanner/search/intrinsics.h"
+#include "scanner/search/plan.h"
+#include "support/terminal.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace irscan {
+namespace {
+
+// Work is measured in bytes to read. Opening a file costs as much as this many.
+constexpr uint64_t work_per_file = 32 << 10;
+constexpr uint64_t work_per_batch = 1 << 20;
+/// Less work than this is done before other threads could have started.
+constexpr uint64_t least_parallel_work = 8 << 20;
+
+uint64_t work_of(const Candidate& candidate) {
+  uint64_t bytes = candidate.entry == no_entry ? candidate.stamp.size : 0;
+  for (const Candidate::Range& range : candidate.ranges)
+    bytes += std::min(range.size, candidate.stamp.size);
+  return work_per_file + bytes;
+}
+
+/// The end of the run of candidates from `first` on that makes up `work`.
+size_t end_of_work(const std::vector<Candidate>& candidates, size_t first, uint64_t work) {
+  for (uint64_t done = 0; first < candidates.size() && done < work; ++first)
+    done += work_of(candidates[first]);
+  return first;
+}
+
+ScanResult scan_roots(const Workspace& workspace, const Limits& limits) {
+  ScanOptions options{.limits = limits};
+  options.workspace.index_folder = workspace.index_folder;
+  options.workspace.no_index = workspace.index_folder.empty();
+  for (const Root& root : workspace.roots) {
+    if (root.path == standard_input_path)
+      throw Error(
+          "standard input has no verdicts, passes or triples to search by; scan it instead");
+    options.workspace.paths.push_back(root.shown.empty() ? "." : root.shown);
+    if (!root.indexed)
+      options.workspace.selection = root.selection;
+  }
+  return scan(options);
+}
+
+} // namespace
+
+bool needs_findings(const Query& query) {
+  return std::ranges::any_of(query.all_atoms(),
+                             [](const Atom* atom) { return needs_findings(atom->field); });
+}
+
+void check_query(const Query& query) {
+  const CompiledQuery compiled(query, intrinsic_base_name);
+  const FileFilters filters(compiled);
+}
+
+struct Search::State {
+  State(const Query& source, Workspace roots, SearchOptions settings)
+      : query(source, intrinsic_base_name), filters(query), workspace(std::move(roots)),
+        options(std::move(settings)) {}
+
+  CompiledQuery query;
+  FileFilters filters;
+  Workspace workspace;
+  SearchOptions options;
+  Plan plan;
+  std::vector<std::string> notices;
+};
+
+Search::Search(const Query& query, Workspace workspace, SearchOptions options)
+    : state_(std::make_unique<State>(query, std::move(workspace), std::move(options))) {
+  State& state = *state_;
+  std::shared_ptr<const ScanResult>& findings = state.options.findings;
+  if (!findings && (state.options.wants_records || needs_findings(query)))
+    findings = std::make_shared<ScanResult>(scan_roots(state.workspace, state.options.limits));
+  const PlanInput input{state.query, state.filters, state.workspace, findings.get(),
+                        state.options.cached};
+  try {
+    state.plan = make_plan(input);
+  } catch (const DamagedData& damage) {
+    state.workspace.drop_index(damage.what());
+    state.plan = make_plan(input);
+  }
+  if (!state.workspace.index_problem.empty())
+    state.notices.push_back(
+        fmt::format("the index cannot be used ({}), so the files are read directly; 'irscan scan' "
+                    "rebuilds it",
+                    state.workspace.index_problem));
+}
+
+Search::~Search() = default;
+
+const std::vector<Candidate>& Search::candidates() const { return state_->plan.candidates; }
+const std::vector<std::string>& Search::notices() const { return state_->notices; }
+const std::vector<SkippedFile>& Search::skipped() const { return state_->plan.skipped; }
+
+std::string Search::explain() const {
+  const Plan& plan = state_->plan;
+  std::string text = fmt::format("query  {}\n", to_string(state_->query.query()));
+  for (size_t i = 0; i < plan.group_blocks.size(); ++i) {
+    const Group& group = state_->query.groups()[i];
+    text += fmt::format("group  {}\n       ", to_string(group.source));
+    if (!group.reads_lines)
+      text += "filters files\n";
+    else if (!plan.group_blocks[i])
+      text +=
+          state_->workspace.index ? "has no term to narrow by\n" : "has no index to narrow by\n";
+    else
+      text += fmt::format("{}: {}\n", describe_terms(group.requirements),
+                          counted(*plan.group_blocks[i], "block"));
+  }
+  uint64_t bytes = 0;
+  for (const Candidate& candidate : plan.candidates)
+    bytes += work_of(candidate) - work_per_file;
+  return text +
+         fmt::format(
+             "files  {} of {}, {}\nread   {}; {} not in the index{}\n",
+             with_commas(plan.candidates.size()), with_commas(plan.files_seen),
+             plan.walked ? "as they are on disk" : "as the index has them", counted(bytes, "byte"),
+             counted(std::ranges::count(plan.candidates, no_entry, &Candidate::entry), "file"),
+             state_->query.needs_document() ? "; the lexer decides" : "");
+}
+
+Search::Outcome Search::search_file(const Candidate& candidate,
+                                    const DocumentVisitor& visit) const {
+  const State& state = *state_;
+  return FileSearcher{state.query, state.filters, state.options, state.workspace.index.get()}
+      .search(candidate, visit);
+}
+
+SearchTotals Search::run(const std::function<bool(FileHits&&)>& take, size_t first,
+                         const DocumentVisitor& visit) const {
+  const std::vector<Candidate>& all = candidates();
+  const std::function<bool()>& cancelled = state_->options.cancelled;
+  SearchTotals totals{.next_candidate = std::min(first, all.size())};
+  std::atomic<bool> stopped = false;
+
+  auto deliver = [&](Outcome& outcome) {
+    // A file that was cancelled half way must not pass for searched.
+    totals.cancelled |= !stopped && cancelled && cancelled();
+    if (totals.cancelled || stopped) {
+      stopped = true;
+      return;
+    }
+    const Candidate& candidate = all[totals.next_candidate++];
+    if (!outcome.problem.empty())
+      totals.skipped.push_back({candidate.path, std::move(outcome.problem), outcome.is_error});
+    totals.files += outcome.hits.empty() ? 0 : 1;
+    for (FileHits& hits : outcome.hits) {
+      totals.lines += hits.count();
+      if (!take(std::move(hits)))
+        stopped = true;
+    }
+  };
+
+  if (end_of_work(all, first, least_parallel_work) >= all.size()) {
+    for (size_t i = first; i < all.size() && !stopped; ++i) {
+      Outcome outcome = search_file(all[i], visit);
+      deliver(outcome);
+    }
+    return totals;
+  }
+
+  struct Batch {
+    size_t first = 0;
+    std::vector<Outcome> outcomes;
+  };
+  auto next_batch = [&](tbb::flow_control& flow) {
+    if (first == all.size() || stopped)
+      flow.stop();
+    const size_t begin = std::exchange(first, end_of_work(all, first, work_per_batch));
+    return Batch{begin, std::vector<Outcome>(first - begin)};
+  };
+  auto search_batch = [&](Batch batch) {
+    for (size_t i = 0; i < batch.outcomes.size() && !stopped && !(cancelled && cancelled()); ++i)
+      batch.outcomes[i] = search_file(all[batch.first + i], visit);
+    return batch;
+  };
+  auto deliver_batch = [&](Batch batch) { std::ranges::for_each(batch.outcomes, deliver); };
+  constexpr size_t batches_per_thread = 8;
+  tbb::parallel_pipeline(
+      batches_per_thread * tbb::this_task_arena::max_concurrency(),
+      tbb::make_filter<void, Batch>(tbb::filter_mode::serial_in_order, next_batch) &
+          tbb::make_filter<Batch, Batch>(tbb::filter_mode::parallel, search_batch) &
+          tbb::make_filter<Batch, void>(tbb::filter_mode::serial_in_order, deliver_batch));
+  return totals;
+}
+
+} // namespace irscan

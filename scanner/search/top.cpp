@@ -1,0 +1,185 @@
+#include "scanner/search/top.h"
+
+#include "index/lex/ir_syntax.h"
+#include "index/lit/checks.h"
+#include "index/lit/text.h"
+#include "scanner/search/file_filters.h"
+#include "scanner/search/intrinsics.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace irscan {
+namespace {
+
+/// Counts one document by views of its text, which are cheap; names are made from them afterwards.
+class DocumentCounter {
+public:
+  DocumentCounter(TopSubject subject, const SearchedDocument& document)
+      : subject_(subject), regions_(document.text, document.language) {}
+
+  void count_code() {
+    for (const Span module : regions_.ir_modules())
+      count_module(module.in(regions_.text()));
+  }
+
+  void count_checks() {
+    const std::string_view text = regions_.text();
+    for (std::string_view rest = text; !rest.empty();) {
+      const auto check = regions_.check_on(Span::of(take_until(rest, '\n'), text));
+      if (!check)
+        continue;
+      IrReader reader(check->pattern, IrDialect::check);
+      while (const IrStatement* statement = reader.next())
+        if (is_plausible_ir(*statement))
+          count(*statement);
+    }
+  }
+
+  std::unordered_map<std::string, uint64_t> names() const {
+    std::unordered_map<std::string, uint64_t> names;
+    for (const auto& [written, count] : written_)
+      names[name_of(written)] += count;
+    return names;
+  }
+
+private:
+  void count_module(std::string_view text) {
+    IrReader reader(text);
+    size_t wanted = 0; // the next place that can be part of something to count
+    while (const IrStatement* statement = reader.next()) {
+      count(*statement);
+      const size_t end = Span::of(statement->tokens.back().text, text).end;
+      if (subject_ != TopSubject::intrinsic || end <= wanted)
+        continue;
+      wanted = find_text(text, "llvm.", end);
+      if (wanted == std::string_view::npos)
+        return;
+      reader.skip_towards(wanted);
+    }
+  }
+
+  void count(const IrStatement& statement) {
+    if (subject_ == TopSubject::type) {
+      for (const IrTokens type : types_of(statement))
+        ++written_[text_of(type)];
+    } else if (subject_ == TopSubject::op && statement.opcode) {
+      ++written_[statement.opcode->name];
+    } else if (subject_ == TopSubject::intrinsic) {
+      if (const std::string_view name = called_intrinsic(statement); !name.empty())
+        ++written_[name];
+    }
+  }
+
+  std::string name_of(std::string_view written) const {
+    if (subject_ != TopSubject::type)
+      return std::string(subject_ == TopSubject::op ? written : intrinsic_base_name(written));
+    std::vector<IrToken> tokens;
+    IrLexer lexer(written, IrDialect::check);
+    while (const IrToken token = lexer.next_code())
+      tokens.push_back(token);
+    return spell_type(tokens);
+  }
+
+  TopSubject subject_;
+  RegionMap regions_;
+  std::unordered_map<std::string_view, uint64_t> written_;
+};
+
+class Tally {
+public:
+  /// The documents of one file may come between those of others.
+  void add(std::string_view path, bool has_parts,
+           const std::unordered_map<std::string, uint64_t>& names) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [name, count] : names) {
+      Count& total = counts_[name];
+      total.count += count;
+      if (!has_parts || seen_in_parts_.insert(std::string(path) + '\0' + name).second)
+        ++total.files;
+    }
+  }
+
+  std::vector<Count> sorted() const {
+    std::vector<Count> counts;
+    counts.reserve(counts_.size());
+    for (const auto& [name, count] : counts_)
+      counts.push_back({name, count.count, count.files});
+    std::ranges::sort(counts, [](const Count& a, const Count& b) {
+      return a.count != b.count ? a.count > b.count : a.name < b.name;
+    });
+    return counts;
+  }
+
+private:
+  std::mutex mutex_;
+  std::unordered_map<std::string, Count> counts_;
+  std::unordered_set<std::string> seen_in_parts_;
+};
+
+SearchTotals count_in_text(TopSubject subject, RegionSet regions, const Search& search,
+                           Tally& tally) {
+  auto count = [&](const SearchedDocument& document, const FileHits&) {
+    DocumentCounter counter(subject, document);
+    if (regions.has(Region::code))
+      counter.count_code();
+    if (regions.has(Region::check))
+      counter.count_checks();
+    tally.add(document.path, !document.part.empty(), counter.names());
+  };
+  return search.run([](FileHits&&) { return true; }, 0, count);
+}
+
+SearchTotals count_in_records(TopSubject subject, const Search& search, Tally& tally) {
+  std::unordered_map<std::string_view, const FileRecord*> uncounted;
+  for (const Candidate& candidate : search.candidates())
+    if (candidate.record)
+      uncounted.emplace(candidate.path, candidate.record);
+  return search.run([&](FileHits&& hits) {
+    if (const auto file = uncounted.extract(hits.path)) {
+      std::unordered_map<std::string, uint64_t> names;
+      for (const std::string_view name :
+           subject == TopSubject::pass ? passes_of(*file.mapped()) : triples_of(*file.mapped()))
+        names.emplace(name, 1);
+      tally.add(hits.path, false, names);
+    }
+    return true;
+  });
+}
+
+} // namespace
+
+TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
+                    SearchOptions options) {
+  options.files_only = true;
+  options.wants_records = needs_findings(subject);
+  const Search search(query, std::move(workspace), std::move(options));
+  Tally tally;
+  TopResult result{.notices = search.notices()};
+  result.totals = needs_findings(subject)
+                      ? count_in_records(subject, search, tally)
+                      : count_in_text(subject, ir_regions_of(query.all_atoms()), search, tally);
+  std::ranges::copy(search.skipped(), std::back_inserter(result.totals.skipped));
+  result.counts = tally.sorted();
+  return result;
+}
+
+std::vector<Count> find_unused(TopSubject subject, const std::vector<Count>& counts) {
+  std::vector<std::string_view> names;
+  if (subject == TopSubject::intrinsic)
+    names = intrinsic_names();
+  else
+    std::ranges::transform(opcodes(), std::back_inserter(names), &Opcode::name);
+  std::unordered_set<std::string_view> used;
+  for (const Count& count : counts)
+    used.insert(count.name);
+  std::vector<Count> unused;
+  for (const std::string_view name : names)
+    if (!used.contains(name))
+      unused.push_back({std::string(name)});
+  return unused;
+}
+
+} // namespace irscan

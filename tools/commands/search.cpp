@@ -1,0 +1,83 @@
+#include "tools/commands/commands.h"
+#include "tools/common_flags.h"
+#include "tools/printers/printer.h"
+#include "tools/searching.h"
+
+#include <filesystem>
+
+namespace irscan {
+namespace {
+
+std::string describe_queries() {
+  std::string help = R"(Queries:
+  word  llvm.masked.load  "call token"  pre*ed  /regex/
+)";
+  for (const FieldName& field : field_names())
+    help += fmt::format("  {:<12}{}\n", std::string(field.name) + ':', field.summary);
+  return help + R"(Atoms side by side must hold on one line, and -atom must not.
+NOT, AND, OR and parentheses combine such groups over a file.
+
+Examples:
+  irscan search intrinsic:masked.load
+  irscan search 'op:shufflevector operand1:poison path:X86'
+  irscan search 'op:zext in:check AND NOT op:zext' -l)";
+}
+
+} // namespace
+
+int search_command(CommandLine& line) {
+  std::string text;
+  WorkspaceOptions where;
+  SearchOptions options;
+  bool explain = false;
+  line.text("QUERY", text, "", "What to search for, as one argument");
+  line.list("PATH", where.paths, "", "Where to search; by default every root of the index");
+  const PrintFlags print(line);
+  line.flag("--cached", options.cached, "Do not look for files that changed since the last scan");
+  line.flag("--explain", explain, "Print how the query is understood and narrowed, and stop");
+  add_selection_flags(line, where.selection);
+  const CommonFlags common(line, where);
+  add_limit_flags(line, options.limits);
+  line.footer(describe_queries());
+  line.parse();
+  if (!line.given("QUERY"))
+    throw Error("search needs a QUERY; 'irscan search --help' shows some");
+  common.apply();
+
+  const Query query = read_query(text);
+  Workspace workspace = open_for_search(where);
+  Output output;
+  std::error_code ignored;
+  const bool one_named_file =
+      where.paths.size() == 1 && !std::filesystem::is_directory(where.paths.front(), ignored);
+  const auto printer = make_printer(print, {output, common.palette(output), text, one_named_file});
+  options.lines_per_file = print.lines_per_file();
+  options.files_only = print.files_only;
+  options.find_spans = printer->shows_spans();
+  options.before = print.before();
+  options.after = print.after();
+
+  const Search search(query, std::move(workspace), options);
+  for (const std::string& message : search.notices())
+    notice(message);
+  if (explain) {
+    output.write(search.explain());
+    output.flush();
+    return 0;
+  }
+  const SearchTotals totals = search.run([&](FileHits&& hits) {
+    printer->print(hits);
+    return true;
+  });
+  printer->finish();
+  output.flush();
+
+  const bool walk_failed = report_unsearched(search.skipped());
+  if (report_unsearched(totals.skipped) || walk_failed)
+    return 2;
+  if (totals.files == 0)
+    check_intrinsic_spelling(query, text);
+  return totals.files > 0 ? 0 : 1;
+}
+
+} // namespace irscan

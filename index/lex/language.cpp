@@ -1,6 +1,8 @@
 #include "index/lex/language.h"
 
 #include "index/lex/characters.h"
+#include "index/lit/parts.h"
+#include "index/lit/text.h"
 #include "support/paths.h"
 
 #include <algorithm>
@@ -23,9 +25,25 @@ Language language_of(std::string_view path, bool is_bitcode) {
 }
 
 std::vector<Span> find_ir_modules(std::string_view text, Language language) {
-  if (language == Language::ll || language == Language::bc)
-    return {{0, text.size()}};
-  return {};
+  std::vector<Span> modules;
+  auto add = [&](std::string_view piece, Language written_in) {
+    if (written_in == Language::ll || written_in == Language::bc)
+      modules.push_back(Span::of(piece, text));
+    else if (const auto block = written_in == Language::mir ? find_ir_in_mir(piece) : std::nullopt)
+      modules.push_back(Span::of(*block, text));
+  };
+  // A line such as `;--- loops` is a mere comment unless the test is split.
+  constexpr size_t head_size = 16 << 10;
+  const bool is_split =
+      language != Language::bc && contains_text(text.substr(0, head_size), "split-file");
+  const std::vector<SplitPart> parts = is_split ? find_split_parts(text) : std::vector<SplitPart>();
+  add(parts.empty() ? text : text.substr(0, line_start(text, Span::of(parts[0].name, text).begin)),
+      language);
+  for (const SplitPart& part : parts) {
+    const Language own = language_of(part.name, false);
+    add(part.text, own == Language::text ? language : own);
+  }
+  return modules;
 }
 
 } // namespace irscan

@@ -1,13 +1,14 @@
 #include "rules/lit/pieces.h"
 
+#include "index/lit/parts.h"
 #include "index/lit/text.h"
 
 namespace irscan {
 namespace {
 
-/// The whole lines from `start` to `end`, of which the first is `source`'s line `line`.
-ModuleSource slice(const ModuleSource& source, size_t start, size_t end, uint32_t line) {
-  const std::string_view text = source.bytes().substr(start, end - start);
+/// `text` is whole lines of `source`.
+ModuleSource slice(const ModuleSource& source, std::string_view text, LineCounter& lines) {
+  const uint32_t line = lines.line_at(Span::of(text, source.bytes()).begin);
   if (!source.is_rewritten)
     return {.part = source.part,
             .variant = source.variant,
@@ -20,18 +21,6 @@ ModuleSource slice(const ModuleSource& source, size_t start, size_t end, uint32_
   return piece;
 }
 
-/// The name on a line such as ";--- a.ll" or "//--- a.c"; empty for any other line.
-std::string_view part_name(std::string_view line) {
-  if (!consume(line, "//") && !line.empty())
-    line.remove_prefix(1);
-  return consume(line, "--- ") ? trim(line) : std::string_view();
-}
-
-bool is_comment_or_blank(std::string_view line) {
-  line = trim_start(line);
-  return line.empty() || line.starts_with('#');
-}
-
 bool starts_new_line(const ModuleSource& source) {
   return source.rewritten.empty() || source.rewritten.ends_with('\n');
 }
@@ -40,53 +29,16 @@ bool starts_new_line(const ModuleSource& source) {
 
 std::vector<ModuleSource> split_into_parts(const ModuleSource& whole) {
   std::vector<ModuleSource> parts;
-  const std::string_view text = whole.bytes();
-  std::string_view name;
-  size_t start = 0;
-  uint32_t first_line = 0;
-  const auto end_part = [&](size_t end) {
-    if (!name.empty())
-      parts.emplace_back(slice(whole, start, end, first_line)).part = name;
-  };
-  std::string_view rest = text;
-  for (uint32_t line = 1; !rest.empty(); ++line) {
-    const size_t offset = text.size() - rest.size();
-    const std::string_view next_name = part_name(take_until(rest, '\n'));
-    if (next_name.empty())
-      continue;
-    end_part(offset);
-    name = next_name;
-    start = text.size() - rest.size();
-    first_line = line + 1;
-  }
-  end_part(text.size());
+  LineCounter lines(whole.bytes());
+  for (const SplitPart& part : find_split_parts(whole.bytes()))
+    parts.emplace_back(slice(whole, part.text, lines)).part = part.name;
   return parts;
 }
 
 std::optional<ModuleSource> ir_of_mir(const ModuleSource& mir) {
-  const std::string_view text = mir.bytes();
-  std::string_view rest = text;
-  rest.remove_prefix(byte_order_mark_size(text));
-  uint32_t line = 1;
-  for (bool found = false; !found; ++line) {
-    std::string_view header = take_until(rest, '\n');
-    if (consume(header, "---"))
-      header = trim_start(header);
-    found = header.starts_with('|');
-    if (rest.empty() || (!found && !is_comment_or_blank(header)))
-      return std::nullopt;
-  }
-  const size_t start = text.size() - rest.size();
-  while (!rest.empty() && is_white_space(rest.front()))
-    take_until(rest, '\n');
-  // A comment that is indented less than the block ends it too.
-  std::string_view block = text.substr(start, text.size() - rest.size() - start);
-  for (std::string_view last; !block.empty(); block.remove_suffix(last.size() + 1)) {
-    last = line_around(block, block.size() - 1);
-    if (!block.ends_with('\n') || !is_comment_or_blank(last))
-      break;
-  }
-  return slice(mir, start, start + block.size(), line);
+  LineCounter lines(mir.bytes());
+  const std::optional<std::string_view> block = find_ir_in_mir(mir.bytes());
+  return block ? std::optional(slice(mir, *block, lines)) : std::nullopt;
 }
 
 ModuleSource empty_rewrite_of(const ModuleSource& origin) {

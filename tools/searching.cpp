@@ -42,6 +42,11 @@ Workspace open_for_search(WorkspaceOptions& options) {
   return workspace;
 }
 
+bool names_one_file(const std::vector<std::string>& paths) {
+  std::error_code ignored;
+  return paths.size() == 1 && !std::filesystem::is_directory(paths.front(), ignored);
+}
+
 bool report_unsearched(const std::vector<SkippedFile>& skipped) {
   // Trees of tests hold bitcode that is broken on purpose, which is worth one line and no more.
   const size_t broken = std::ranges::count(skipped, false, &SkippedFile::is_error);

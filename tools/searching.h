@@ -16,6 +16,9 @@ Query read_query(std::string_view text);
 /// help.
 Workspace open_for_search(WorkspaceOptions& options);
 
+/// Whether there is one PATH, and that is no folder.
+bool names_one_file(const std::vector<std::string>& paths);
+
 /// Gives a notice for each file that could not be searched, and tells whether one is an error.
 bool report_unsearched(const std::vector<SkippedFile>& skipped);
 

@@ -49,10 +49,12 @@ public:
       choose_files();
     }
     if (!workspace_.index_problem.empty())
-      totals_.notices.push_back(fmt::format(
-          "not using the index, which the next scan will rebuild: {}", workspace_.index_problem));
+      totals_.notices.push_back(fmt::format("the index cannot be used ({}), so the files are read "
+                                            "directly; 'irscan scan' rebuilds it",
+                                            workspace_.index_problem));
     totals_.candidates = candidates_.size();
-    match_candidates(take);
+    if (!options_.plan_only)
+      match_candidates(take);
     return std::move(totals_);
   }
 

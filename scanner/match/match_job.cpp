@@ -33,6 +33,14 @@ struct PrintedLines : llvm::AssemblyAnnotationWriter {
   llvm::DenseMap<const llvm::Instruction*, uint32_t> lines;
 };
 
+/// An instruction that an upgrade made from nothing takes the place of the next one in its block.
+TextPlace place_in_text(const LoadedModule& loaded, const llvm::Instruction* instruction) {
+  for (; instruction != nullptr; instruction = instruction->getNextNode())
+    if (const TextPlace place = loaded.place_of(*instruction); place.line != 0)
+      return place;
+  return {.line = 1};
+}
+
 ModuleMatches match_job(const Request& request, std::string_view input) {
   // Bitcode is loaded as for its disassembly, so that the lines are those that searches see.
   using Checks = LoadedModule::Checks;
@@ -54,7 +62,7 @@ ModuleMatches match_job(const Request& request, std::string_view input) {
     reply.disassembly = print_module(*module, input, std::string(request.file_name), &printed);
   const auto place_of = [&](const llvm::Instruction* instruction) {
     return request.is_bitcode ? TextPlace{printed.lines.lookup(instruction), 0}
-                              : loaded.place_of(*instruction);
+                              : place_in_text(loaded, instruction);
   };
 
   llvm::ModuleSlotTracker slots(module, /*ShouldInitializeAllMetadata=*/false);

@@ -13,6 +13,7 @@ int bench_command(CommandLine& line);
 int merge_command(CommandLine& line);
 int search_command(CommandLine& line);
 int xref_command(CommandLine& line);
+int match_command(CommandLine& line);
 int top_command(CommandLine& line);
 
 struct Command {
@@ -29,6 +30,7 @@ constexpr Command commands[] = {
     {"merge", merge_command, "Join the indexes and verdicts of a sharded scan"},
     {"search", search_command, "Find tokens, intrinsics, instructions, operands and types"},
     {"xref", xref_command, "Show where a name is defined and used"},
+    {"match", match_command, "Find instructions by their operands"},
     {"top", top_command, "Count intrinsics, opcodes, types, passes or triples"},
 };
 

@@ -3,8 +3,6 @@
 #include "tools/printers/printer.h"
 #include "tools/searching.h"
 
-#include <filesystem>
-
 namespace irscan {
 namespace {
 
@@ -47,10 +45,8 @@ int search_command(CommandLine& line) {
   const Query query = read_query(text);
   Workspace workspace = open_for_search(where);
   Output output;
-  std::error_code ignored;
-  const bool one_named_file =
-      where.paths.size() == 1 && !std::filesystem::is_directory(where.paths.front(), ignored);
-  const auto printer = make_printer(print, {output, common.palette(output), text, one_named_file});
+  const auto printer =
+      make_printer(print, {output, common.palette(output), text, names_one_file(where.paths)});
   options.lines_per_file = print.lines_per_file();
   options.files_only = print.files_only;
   options.find_spans = printer->shows_spans();

@@ -1,8 +1,7 @@
 // A single-threaded heap that can be put back to an earlier state in one step.
 //
 // Blocks are cut from one mapping, far from all others so that it can grow without reserving
-// address space. A block is preceded by its size
-// class; a freed one waits on its class's list.
+// address space. A block is preceded by its size class; a freed one waits on its class's list.
 #pragma once
 
 #include <array>

@@ -1,0 +1,192 @@
+#include "helpers/modules.h"
+#include "helpers/reports.h"
+
+#include <gmock/gmock.h>
+
+#include <unistd.h>
+
+namespace irscan::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+class Scan : public ::testing::Test, public Sandbox {
+protected:
+  RunResult scan(Words arguments) const {
+    arguments.insert(arguments.end(), {"--report=json", "--no-index"});
+    return irscan(arguments);
+  }
+  Words paths(const Words& arguments) const { return json_each(scan(arguments), "modules", "path"); }
+  void write_modules(const Words& files) const {
+    for (const std::string& file : files)
+      write(file, valid_module());
+  }
+};
+
+TEST_F(Scan, NoFileEndsIt) {
+  for (const char* name : {"block-comment.ll", "crash-stack-smash.ll", "hang-scope-cycle.ll",
+                           "huge-summary-id.ll", "page-brace.ll"})
+    copy_case(name);
+  write_modules({"a.ll", "d.ll", "z.ll"});
+  const RunResult result = scan({".", "--timeout", "3", "-j1"});
+  EXPECT_THAT(json_each(result, "modules", "verdict"),
+              ElementsAre("valid", "invalid", "fatal", "valid", "timeout", "too-large", "valid",
+                          "valid"));
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_EQ(result.err, "");
+}
+
+TEST_F(Scan, ALongChainIsVerifiedAndADeepNestIsFatal) {
+  std::string chain = "!n = !{!0}\n";
+  for (int node = 0; node < 50'000; ++node)
+    chain += "!" + std::to_string(node) + " = !{!" + std::to_string(node + 1) + "}\n";
+  write("chain.ll", chain + "!50000 = !{}\n");
+  write("nest.ll", "@g = global " + std::string(8'000'000, '{'));
+  const RunResult result = scan({"."});
+  EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("valid", "fatal"));
+  EXPECT_THAT(json_at(result, "modules/1/diagnostics/0/message"), HasSubstr("stack overflow"));
+}
+
+TEST_F(Scan, RefusesAFilePastTheSizeLimitUnread) {
+  write_modules({"small.ll"});
+  ASSERT_EQ(shell("truncate -s 2G huge.ll huge.txt").exit_code, 0);
+#ifdef IRSCAN_SANITIZED
+  const RunResult result = scan({"."});
+#else
+  const RunResult result = shell("ulimit -v 1000000; irscan . --report=json -j2");
+#endif
+  EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("too-large", "valid"));
+  EXPECT_THAT(json_each(result, "skipped", "reason"), ElementsAre("larger than --max-size"));
+  EXPECT_EQ(json_at(scan({"small.ll", "--max-size", "10"}), "modules/0/verdict"), "too-large");
+}
+
+TEST_F(Scan, NoWorkerOutlivesIt) {
+  copy_case("hang-scope-cycle.ll");
+  for (const std::string signal : {"KILL", "TERM"}) {
+    const RunResult result = shell(R"(
+      irscan . & scan=$!
+      until worker=$(cat /proc/$scan/task/*/children) && grep -qs worker /proc/${worker% }/comm
+      do sleep 0.02; done
+      kill -)" + signal + R"( $scan; wait $scan
+      for try in {1..500}; do
+        grep -qs 'State:.[RSD]' /proc/${worker% }/status || exit 0
+        sleep 0.02
+      done
+      kill -KILL $worker; exit 1)");
+    EXPECT_EQ(result.exit_code, 0) << signal;
+  }
+}
+
+TEST_F(Scan, GivesTheSameReportWhateverTheThreadsOrTheProcess) {
+  for (int file = 0; file < 60; ++file)
+    write("d" + std::to_string(file % 7) + "/" + std::to_string(file) + ".ll",
+          file % 3 == 0 ? invalid_module() : valid_module());
+  const std::string modules = json_at(scan({".", "-j1"}), "modules");
+  EXPECT_EQ(json_at(scan({".", "-j5"}), "modules"), modules);
+  EXPECT_EQ(json_at(scan({".", "--in-process"}), "modules"), modules);
+  EXPECT_EQ(json_at(scan({"."}), "summary/verdicts/invalid"), "20");
+  EXPECT_EQ(json_at(scan({".", "--no-verify"}), "modules"), "[]");
+}
+
+TEST_F(Scan, ListsWhatItSkipsWithTheReason) {
+  write_modules({"t/a.ll"});
+  write("t/image.png", std::string("\x89PNG\0\0", 6));
+  shell("cd t; mkfifo pipe.ll; ln -s . loop; ln -s self.ll self.ll; ln -s nowhere broken.ll;"
+        "ln -s a.ll link.ll");
+  const RunResult result = scan({"t"});
+  EXPECT_THAT(json_each(result, "skipped", "path"),
+              ElementsAre("t/broken.ll", "t/image.png", "t/loop", "t/pipe.ll", "t/self.ll"));
+  EXPECT_THAT(json_each(result, "skipped", "reason"),
+              ElementsAre("broken link", "binary", "link loop", "pipe", "link loop"));
+  EXPECT_THAT(json_each(result, "modules", "path"), ElementsAre("t/a.ll", "t/link.ll"));
+  EXPECT_EQ(result.exit_code, 0);
+}
+
+TEST_F(Scan, AnUnreadableFileMeansExitTwoAfterTheWholeReport) {
+  write("bad.ll", invalid_module());
+  write_modules({"secret.ll"});
+  const std::string as_user =
+      geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search " : "";
+  const RunResult result =
+      shell("chmod 0 secret.ll; " + as_user + "irscan . absent.ll --report=json");
+  EXPECT_THAT(json_each(result, "skipped", "reason"),
+              ElementsAre("unreadable: no such file or directory", "unreadable: permission denied"));
+  EXPECT_EQ(json_at(result, "modules/0/verdict"), "invalid");
+  EXPECT_EQ(result.exit_code, 2);
+}
+
+TEST_F(Scan, LeavesOutWhatGitDoes) {
+  write_modules({"a.ll", "gen1.ll", "gen_keep.ll", "build/b.ll", "s/build/c.ll", "s/top.ll", "top.ll",
+                 "s/x/y/deep.ll", "s/x/deep.ll", "s/local.ll", "local.ll", "#.ll", "s/gen2.ll"});
+  write(".gitignore", "# note\r\ngen*.ll\r\n!gen_keep.ll\nbuild/\n/top.ll  \ns/**/deep.ll\n\\#.ll");
+  write("s/.gitignore", "local.ll\n!gen2.ll\n");
+  const RunResult git =
+      shell("git init -q . && git -c core.excludesFile= ls-files -o --exclude-standard '*.ll'");
+  write_modules({".git/hidden.ll"});
+  std::string found;
+  for (const std::string& path : paths({"."}))
+    found += path + '\n';
+  EXPECT_EQ(found, "a.ll\ngen_keep.ll\nlocal.ll\ns/gen2.ll\ns/top.ll\n");
+  EXPECT_EQ(found, git.out);
+  EXPECT_THAT(paths({"s"}), ElementsAre("s/gen2.ll", "s/top.ll"));
+  EXPECT_THAT(paths({"build", "top.ll"}), ElementsAre("build/b.ll", "top.ll"));
+  EXPECT_EQ(paths({".", "--no-ignore"}).size(), 13U);
+}
+
+TEST_F(Scan, GlobsMatchBelowTheRootAndExclusionWins) {
+  write_modules({"t/a.ll", "t/V/b.ll", "t/V/Inputs/c.ll", "t/W/d.ll"});
+  EXPECT_THAT(paths({"--include", "V/*", "t"}), ElementsAre("t/V/Inputs/c.ll", "t/V/b.ll"));
+  EXPECT_THAT(paths({"t", "--include", "V", "--exclude", "Inputs"}), ElementsAre("t/V/b.ll"));
+  EXPECT_THAT(paths({"t", "--include", "**/a.ll", "--include", "*/{d,e}.ll"}),
+              ElementsAre("t/W/d.ll", "t/a.ll"));
+  EXPECT_THAT(paths({"t", "--include", "t/*"}), ElementsAre());
+  EXPECT_THAT(scan({"t", "--exclude", "[a"}).err, HasSubstr("bad glob '[a'"));
+}
+
+TEST_F(Scan, PrintsEachPathOnceInOrderAsSeenFromHere) {
+  write_modules({"t/a-b.ll", "t/a/x.ll", "t/a.ll", "u/y.ll"});
+  EXPECT_THAT(paths({"u", "./t/", "t/a", "t/a.ll"}),
+              ElementsAre("t/a-b.ll", "t/a.ll", "t/a/x.ll", "u/y.ll"));
+  EXPECT_THAT(paths({path("u")}), ElementsAre(path("u/y.ll")));
+  EXPECT_THAT(json_each(shell("cd t/a; irscan .. --report=json --no-index"), "modules", "path"),
+              ElementsAre("../a-b.ll", "../a.ll", "x.ll"));
+}
+
+TEST_F(Scan, FilesAsPeopleSaveThemGetTheCleanVerdictAndHits) {
+  const std::string name = "odd \xe9\n\"name.ll";
+  for (const std::string text :
+       {"; c\r\ndefine i32 @f() {\r\n  %a = add i32 %a, 1\r\n  ret i32 0\r\n}\r\n",
+        "; c\ndefine i32 @f() {\n  %a = add i32 %a, 1\n  ret i32 0\n}",
+        "; caf\xe9\ndefine i32 @f() {\n  %a = add i32 %a, 1 ; \xff\n  ret i32 0\n}\n"}) {
+    write(name, text);
+    write("z-empty.ll", "");
+    const RunResult result = irscan({".", "--report=json"});
+    EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("invalid", "valid"));
+    EXPECT_EQ(json_at(result, "modules/0/diagnostics/0/line"), "3");
+    EXPECT_THAT(irscan({"search", "add"}).out, HasSubstr("name.ll:3:  %a = add i32 %a, 1"));
+  }
+}
+
+TEST_F(Scan, ReadsStandardInputAndMakesNoIndexForIt) {
+  const RunResult result = irscan({"-", "--report=json"}, invalid_module());
+  EXPECT_EQ(json_at(result, "modules/0/path"), "-");
+  EXPECT_EQ(json_at(result, "modules/0/verdict"), "invalid");
+  EXPECT_THAT(irscan({}).out, HasSubstr("Usage:"));
+  EXPECT_EQ(shell("ls -A").out, "");
+}
+
+TEST_F(Scan, BadFlagsAreNamed) {
+  for (const Words& flags : std::vector<Words>{{"--timeout", "0"},
+                                               {"--max-size", "3X"},
+                                               {"--shard", "4/4"},
+                                               {"--report", "xml"},
+                                               {"--colour"}}) {
+    const RunResult result = irscan(flags);
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(result.err, HasSubstr(flags[0]));
+  }
+}
+
+} // namespace
+} // namespace irscan::testing

@@ -7,3 +7,6 @@ foreach(source ${sources})
   target_link_libraries(${name} PRIVATE irscan_scanner benchmark::benchmark)
   add_dependencies(benchmarks ${name})
 endforeach()
+
+# The baseline gets LLVM alone: none of irscan's allocator or hooks.
+set_property(TARGET plain_loop PROPERTY LINK_LIBRARIES llvm_static)

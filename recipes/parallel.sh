@@ -27,6 +27,9 @@ done
 # shellcheck disable=SC2016 # the shell that parallel starts expands these
 seq 0 $((shards - 1)) | parallel --retries 3 --joblog "$work/jobs.log" "$@" --quote sh -c \
   '"$1" scan "$2" --shard "$4/$5" --index "$3/shard-$4" -j1 -o /dev/null; [ $? -le 2 ]' \
-  shard "$irscan" "$tree" "$work" {} "$shards"
+  shard "$irscan" "$tree" "$work" {} "$shards" || {
+  echo "some shards failed three times; see $work/jobs.log" >&2
+  exit 2
+}
 
 exec "$irscan" merge "${indexes[@]}" --index "$work/index" --report=json -o "$work/report.json"

@@ -15,6 +15,8 @@ fi
 export IRSCAN=${IRSCAN:-irscan} TREE=$1 SHARDS=$2 WORK=$3
 shift 3
 mkdir -p "$WORK"
+# Only shards marked as done are merged, so that one left by an earlier run never stands in.
+[ -n "${ONLY:-}" ] || rm -f "$WORK"/shard-*.done
 
 array=$(sbatch --parsable --job-name=irscan-shard --array="${ONLY:-0-$((SHARDS - 1))}" --requeue \
   --output="$WORK/shard-%a.log" "$@" <<'SHARD'
@@ -22,7 +24,7 @@ array=$(sbatch --parsable --job-name=irscan-shard --array="${ONLY:-0-$((SHARDS -
 "$IRSCAN" scan "$TREE" --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" \
   --index "$WORK/shard-$SLURM_ARRAY_TASK_ID" -j "${SLURM_CPUS_PER_TASK:-1}" -o /dev/null
 # A shard has done its work if it exits with 2 or less: the merge reports all that it found.
-[ $? -le 2 ]
+[ $? -le 2 ] && touch "$WORK/shard-$SLURM_ARRAY_TASK_ID.done"
 SHARD
 )
 
@@ -32,7 +34,7 @@ sbatch --job-name=irscan-merge --dependency="afterany:${array%%;*}" --output="$W
 #!/usr/bin/env bash
 indexes=()
 for ((shard = 0; shard < SHARDS; shard++)); do
-  indexes+=("$WORK/shard-$shard")
+  [ -e "$WORK/shard-$shard.done" ] && indexes+=("$WORK/shard-$shard")
 done
 exec "$IRSCAN" merge "${indexes[@]}" --index "$WORK/index" --report=json -o "$WORK/report.json"
 MERGE

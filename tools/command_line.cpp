@@ -136,7 +136,10 @@ void CommandLine::share(const char* names, uint32_t& number, uint32_t& count, co
                });
 }
 
-void CommandLine::footer(std::string text) { parser_->app.footer(std::move(text)); }
+void CommandLine::footer(std::string text) {
+  const std::string earlier = parser_->app.get_footer();
+  parser_->app.footer(earlier.empty() ? std::move(text) : text + "\n\n" + earlier);
+}
 
 void CommandLine::parse() {
   std::ranges::reverse(parser_->words); // CLI11 takes them from the back

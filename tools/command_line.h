@@ -32,7 +32,7 @@ public:
   void bytes(const char* names, uint64_t& target, const char* help);
   /// Takes I/N, where I is less than N.
   void share(const char* names, uint32_t& number, uint32_t& count, const char* help);
-  /// Text for the end of the help, such as examples.
+  /// Text for the end of the help, such as examples. It goes above any given before.
   void footer(std::string text);
 
   /// Throws Error on a usage error.

@@ -35,6 +35,7 @@ include(cmake/hooks.cmake)
 add_executable(irscan tools/main.cpp)
 target_link_libraries(irscan PRIVATE irscan_tools)
 
+add_subdirectory(packaging)
 if(IRSCAN_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,6 +1,7 @@
 // Picks the command, runs it, and turns errors into messages and exit codes.
 #include "scanner/fence/fence.h"
 #include "scanner/fence/worker_process.h"
+#include "support/error.h"
 #include "support/output.h"
 #include "support/terminal.h"
 #include "support/version.h"
@@ -15,20 +16,34 @@ namespace irscan {
 namespace {
 
 std::string list_commands() {
-  std::string list = "Commands (scan runs when none is named; each has its own --help):\n";
+  std::string list =
+      "Commands (scan runs when none is named; 'irscan help COMMAND' describes one):\n";
   for (const Command& command : commands)
     list += fmt::format("  {:<8}{}\n", command.name, command.summary);
   return list + "\n'irscan --version' names irscan's version and LLVM's.";
 }
 
+/// Rewrites `help [COMMAND]` as `[COMMAND] --help`.
+void rewrite_help(std::vector<std::string>& words) {
+  if (words.empty() || words[0] != "help")
+    return;
+  words.erase(words.begin());
+  if (!words.empty() && !words[0].starts_with('-') &&
+      std::ranges::count(commands, words[0], &Command::name) == 0)
+    throw Error(fmt::format("there is no command '{}'; 'irscan help' lists them", words[0]));
+  words.emplace_back("--help");
+}
+
 int run(std::vector<std::string> words) {
+  rewrite_help(words);
   if (!words.empty() && (words[0] == "--version" || words[0] == "-V")) {
     Output output;
     output.print("irscan {} (LLVM {})\n", irscan_version(), llvm_version());
     output.flush();
     return 0;
   }
-  const Command* command = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
+  const Command* command =
+      std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
   const bool named = command != std::end(commands);
   if (named)
     words.erase(words.begin());

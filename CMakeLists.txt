@@ -4,10 +4,13 @@ project(irscan VERSION 0.1.0 LANGUAGES C CXX
 
 option(IRSCAN_TESTS "Build the tests" OFF)
 option(IRSCAN_BENCHMARKS "Build the programs in bench/" OFF)
+option(IRSCAN_FUZZERS "Build the fuzzers, which takes Clang" OFF)
+option(IRSCAN_UNITY "Compile each folder as one file, which halves the first build" OFF)
 set(IRSCAN_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsanitize=")
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 # A room is a library of every source in its folder. It sees the headers of the rooms that it links
 # and no others, so includes can only point one way.
@@ -20,6 +23,7 @@ function(add_room room)
   add_library(irscan_${room} STATIC ${sources})
   target_include_directories(irscan_${room} PUBLIC ${view})
   target_link_libraries(irscan_${room} PUBLIC ${ARGN})
+  compile_by_folder(irscan_${room})
 endfunction()
 
 add_room(support fmt::fmt PkgConfig::xxhash)
@@ -39,6 +43,9 @@ add_subdirectory(packaging)
 if(IRSCAN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(IRSCAN_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()
 if(IRSCAN_BENCHMARKS)
   add_subdirectory(bench)

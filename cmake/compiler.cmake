@@ -24,7 +24,5 @@ if(IRSCAN_MOLD)
 endif()
 
 if(IRSCAN_SANITIZE)
-  add_compile_options(-fsanitize=${IRSCAN_SANITIZE} -fno-sanitize-recover=all -g1)
-  add_link_options(-fsanitize=${IRSCAN_SANITIZE})
-  add_compile_definitions(IRSCAN_SANITIZED)
+  include(cmake/sanitizers.cmake)
 endif()

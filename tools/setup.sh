@@ -48,6 +48,7 @@ install_packages() {
 
 # configure FOLDER [CMAKE_ARGUMENT...]
 configure() {
+  [[ -e $1/CMakeCache.txt ]] || set -- "$@" -DIRSCAN_UNITY=ON
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} \
     cmake -S "$root" -B "$@" --log-level=WARNING </dev/null >&2
 }

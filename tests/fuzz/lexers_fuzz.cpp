@@ -1,0 +1,81 @@
+// Any text, through every lexer and what is built on them.
+#include "tests/fuzz/fuzz.h"
+
+#include "index/lex/c_source.h"
+#include "index/lex/ir_reader.h"
+#include "index/store/tokenizer.h"
+#include "index/xref/symbols.h"
+#include "rules/catalogue/check_sites.h"
+#include "scanner/fence/strip_comments.h"
+
+#include <algorithm>
+
+namespace irscan {
+namespace {
+
+template <class Lexer>
+void check_tokens(Lexer lexer, std::string_view text) {
+  size_t reached = 0;
+  while (const auto token = lexer.next()) {
+    const Span span = Span::of(token.text, text);
+    require(reached <= span.begin && span.begin < span.end && span.end <= text.size(),
+            "tokens are in order, within the text, and not empty");
+    reached = span.end;
+  }
+}
+
+void check_statements(std::string_view text, IrDialect dialect, size_t start) {
+  IrReader reader(text, dialect);
+  reader.skip_towards(start);
+  size_t reached = 0;
+  while (const IrStatement* statement = reader.next()) {
+    const Span span = Span::of(statement->text(), text);
+    require(reached <= span.begin && span.end <= text.size(), "statements are in order");
+    reached = span.end;
+    if (const IrToken* defined = statement->defined())
+      touch(defined->name());
+  }
+}
+
+void check_symbols(std::string_view text, Language language) {
+  RegionMap document(text, language);
+  const SymbolTable table = find_symbols(document);
+  for (const Occurrence& occurrence : table.occurrences)
+    require(occurrence.span.end <= text.size() && occurrence.symbol < table.symbols.size(),
+            "an occurrence lies in the text and names a symbol");
+  table.references_at(text.size() / 2);
+  require(std::ranges::is_sorted(find_definitions(document), {}, &Span::begin),
+          "definitions are in order");
+}
+
+std::vector<uint32_t> edges_by(Tokenizer tokenizer, std::string_view text) {
+  std::vector<uint32_t> edges(edge_capacity(text.size()));
+  edges.resize(2 * tokenizer(text, edges.data()));
+  return edges;
+}
+
+void check_stripping(std::string_view text) {
+  std::vector<char> stripped(text.size() + strip_slack);
+  const size_t size = strip_comments(text, stripped.data());
+  require(count_newlines({stripped.data(), size}) == count_newlines(text),
+          "stripping comments keeps every line");
+}
+
+} // namespace
+
+void fuzz(std::string_view input) {
+  for (const IrDialect dialect : {IrDialect::code, IrDialect::check}) {
+    check_tokens(IrLexer(input, dialect), input);
+    check_statements(input, dialect, 0);
+  }
+  check_statements(input, IrDialect::code, line_start(input, input.size() / 2));
+  check_tokens(CLexer(input), input);
+  for (const Language language : {Language::ll, Language::mir, Language::c, Language::text})
+    check_symbols(input, language);
+  read_check_sites(input);
+  check_stripping(input);
+  require(edges_by(best_tokenizer(), input) == edges_by(tokenize_portably, input),
+          "the tokenizers agree");
+}
+
+} // namespace irscan

@@ -8,7 +8,7 @@
 namespace irscan {
 namespace {
 
-using Kind = CToken::Kind;
+using CKind = CToken::Kind;
 
 bool is_identifier_character(char c) {
   return ascii::is_word(c) || c == '$' || static_cast<unsigned char>(c) >= 0x80;
@@ -38,8 +38,8 @@ CToken CLexer::next() {
   if (start == text_.size())
     return {text_.substr(start)};
   in_directive_ |= at_line_start_ && text_[start] == '#';
-  const Kind kind = scan();
-  at_line_start_ &= kind == Kind::comment;
+  const CKind kind = scan();
+  at_line_start_ &= kind == CKind::comment;
   return {text_.substr(start, offset_ - start), kind, in_directive_};
 }
 
@@ -57,36 +57,36 @@ void CLexer::skip_space() {
   }
 }
 
-Kind CLexer::scan() {
+CKind CLexer::scan() {
   const size_t start = offset_;
   const std::string_view rest = text_.substr(start);
   if (rest.starts_with("//")) {
     offset_ = line_comment_end(start);
-    return Kind::comment;
+    return CKind::comment;
   }
   if (rest.starts_with("/*")) {
     offset_ += std::min(rest.find("*/", 2), rest.size() - 2) + 2;
-    return Kind::comment;
+    return CKind::comment;
   }
   if (ascii::is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && ascii::is_digit(rest[1]))) {
     offset_ = number_end(start);
-    return Kind::number;
+    return CKind::number;
   }
   const std::string_view word = rest.substr(0, ascii::run_end(rest, 0, is_identifier_character));
   const char quote = word.size() < rest.size() ? rest[word.size()] : '\0';
   offset_ += word.size();
   if (quote == '"' && word.ends_with('R') && is_encoding_prefix(word.substr(0, word.size() - 1))) {
     offset_ = raw_string_end(offset_);
-    return Kind::string;
+    return CKind::string;
   }
   if ((quote == '"' || quote == '\'') && is_encoding_prefix(word)) {
     offset_ = quoted_end(offset_);
-    return quote == '"' ? Kind::string : Kind::character;
+    return quote == '"' ? CKind::string : CKind::character;
   }
   if (!word.empty())
-    return Kind::identifier;
+    return CKind::identifier;
   offset_ += operator_size(rest);
-  return Kind::punctuation;
+  return CKind::punctuation;
 }
 
 /// The size of the backslash and line ending at `offset`, or 0.

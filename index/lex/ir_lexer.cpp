@@ -11,7 +11,7 @@
 namespace irscan {
 namespace {
 
-using Kind = IrToken::Kind;
+using Token = IrToken::Kind;
 using ascii::run_end;
 
 constexpr auto is_name_character = ascii::Set::alphanumeric_and("-$._");
@@ -51,7 +51,7 @@ size_t find_string_or_comment(const char* text, size_t from, size_t end) {
 } // namespace
 
 std::string_view IrToken::written_name() const {
-  std::string_view name = kind == Kind::label ? text.substr(0, text.size() - 1) : text.substr(1);
+  std::string_view name = kind == Token::label ? text.substr(0, text.size() - 1) : text.substr(1);
   if (name.size() >= 2 && name.front() == '"' && name.back() == '"')
     name = name.substr(1, name.size() - 2);
   return name;
@@ -81,15 +81,15 @@ IrToken IrLexer::next() {
   for (; offset_ < text_.size() && static_cast<unsigned char>(text_[offset_]) <= ' '; ++offset_)
     at_line_start_ |= text_[offset_] == '\n';
   const size_t start = offset_;
-  const Kind kind = start < text_.size() ? scan() : Kind::end;
+  const Token kind = start < text_.size() ? scan() : Token::end;
   return {{text_.data() + start, offset_ - start},
           kind,
-          std::exchange(at_line_start_, at_line_start_ && kind == Kind::comment)};
+          std::exchange(at_line_start_, at_line_start_ && kind == Token::comment)};
 }
 
 IrToken IrLexer::next_code() {
   IrToken token = next();
-  while (token.kind == Kind::comment)
+  while (token.kind == Token::comment)
     token = next();
   return token;
 }
@@ -97,7 +97,7 @@ IrToken IrLexer::next_code() {
 std::string_view IrLexer::next_comment() {
   while ((offset_ = find_string_or_comment(text_.data(), offset_, text_.size())) < text_.size()) {
     const size_t start = offset_;
-    if (scan() == Kind::comment)
+    if (scan() == Token::comment)
       return text_.substr(start, offset_ - start);
   }
   return {};
@@ -119,64 +119,65 @@ bool IrLexer::skip_to(size_t offset) {
   return offset_ == offset;
 }
 
-Kind IrLexer::scan() {
+Token IrLexer::scan() {
   const size_t start = offset_;
   switch (text_[start]) {
   case '%':
-    return scan_name(Kind::local);
+    return scan_name(Token::local);
   case '@':
-    return scan_name(Kind::global);
+    return scan_name(Token::global);
   case '!':
-    return scan_name(Kind::metadata);
+    return scan_name(Token::metadata);
   case '^':
-    return scan_name(Kind::summary);
+    return scan_name(Token::summary);
   case '#':
-    return scan_name(text_.substr(start).starts_with("#dbg_") ? Kind::debug_record
-                                                              : Kind::attribute_group);
+    return scan_name(text_.substr(start).starts_with("#dbg_") ? Token::debug_record
+                                                              : Token::attribute_group);
   case '"':
     offset_ = string_end(start);
     if (at(offset_) != ':')
-      return Kind::string;
+      return Token::string;
     ++offset_;
-    return Kind::label;
+    return Token::label;
   case '/':
     if (at(start + 1) != '*')
       break;
     [[fallthrough]];
   case ';':
     offset_ = comment_end(start);
-    return Kind::comment;
+    return Token::comment;
   case '[':
   case '{':
     offset_ = pattern_end(start);
     if (offset_ > start)
-      return Kind::pattern;
+      return Token::pattern;
     break;
   default:
     if (is_name_character(text_[start]) || text_[start] == '+')
       return scan_word_or_number();
   }
   ++offset_;
-  return Kind::punctuation;
+  return Token::punctuation;
 }
 
-Kind IrLexer::scan_name(Kind kind) {
+Token IrLexer::scan_name(Token kind) {
   const size_t start = ++offset_;
-  if (at(start) == '"' && (kind == Kind::local || kind == Kind::global || kind == Kind::comdat)) {
+  if (at(start) == '"' &&
+      (kind == Token::local || kind == Token::global || kind == Token::comdat)) {
     offset_ = string_end(start);
     return kind;
   }
-  const auto& belongs = kind == Kind::metadata ? is_metadata_character : is_name_character;
+  const auto& belongs = kind == Token::metadata ? is_metadata_character : is_name_character;
   while (true) {
     offset_ = run_end(text_, offset_, belongs);
     const size_t end = pattern_end(offset_);
     if (end == offset_)
-      return offset_ > start ? kind : Kind::punctuation;
+      return offset_ > start ? kind : Token::punctuation;
     offset_ = end;
   }
 }
 
-Kind IrLexer::scan_word_or_number() {
+Token IrLexer::scan_word_or_number() {
   const size_t start = offset_;
   const char first = text_[start];
   const size_t word_end = ascii::is_digit(first) ? start : run_end(text_, start, ascii::is_word);
@@ -184,23 +185,23 @@ Kind IrLexer::scan_word_or_number() {
     no_label_before_ = run_end(text_, word_end, is_name_character);
     if (at(no_label_before_) == ':') {
       offset_ = no_label_before_ + 1;
-      return Kind::label;
+      return Token::label;
     }
   }
   if (word_end > start) {
     offset_ = word_end;
     return (first == 'u' || first == 's') && at(start + 1) == '0' && at(start + 2) == 'x'
-               ? Kind::number
-               : Kind::word;
+               ? Token::number
+               : Token::word;
   }
   if (first == '$')
-    return scan_name(Kind::comdat);
+    return scan_name(Token::comdat);
   if (ascii::is_digit(first) || (first != '.' && ascii::is_digit(at(start + 1)))) {
     offset_ = number_end(text_, start);
-    return Kind::number;
+    return Token::number;
   }
   offset_ += text_.substr(start).starts_with("...") ? 3 : 1;
-  return Kind::punctuation;
+  return Token::punctuation;
 }
 
 /// A string may span lines, but a quote that is never closed spoils only its own.

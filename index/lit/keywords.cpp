@@ -11,8 +11,6 @@
 namespace irscan {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 // REDEFINE comes before DEFINE, which it ends in.
 constexpr std::pair<std::string_view, LitKeyword> spellings[] = {
     {"RUN", LitKeyword::run},
@@ -53,7 +51,8 @@ size_t next_likely_colon(std::string_view text, size_t from) {
 }
 
 std::optional<LitLine> next_keyword(std::string_view text, size_t from) {
-  for (size_t colon; (colon = next_likely_colon(text, from)) != npos; from = colon + 1)
+  for (size_t colon; (colon = next_likely_colon(text, from)) != std::string_view::npos;
+       from = colon + 1)
     for (const auto& [spelling, keyword] : spellings)
       if (text.substr(0, colon).ends_with(spelling))
         return LitLine{keyword, 0, colon - spelling.size(),
@@ -64,7 +63,8 @@ std::optional<LitLine> next_keyword(std::string_view text, size_t from) {
 /// Whether lit stops somewhere in the text between two keywords.
 bool holds_end_mark(std::string_view gap) {
   constexpr std::string_view mark = "END.";
-  for (size_t at = find_text(gap, mark); at != npos; at = find_text(gap, mark, at)) {
+  for (size_t at = find_text(gap, mark); at != std::string_view::npos;
+       at = find_text(gap, mark, at)) {
     const std::string_view rest = rest_of_line(gap, at + mark.size());
     at += mark.size() + rest.size();
     if (at < gap.size() && trim(rest).empty())

@@ -9,8 +9,6 @@
 
 namespace irscan {
 
-namespace section = manifest_section;
-
 std::unique_ptr<Index> Index::open(const std::string& folder) {
   const std::string manifest_path = join_path(folder, manifest_name);
   // A scan may replace the manifest, and delete its segments, while they are being opened.
@@ -29,7 +27,7 @@ std::unique_ptr<Index> Index::open(const std::string& folder) {
 
 Index::Index(const std::string& folder, const std::string& manifest_path)
     : manifest_(manifest_path) {
-  auto summary = decode<ManifestSummary>(manifest_.read(section::summary));
+  auto summary = decode<ManifestSummary>(manifest_.read(manifest_section::summary));
   home_ = std::move(summary.home);
   roots_ = std::move(summary.roots);
   uint64_t owners = 0;
@@ -43,22 +41,22 @@ Index::Index(const std::string& folder, const std::string& manifest_path)
   }
 }
 
-std::string_view Index::notes() const { return manifest_.read(section::notes); }
+std::string_view Index::notes() const { return manifest_.read(manifest_section::notes); }
 
-uint32_t Index::file_count() const { return manifest_.count<FileEntry>(section::files); }
+uint32_t Index::file_count() const { return manifest_.count<FileEntry>(manifest_section::files); }
 
 const FileEntry& Index::file(uint32_t number) const {
-  return manifest_.element<FileEntry>(section::files, number);
+  return manifest_.element<FileEntry>(manifest_section::files, number);
 }
 
 std::string_view Index::path(uint32_t file) const {
-  const auto ends = manifest_.elements<FileEnds>(section::file_ends, file, 2);
-  return manifest_.read(section::paths, ends[0].path, ends[1].path - ends[0].path);
+  const auto ends = manifest_.elements<FileEnds>(manifest_section::file_ends, file, 2);
+  return manifest_.read(manifest_section::paths, ends[0].path, ends[1].path - ends[0].path);
 }
 
 std::string_view Index::record(uint32_t file) const {
-  const auto ends = manifest_.elements<FileEnds>(section::file_ends, file, 2);
-  return manifest_.read(section::records, ends[0].record, ends[1].record - ends[0].record);
+  const auto ends = manifest_.elements<FileEnds>(manifest_section::file_ends, file, 2);
+  return manifest_.read(manifest_section::records, ends[0].record, ends[1].record - ends[0].record);
 }
 
 uint32_t Index::first_file_from(std::string_view wanted) const {
@@ -80,15 +78,18 @@ std::pair<uint32_t, uint32_t> Index::files_within(std::string_view wanted) const
 }
 
 uint32_t Index::file_of(uint32_t segment, uint32_t document) const {
-  return manifest_.element<uint32_t>(section::owners, first_owner_[segment] + document);
+  return manifest_.element<uint32_t>(manifest_section::owners, first_owner_[segment] + document);
 }
 
-uint32_t Index::folder_count() const { return manifest_.count<FolderEntry>(section::folders); }
+uint32_t Index::folder_count() const {
+  return manifest_.count<FolderEntry>(manifest_section::folders);
+}
 
 Index::Folder Index::folder(uint32_t number) const {
-  const auto& entry = manifest_.element<FolderEntry>(section::folders, number);
-  return {manifest_.read(section::folder_texts, entry.text_offset, entry.path_size), entry.stamp,
-          manifest_.read(section::folder_texts, entry.text_offset + entry.path_size,
+  const auto& entry = manifest_.element<FolderEntry>(manifest_section::folders, number);
+  return {manifest_.read(manifest_section::folder_texts, entry.text_offset, entry.path_size),
+          entry.stamp,
+          manifest_.read(manifest_section::folder_texts, entry.text_offset + entry.path_size,
                          entry.listing_size)};
 }
 

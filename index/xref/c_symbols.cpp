@@ -13,9 +13,9 @@ namespace {
 using Role = Occurrence::Role;
 using Site = DeclarationSite;
 
-class Resolver {
+class CResolver {
 public:
-  Resolver(std::string_view text, SymbolTable& table)
+  CResolver(std::string_view text, SymbolTable& table)
       : text_(text), source_(text), functions_(source_.functions()), table_(table),
         first_function_(table.functions.size()) {}
 
@@ -233,6 +233,6 @@ private:
 
 } // namespace
 
-void add_c_symbols(std::string_view text, SymbolTable& table) { Resolver(text, table).run(); }
+void add_c_symbols(std::string_view text, SymbolTable& table) { CResolver(text, table).run(); }
 
 } // namespace irscan

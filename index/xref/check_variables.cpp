@@ -21,9 +21,9 @@ size_t name_end(std::string_view text, size_t start) {
   return is_name ? ascii::run_end(text, first, ascii::is_word) : start;
 }
 
-class Resolver {
+class CheckResolver {
 public:
-  Resolver(std::string_view text, SymbolTable& table) : text_(text), table_(table) {
+  CheckResolver(std::string_view text, SymbolTable& table) : text_(text), table_(table) {
     const TestScript script(text);
     std::vector<std::vector<std::string>> commands;
     for (const ShellCommand& command : script.commands)
@@ -122,7 +122,7 @@ private:
 
 void add_check_variables(RegionMap& document, SymbolTable& table) {
   const std::string_view text = document.text();
-  std::optional<Resolver> resolver;
+  std::optional<CheckResolver> resolver;
   for (size_t found = 0; (found = find_text(text, "[[", found)) != std::string_view::npos;) {
     const std::string_view line = line_around(text, found);
     found = Span::of(line, text).end;

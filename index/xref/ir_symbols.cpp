@@ -46,9 +46,9 @@ bool gives_value(const IrStatement& instruction) {
   return opcode == "catchswitch" || (!ends_block(opcode) && opcode != "store" && opcode != "fence");
 }
 
-class Resolver {
+class IrResolver {
 public:
-  Resolver(std::string_view text, SymbolTable& table) : text_(text), table_(table) {}
+  IrResolver(std::string_view text, SymbolTable& table) : text_(text), table_(table) {}
 
   void read(const IrStatement& statement) {
     if (statement.kind == Kind::define || statement.kind == Kind::declare)
@@ -191,7 +191,7 @@ private:
 } // namespace
 
 void add_ir_symbols(std::string_view text, Span module, SymbolTable& table) {
-  Resolver resolver(text, table);
+  IrResolver resolver(text, table);
   IrReader reader(module.in(text));
   while (const IrStatement* statement = reader.next())
     resolver.read(*statement);

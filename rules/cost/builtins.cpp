@@ -40,7 +40,7 @@ constexpr std::string_view closing = R"(
 }
 )";
 
-constexpr std::string_view debug_info = R"(
+constexpr std::string_view builtin_debug_info = R"(
 !llvm.module.flags = !{!0}
 !llvm.dbg.cu = !{!1}
 !0 = !{i32 2, !"Debug Info Version", i32 3}
@@ -186,7 +186,7 @@ std::string Builtin::valid_module() const {
   std::string text(opening);
   text.append(body).append(closing);
   if (intrinsic.starts_with("dbg."))
-    text.append(debug_info);
+    text.append(builtin_debug_info);
   return text;
 }
 

@@ -42,7 +42,7 @@ constexpr std::string_view shared_metadata = R"(
   !0 = !{<<!10$i$,>>})";
 
 // Numbers of metadata nodes start with 10 or 20 so that no two series meet.
-constexpr Shape table[] = {
+constexpr Shape all_shapes[] = {
     // Repetition
     {"instructions", "N instructions, each using the one before", 2048, R"(
       define i32 @f(i32 %v0) {
@@ -267,6 +267,6 @@ std::string Shape::module_of_size(uint32_t size) const {
   return text.append(rest);
 }
 
-std::span<const Shape> shapes() { return table; }
+std::span<const Shape> shapes() { return all_shapes; }
 
 } // namespace irscan

@@ -13,7 +13,7 @@ namespace {
 
 using llvm::make_early_inc_range;
 
-struct Request {
+struct ExampleRequest {
   Reading reading;
   bool is_bitcode = false;
   ConstructKind kind = 0;
@@ -22,7 +22,7 @@ struct Request {
   IRSCAN_FIELDS(reading, is_bitcode, kind, form)
 };
 
-std::optional<Construct> choose_construct(llvm::Module& module, const Request& request) {
+std::optional<Construct> choose_construct(llvm::Module& module, const ExampleRequest& request) {
   std::optional<Construct> best;
   const llvm::Function* last_counted = nullptr;
   unsigned least_size = UINT_MAX;
@@ -129,7 +129,7 @@ bool stays_valid(const Example& example) {
   });
 }
 
-std::optional<Example> extract_job(const Request& request, std::string_view input) {
+std::optional<Example> extract_job(const ExampleRequest& request, std::string_view input) {
   const LoadedModule loaded(input, request.is_bitcode, request.reading, LoadedModule::Checks::none);
   llvm::Module* module = loaded.module();
   const auto construct = module ? choose_construct(*module, request) : std::nullopt;
@@ -154,7 +154,7 @@ std::optional<Example> extract_job(const Request& request, std::string_view inpu
 std::optional<Example> extract_example(const ModuleSource& source, ConstructKind kind,
                                        std::optional<uint32_t> form, const Limits& limits) {
   const JobOutcome outcome =
-      run_fenced<extract_job>(limits, Request{source.reading, source.is_bitcode, kind, form},
+      run_fenced<extract_job>(limits, ExampleRequest{source.reading, source.is_bitcode, kind, form},
                               source.bytes(), Transfer::verbatim);
   return outcome.returned() ? outcome.reply<std::optional<Example>>() : std::nullopt;
 }

@@ -8,7 +8,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-constexpr const char* valid = "define void @f() {\n  ret void\n}\n";
+constexpr const char* valid_function = "define void @f() {\n  ret void\n}\n";
 constexpr const char* invalid = "define void @f() {\n  %a = add i8 %a, 1\n  ret void\n}\n";
 constexpr const char* unparsable = "define void @f() {\n  frobnicate\n}\n";
 constexpr const char* unlisted_unit = R"(
@@ -85,14 +85,15 @@ TEST_F(Statuses, ChecksMustMatchWhatLlvmSaid) {
 }
 
 TEST_F(Statuses, AValidModuleIsUnexpectedIfItsTestWantsItRejected) {
-  EXPECT_EQ(status_of("; RUN: not llvm-as %s -o /dev/null", valid), "unexpected");
-  EXPECT_EQ(status_of("; RUN: not opt -passes=verify -S %s", valid), "unexpected");
-  EXPECT_EQ(status_of("; RUN: not llc %s 2>&1 | FileCheck %s\n; CHECK: Cannot select", valid),
-            "ok");
-  EXPECT_EQ(status_of("; RUN: not opt -passes=no-such-pass %s", valid), "ok");
+  EXPECT_EQ(status_of("; RUN: not llvm-as %s -o /dev/null", valid_function), "unexpected");
+  EXPECT_EQ(status_of("; RUN: not opt -passes=verify -S %s", valid_function), "unexpected");
+  EXPECT_EQ(
+      status_of("; RUN: not llc %s 2>&1 | FileCheck %s\n; CHECK: Cannot select", valid_function),
+      "ok");
+  EXPECT_EQ(status_of("; RUN: not opt -passes=no-such-pass %s", valid_function), "ok");
   EXPECT_EQ(status_of("; RUN: llvm-as -disable-output %s 2>&1 | FileCheck %s\n"
                       "; CHECK: warning: ignoring invalid debug info",
-                      valid),
+                      valid_function),
             "unexpected");
 }
 
@@ -103,7 +104,7 @@ TEST_F(Statuses, SomeTestsNeverVerifyTheirModule) {
   EXPECT_EQ(status_of("; RUN: opt %s\n; XFAIL: *", invalid), "expected");
   EXPECT_EQ(status_of("; RUN: opt %s\n; XFAIL: target=arm{{.*}}", invalid), "unexpected");
   EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", unparsable), "unknown");
-  EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", valid), "ok");
+  EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", valid_function), "ok");
 }
 
 TEST_F(Statuses, BrokenDebugInfoMustBeChecked) {
@@ -129,7 +130,7 @@ TEST_F(Statuses, PartsAndVariantsKeepTheLinesOfTheFile) {
   sandbox.write("a.test", std::string("RUN: split-file %s %t\nRUN: opt %t/good.ll %t/../x\n"
                                       "RUN: not opt < %t/bad.ll 2>&1 | FileCheck %s\n"
                                       "CHECK: <stdin>:2:3: error\n#--- good.ll\n") +
-                              valid + "#--- bad.ll\n" + unparsable);
+                              valid_function + "#--- bad.ll\n" + unparsable);
   sandbox.write("b.ll", "; RUN: grep -v RUN %s | sed s/TY/i8/g | opt\n"
                         "; RUN: grep -v RUN %s | sed s/TY/ptr/g | opt\n"
                         "define TY @f() {\n  ret TY 1\n}\n");

@@ -8,7 +8,7 @@
 namespace irscan {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* xref_examples = R"(Examples:
   irscan xref test.ll:17:9
   irscan xref %sum test.ll --function main
   irscan xref '!12' test.ll
@@ -38,7 +38,7 @@ int xref_command(CommandLine& line) {
   const PrintFlags print(line);
   const CommonFlags common(line, where);
   add_limit_flags(line, limits);
-  line.footer(examples);
+  line.footer(xref_examples);
   line.parse();
   if (path.empty()) {
     path = std::exchange(target.name, "");

@@ -15,6 +15,7 @@ int search_command(CommandLine& line);
 int xref_command(CommandLine& line);
 int match_command(CommandLine& line);
 int top_command(CommandLine& line);
+int lint_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -32,6 +33,7 @@ constexpr Command commands[] = {
     {"xref", xref_command, "Show where a name is defined and used"},
     {"match", match_command, "Find instructions by their operands"},
     {"top", top_command, "Count intrinsics, opcodes, types, passes or triples"},
+    {"lint", lint_command, "Find tests that pass whatever the compiler does"},
 };
 
 } // namespace irscan

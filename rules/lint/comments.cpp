@@ -1,0 +1,106 @@
+#include "rules/lint/comments.h"
+
+#include "index/lit/text.h"
+
+#include <array>
+
+namespace irscan {
+namespace {
+
+constexpr std::string_view markers = ";#/@*!";
+
+enum class Byte : uint8_t { other, blank, marker, word };
+
+constexpr std::array<Byte, 256> kinds = [] {
+  std::array<Byte, 256> table{};
+  for (size_t c = 0; c < 128; ++c)
+    table[c] = is_prefix_character(c)            ? Byte::word
+               : is_white_space(c)               ? Byte::blank
+               : markers.find(c) != markers.npos ? Byte::marker
+                                                 : Byte::other;
+  return table;
+}();
+
+Byte kind_of(char c) { return kinds[static_cast<unsigned char>(c)]; }
+
+LeadingWord word_from(std::string_view line, size_t start) {
+  LeadingWord found;
+  for (; start < line.size(); ++start) {
+    if (kind_of(line[start]) != Byte::blank && kind_of(line[start]) != Byte::marker)
+      break;
+    found.follows_marker |= kind_of(line[start]) == Byte::marker;
+  }
+  size_t end = start;
+  while (end < line.size() && kind_of(line[end]) == Byte::word)
+    ++end;
+  found.is_remark = trim_end(line.substr(0, start)).ends_with("##");
+  found.column = start + 1;
+  found.word = line.substr(start, end - start);
+  found.rest = line.substr(end);
+  return found;
+}
+
+bool is_of_interest(const LeadingWord& found) {
+  return !found.word.empty() &&
+         (found.rest.starts_with(':') ||
+          std::ranges::any_of(found.word, [](char c) { return c >= 'A' && c <= 'Z'; }));
+}
+
+/// Where a comment starts after code.
+size_t trailing_comment(std::string_view line, size_t from, bool is_ir) {
+  if (is_ir)
+    return line.find(';', from);
+  return std::min({line.find(';', from), line.find("# ", from), line.find("//", from)});
+}
+
+} // namespace
+
+Comments read_comments(std::string_view text, const TestScript& script,
+                       std::span<const std::string> prefixes, bool is_ir) {
+  Comments comments;
+  auto lit_line = script.lines.begin();
+  std::string_view last_check; // its line up to the colon: most checks start like the one before
+  uint32_t last_check_line = 0;
+  std::string_view rest = text.substr(byte_order_mark_size(text));
+  for (uint32_t number = 1; !rest.empty(); ++number) {
+    const std::string_view line = take_until(rest, '\n');
+    if (lit_line != script.lines.end() && lit_line->line == number) {
+      ++lit_line;
+      continue;
+    }
+    bool is_check = !last_check.empty() && line.starts_with(last_check);
+    if (const auto directive = is_check ? std::nullopt : find_check_directive(line, prefixes)) {
+      is_check = true;
+      if (directive->kind == CheckKind::negative)
+        comments.negative_checks.push_back({number, *directive});
+      else
+        last_check = line.substr(0, line.find(':', directive->prefix.data() - line.data()) + 1);
+    }
+    if (is_check) {
+      last_check_line = number;
+      if (!comments.words.empty() && comments.words.back().line + 1 == number)
+        comments.words.back().is_beside_check = true;
+      continue;
+    }
+
+    LeadingWord found = word_from(line, 0);
+    const bool is_comment =
+        found.follows_marker && (!is_ir || trim_start(line).substr(0, 1).find_first_of(";/#") == 0);
+    if (!is_comment) {
+      const size_t comment = trailing_comment(line, found.column - 1, is_ir);
+      if (comment != line.npos && (is_ir || !found.rest.starts_with(':'))) {
+        found = word_from(line, comment);
+        found.follows_code = true;
+      } else if (is_ir) {
+        continue;
+      }
+    }
+    found.line = number;
+    found.is_beside_check = last_check_line != 0 && last_check_line + 1 == number;
+    if (is_of_interest(found))
+      comments.words.push_back(found);
+  }
+  return comments;
+}
+
+} // namespace irscan

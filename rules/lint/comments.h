@@ -1,0 +1,40 @@
+// Sorts a test's lines into live checks and comments that may have been meant as directives.
+#pragma once
+
+#include "index/lit/checks.h"
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+/// The first word of a comment or of a line, where neither lit nor FileCheck finds a directive.
+struct LeadingWord {
+  uint32_t line = 0;
+  uint32_t column = 0;
+  std::string_view word;
+  std::string_view rest;       ///< of the line
+  bool follows_marker = false; ///< such as `;`
+  bool is_remark = false;      ///< it follows `##`, which sets prose apart from directives
+  bool follows_code = false;
+  bool is_beside_check = false; ///< a line next to it holds a live check
+};
+
+struct NegativeCheck {
+  uint32_t line = 0;
+  CheckDirective directive;
+};
+
+struct Comments {
+  std::vector<LeadingWord> words; ///< only those with a colon or a capital letter
+  std::vector<NegativeCheck> negative_checks;
+};
+
+/// `prefixes` is sorted. In IR only comments count; other tests need no comment marker.
+Comments read_comments(std::string_view text, const TestScript& script,
+                       std::span<const std::string> prefixes, bool is_ir);
+
+} // namespace irscan

@@ -1,0 +1,64 @@
+#include "rules/lint/finding.h"
+
+#include <array>
+
+namespace irscan {
+namespace {
+
+// In the order of LintRule.
+constexpr std::array<LintRuleText, lint_rule_count> texts = {{
+    {"lint/misspelt-directive", true, "FileCheck ignores a misspelt directive",
+     "Correct the spelling, and see whether the check still holds."},
+    {"lint/misspelt-run", true, "lit ignores a misspelt RUN line",
+     "Correct the spelling, and see whether the command still passes."},
+    {"lint/unused-prefix", true, "No RUN line enables a check's prefix",
+     "Add the prefix to a FileCheck command, or delete its lines."},
+    {"lint/no-filecheck", true, "A test has CHECK lines and never runs FileCheck",
+     "Pipe the output into FileCheck %s, or delete the lines."},
+    {"lint/stale-check-not", true, "A CHECK-NOT names a spelling that LLVM no longer prints",
+     "Write what LLVM prints today."},
+    {"lint/unknown-intrinsic", true, "A called llvm.* function is no intrinsic",
+     "Call the intrinsic that was meant: passes treat this one as an unknown function."},
+    {"lint/wrong-intrinsic-suffix", true, "An intrinsic's suffix names other types than it has",
+     "Correct the suffix or the types: LLVM goes by the types."},
+    {"lint/upgraded-intrinsic", true, "A retired intrinsic is replaced before any pass sees it",
+     "Write what it is upgraded to, unless the upgrade is what is tested."},
+    {"lint/debug-info-dropped", true, "Debug info is dropped on load for want of a version flag",
+     "Add the module flag \"Debug Info Version\" with the value 3, or delete the debug info."},
+    {"lint/unchecked-failure", true, "A command under `not` passes whatever makes it fail",
+     "Pipe its standard error into FileCheck, and check the message."},
+    {"lint/xfail-dies-early", true, "An XFAIL test fails in the parser or the verifier",
+     "Mend the IR, so that the test reaches what it is about."},
+    {"lint/identical-test", true, "Two tests have the same bytes",
+     "Delete one, or make the change that the copy was meant to have."},
+    {"lint/disabled-run", false,
+     "A RUN line is switched off, as with XUN: or RUN-TODO:", "See whether it passes by now."},
+    {"lint/disabled-check", false,
+     "A check is switched off, as with XCHECK: or FIXME-CHECK:", "See whether it holds by now."},
+    {"lint/made-up-intrinsic", false,
+     "A test checks the call of an llvm.* name that is like no intrinsic",
+     "Leave it if any intrinsic will do; else call a real one."},
+    {"lint/outdated-intrinsic", false,
+     "An intrinsic has an old suffix or signature, or is a debug intrinsic",
+     "Write it as LLVM prints it; its meaning stays the same."},
+}};
+
+} // namespace
+
+const LintRuleText& text_of(LintRule rule) { return texts.at(size_t(rule)); }
+
+std::optional<LintRule> find_lint_rule(std::string_view id) {
+  for (size_t rule = 0; rule < texts.size(); ++rule)
+    if (texts[rule].id == id || texts[rule].id.substr(texts[rule].id.find('/') + 1) == id)
+      return LintRule(rule);
+  return std::nullopt;
+}
+
+LintRuleSet LintRuleSet::defaults() {
+  LintRuleSet set;
+  for (size_t rule = 0; rule < texts.size(); ++rule)
+    set.rules_[rule] = texts[rule].is_default;
+  return set;
+}
+
+} // namespace irscan

@@ -1,0 +1,69 @@
+// The rules of `irscan lint`, and what one of them found.
+#pragma once
+
+#include "support/codec.h"
+
+#include <bitset>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace irscan {
+
+enum class LintRule : uint8_t {
+  misspelt_directive,
+  misspelt_run,
+  unused_prefix,
+  no_filecheck,
+  stale_check_not,
+  unknown_intrinsic,
+  wrong_intrinsic_suffix,
+  upgraded_intrinsic,
+  debug_info_dropped,
+  unchecked_failure,
+  xfail_dies_early,
+  identical_test,
+  disabled_run,
+  disabled_check,
+  made_up_intrinsic,
+  outdated_intrinsic,
+};
+constexpr size_t lint_rule_count = size_t(LintRule::outdated_intrinsic) + 1;
+
+struct LintRuleText {
+  std::string_view id;
+  bool is_default;
+  std::string_view summary;
+  std::string_view help;
+};
+
+const LintRuleText& text_of(LintRule rule);
+
+/// "lint/" may be left out.
+std::optional<LintRule> find_lint_rule(std::string_view id);
+
+class LintRuleSet {
+public:
+  static LintRuleSet defaults();
+
+  void set(LintRule rule, bool is_on) { rules_[size_t(rule)] = is_on; }
+  bool has(LintRule rule) const { return rules_[size_t(rule)]; }
+
+private:
+  std::bitset<lint_rule_count> rules_;
+};
+
+struct Finding {
+  LintRule rule = LintRule::misspelt_directive;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  std::string message; ///< holds no line number, so that a baseline outlasts edits
+  std::string fix;     ///< empty if there is none to suggest
+  std::string subject; ///< the FileCheck prefix or the unknown intrinsic, if it is about one
+  std::string source_line;
+
+  IRSCAN_FIELDS(rule, line, column, message, fix, subject, source_line)
+};
+
+} // namespace irscan

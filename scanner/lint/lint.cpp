@@ -1,0 +1,159 @@
+#include "scanner/lint/lint.h"
+
+#include "scanner/lint/lint_file.h"
+#include "scanner/lint/spellings.h"
+#include "scanner/modules/documents.h"
+#include "support/paths.h"
+#include "support/stopwatch.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace irscan {
+namespace {
+
+struct Lint {
+  const LintOptions& options;
+  LintResult result;
+  std::vector<FileLint> files;
+  std::vector<std::string> errors; ///< for each file
+};
+
+void find_files(Lint& lint) {
+  Workspace& workspace = lint.result.workspace = open_workspace(lint.options.workspace);
+  try {
+    lint.result.tree = walk(workspace);
+  } catch (const DamagedData& damage) {
+    workspace.drop_index(damage.what());
+    lint.result.tree = walk(workspace);
+  }
+  for (const TreeFile& file : lint.result.tree.files) {
+    const Root& root = workspace.roots[file.root];
+    lint.result.files.push_back({root.show(file.path), root.below(file.path)});
+  }
+}
+
+void lint_one_file(Lint& lint, size_t number) {
+  const TreeFile& file = lint.result.tree.files[number];
+  const Limits& limits = lint.options.limits;
+  if (file.stamp.size > limits.max_size) {
+    lint.errors[number] = "larger than --max-size";
+    return;
+  }
+  const FileContents contents = file.path == standard_input_path
+                                    ? FileContents::standard_input(limits.max_size)
+                                    : FileContents(std::string(file.path));
+  if (!contents)
+    lint.errors[number] = "unreadable: " + contents.error();
+  else if (classify_file(file.path, contents.bytes()) == FileKind::text)
+    lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
+}
+
+void lint_each_file(Lint& lint) {
+  lint.files.resize(lint.result.files.size());
+  lint.errors.resize(lint.files.size());
+  tbb::parallel_for(
+      tbb::blocked_range<size_t>(0, lint.files.size(), 16),
+      [&](const auto& range) {
+        for (size_t number = range.begin(); number < range.end(); ++number)
+          lint_one_file(lint, number);
+      },
+      tbb::simple_partitioner());
+}
+
+void find_stale_checks(Lint& lint) {
+  std::set<SpellingKey> spellings;
+  for (const FileLint& file : lint.files)
+    for (const Suspect& suspect : file.suspects)
+      spellings.emplace(suspect.spelling.kind, suspect.spelling.text);
+  if (spellings.empty())
+    return;
+  const auto stale = find_stale_spellings(spellings, lint.options.limits);
+  for (FileLint& file : lint.files) {
+    std::set<uint32_t> lines;
+    for (const Finding& finding : file.findings)
+      if (finding.rule == LintRule::stale_check_not)
+        lines.insert(finding.line);
+    for (const Suspect& suspect : file.suspects)
+      if (const auto found = stale.find({suspect.spelling.kind, suspect.spelling.text});
+          found != stale.end() && lines.insert(suspect.spelling.line).second)
+        file.findings.push_back(stale_check_finding(suspect, found->second));
+  }
+}
+
+void forgive_borrowed_checks(Lint& lint) {
+  std::set<std::pair<std::string, std::string>> borrowed;
+  for (size_t i = 0; i < lint.files.size(); ++i)
+    for (const auto& [path, prefix] : lint.files[i].borrowed_checks)
+      borrowed.emplace(normal_path(join_path(folder_of(lint.result.tree.files[i].path), path)),
+                       prefix);
+  for (size_t i = 0; i < lint.files.size() && !borrowed.empty(); ++i)
+    std::erase_if(lint.files[i].findings, [&](const Finding& finding) {
+      return borrowed.contains({std::string(lint.result.tree.files[i].path), finding.subject});
+    });
+}
+
+/// Copies of a test that names files beside it are alike only within one folder.
+void find_identical_tests(Lint& lint) {
+  std::map<std::tuple<uint64_t, uint64_t, std::string_view>, size_t> first_with;
+  for (size_t i = 0; i < lint.files.size(); ++i) {
+    FileLint& file = lint.files[i];
+    const TreeFile& found = lint.result.tree.files[i];
+    if (file.first_run_line == 0)
+      continue;
+    const std::string_view folder = file.names_other_files ? folder_of(found.path) : "";
+    const size_t first =
+        first_with.try_emplace({file.hash, found.stamp.size, folder}, i).first->second;
+    if (first == i)
+      continue;
+    file.findings.push_back(
+        {LintRule::identical_test, 1, 1,
+         fmt::format("this test is identical to '{}'",
+                     relative_path(lint.result.tree.files[first].path, folder_of(found.path))),
+         "delete one of them, or make them differ as was meant"});
+  }
+}
+
+void gather(Lint& lint) {
+  LintResult& result = lint.result;
+  for (const SkippedFile& skipped : result.tree.skipped)
+    if (skipped.is_error)
+      result.unreadable.push_back(skipped);
+  for (size_t i = 0; i < lint.files.size(); ++i) {
+    LintedFile& file = result.files[i];
+    file.is_test = lint.files[i].first_run_line != 0;
+    file.findings = std::move(lint.files[i].findings);
+    std::erase_if(file.findings,
+                  [&](const Finding& found) { return !lint.options.rules.has(found.rule); });
+    std::ranges::stable_sort(file.findings, {}, [](const Finding& found) {
+      return std::pair(found.line, found.column);
+    });
+    if (!lint.errors[i].empty())
+      result.unreadable.push_back(
+          {file.path, lint.errors[i], lint.errors[i].starts_with("unreadable")});
+  }
+  std::ranges::stable_sort(result.unreadable, {}, &SkippedFile::path);
+}
+
+} // namespace
+
+LintResult lint(const LintOptions& options) {
+  Stopwatch stopwatch;
+  Lint lint{options};
+  find_files(lint);
+  lint_each_file(lint);
+  if (options.rules.has(LintRule::stale_check_not))
+    find_stale_checks(lint);
+  forgive_borrowed_checks(lint);
+  find_identical_tests(lint);
+  gather(lint);
+  lint.result.seconds = stopwatch.seconds();
+  return std::move(lint.result);
+}
+
+} // namespace irscan

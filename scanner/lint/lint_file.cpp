@@ -1,0 +1,288 @@
+#include "scanner/lint/lint_file.h"
+
+#include "index/lit/text.h"
+#include "rules/lint/dead_checks.h"
+#include "rules/lint/run_lines.h"
+#include "rules/lint/spelling.h"
+#include "rules/lit/lit_test.h"
+#include "rules/lit/tools.h"
+#include "scanner/lint/intrinsics.h"
+#include "scanner/modules/verify.h"
+#include "support/hash.h"
+#include "support/paths.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+namespace irscan {
+namespace {
+
+class FileLinter {
+public:
+  FileLinter(std::string_view path, std::string_view text, const LintRuleSet& rules,
+             const Limits& limits)
+      : path_(path), text_(text), rules_(rules), limits_(limits),
+        is_ir_(path.ends_with(".ll") || path.ends_with(".mir") || path == "-"),
+        test_(file_name(path), text, is_ir_), script_(test_.script()),
+        modules_(test_.take_modules()), results_(modules_.size()),
+        prefixes_(check_prefixes(script_)) {}
+
+  FileLint run() {
+    if (script_.is_test())
+      note_test();
+
+    const Comments comments = read_comments(text_, script_, prefixes_, is_ir_ && !is_split());
+    if (!tests_filecheck(script_))
+      lint_comments(comments);
+    for (Spelling& spelling : forbidden_spellings(comments, script_, text_))
+      lint_.suspects.push_back({std::move(spelling)});
+    lint_modules();
+    if (rules_.has(LintRule::unchecked_failure))
+      lint_unchecked_failures();
+    if (script_.xfail_line != 0 && rules_.has(LintRule::xfail_dies_early))
+      lint_xfail();
+    add_source_lines();
+    return std::move(lint_);
+  }
+
+private:
+  bool is_split() const {
+    return std::ranges::count(script_.commands, "split-file", &ShellCommand::tool) != 0;
+  }
+
+  void note_test() {
+    lint_.first_run_line =
+        script_.commands.empty() ? script_.oversized_line : script_.commands[0].line;
+    lint_.hash = hash_bytes(text_);
+    lint_.names_other_files =
+        std::ranges::any_of(test_.streams().materials,
+                            [](const Material& material) { return !material.other_file.empty(); });
+    for (const ShellCommand& command : script_.commands)
+      for (std::string_view argument : command.arguments) {
+        lint_.names_other_files |= argument.find("%S") != argument.npos;
+        if (argument.starts_with("%S/") && runs_filecheck(command))
+          for (std::string& prefix : check_prefixes(command))
+            lint_.borrowed_checks.emplace_back(argument.substr(3), std::move(prefix));
+      }
+  }
+
+  void lint_comments(const Comments& comments) {
+    const bool is_input = contains_text(path_, "/Inputs/");
+    if (script_.is_test() ||
+        (!is_input && (is_ir_ || path_.ends_with(".test") || path_.ends_with(".s") ||
+                       path_.ends_with(".c") || path_.ends_with(".cpp"))))
+      find_dead_run_lines(comments, lint_.findings);
+    if (!script_.is_test() && (is_input || !is_ir_))
+      return;
+    std::vector<Finding> dead;
+    find_dead_checks(comments, script_, prefixes_, dead);
+    // lit's configuration may put any prefix, or FileCheck itself, behind a substitution.
+    const bool has_hidden_prefix =
+        std::ranges::any_of(
+            prefixes_, [](const std::string& prefix) { return prefix.find('%') != prefix.npos; }) ||
+        (prefixes_.empty() &&
+         std::ranges::any_of(script_.commands, [](const ShellCommand& command) {
+           return command.tool.starts_with('%') &&
+                  contains_text(in_upper_case(command.tool), "CHECK");
+         }));
+    for (Finding& finding : dead) {
+      const bool is_about_prefix = finding.rule != LintRule::misspelt_directive;
+      // Without RUN lines it may be no test, and only the usual prefix says otherwise.
+      if (!is_about_prefix ||
+          (!has_hidden_prefix && (script_.is_test() || finding.subject.starts_with("CHECK"))))
+        lint_.findings.push_back(std::move(finding));
+    }
+  }
+
+  /// A test that only reads and prints its module, or is named for it, is about the upgrade.
+  bool tests_upgrades(const std::vector<Use>& uses) const {
+    return contains_text(in_upper_case(file_name(path_)), "UPGRADE") ||
+           (!uses.empty() && std::ranges::all_of(uses, [](const Use& use) {
+             return use.does_nothing_else || use.tool == "verify-uselistorder";
+           }));
+  }
+
+  bool is_deliberate(const Finding& finding, const std::vector<Use>& uses) const {
+    if (!uses.empty() && std::ranges::all_of(uses, [](const Use& use) {
+          return use.scrutiny == Scrutiny::none || (use.must_fail && use.does_nothing_else);
+        }))
+      return true;
+    if (finding.rule == LintRule::debug_info_dropped)
+      return contains_text(text_, "debug info with an invalid version") ||
+             contains_text(text_, "upgrade-debug-info");
+    return finding.rule != LintRule::unknown_intrinsic &&
+           finding.rule != LintRule::made_up_intrinsic && tests_upgrades(uses);
+  }
+
+  /// A test that checks for a made-up name has seen it pass through.
+  bool is_named_in_check(const Finding& finding) const {
+    for (size_t at = find_text(text_, finding.subject); at != text_.npos;
+         at = find_text(text_, finding.subject, next_line_start(text_, at)))
+      if (find_check_directive(line_around(text_, at), prefixes_))
+        return true;
+    return false;
+  }
+
+  void lint_modules() {
+    constexpr LintRule needing_llvm[] = {
+        LintRule::unknown_intrinsic,  LintRule::wrong_intrinsic_suffix,
+        LintRule::upgraded_intrinsic, LintRule::outdated_intrinsic,
+        LintRule::debug_info_dropped, LintRule::stale_check_not,
+        LintRule::made_up_intrinsic};
+    if (std::ranges::none_of(needing_llvm, [&](LintRule rule) { return rules_.has(rule); }))
+      return;
+    std::set<std::pair<uint32_t, LintRule>> found; // variants of one text find the same
+    for (size_t i = 0; i < modules_.size(); ++i) {
+      const ModuleSource& source = modules_[i];
+      if (!may_have_module_findings(source.bytes()))
+        continue;
+      const JobOutcome outcome = run_fenced<lint_module>(limits_, source.reading, source.bytes(),
+                                                         Transfer::without_comments);
+      if (!outcome.returned()) // a scan reports that
+        continue;
+      auto module = outcome.reply<ModuleLint>();
+      settle_suspects(module);
+      const std::vector<Use> uses =
+          module.findings.empty() ? std::vector<Use>() : test_.uses_of(i, Verdict::valid);
+      for (Finding& finding : module.findings) {
+        finding.line = source.file_line(finding.line);
+        if (finding.rule == LintRule::made_up_intrinsic && !is_named_in_check(finding))
+          finding.rule = LintRule::unknown_intrinsic;
+        if (rules_.has(finding.rule) && !is_deliberate(finding, uses) &&
+            found.emplace(finding.line, finding.rule).second)
+          lint_.findings.push_back(std::move(finding));
+      }
+    }
+  }
+
+  /// The module's own functions tell more than a bare name does.
+  void settle_suspects(const ModuleLint& module) {
+    std::erase_if(lint_.suspects, [&](const Suspect& suspect) {
+      if (suspect.spelling.kind != Spelling::Kind::intrinsic)
+        return false;
+      const auto is_matched = [&](const std::string& name) {
+        return (name + '(').starts_with(suspect.spelling.text);
+      };
+      if (std::ranges::any_of(module.unknown, is_matched))
+        return true;
+      for (const auto& [old_name, new_name] : module.renamed)
+        if (old_name + '(' == suspect.spelling.text) {
+          lint_.findings.push_back(stale_check_finding(suspect, new_name));
+          return true;
+        }
+      return false;
+    });
+  }
+
+  /// The first error of a module, which is verified when first asked for; null if it is accepted.
+  const Diagnostic* error_of(size_t module) {
+    if (!results_[module])
+      results_[module] = verify_alone(modules_[module], text_, limits_);
+    const ModuleResult& result = *results_[module];
+    const auto error =
+        std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+    const bool stops_tool =
+        result.verdict != Verdict::broken_debug_info && error != result.diagnostics.end();
+    return stops_tool ? &*error : nullptr;
+  }
+
+  void lint_unchecked_failures() {
+    const std::vector<const ShellCommand*> commands = find_unchecked_failures(script_);
+    std::map<uint32_t, size_t> module_on_line;
+    for (size_t i = 0; i < modules_.size() && !commands.empty(); ++i)
+      for (const Use& use : test_.uses_of(i, Verdict::valid))
+        if (use.must_fail && use.scrutiny != Scrutiny::none)
+          module_on_line.emplace(use.line, i);
+    uint32_t last_line = 0;
+    for (const ShellCommand* command : commands) {
+      if (std::exchange(last_line, command->line) == command->line)
+        continue;
+      const auto module = module_on_line.find(command->line);
+      const Diagnostic* error = module == module_on_line.end() ? nullptr : error_of(module->second);
+      lint_.findings.push_back(
+          {LintRule::unchecked_failure, command->line, 0,
+           fmt::format("nothing checks why '{}' fails, so any error passes the test",
+                       command->tool),
+           error ? fmt::format("add '2>&1 | FileCheck %s' and check the message, which is now: {}",
+                               error->message)
+                 : "add '2>&1 | FileCheck %s' and check the message"});
+    }
+  }
+
+  void lint_xfail() {
+    for (size_t i = 0; i < modules_.size(); ++i) {
+      const Diagnostic* error = error_of(i);
+      if (!error)
+        continue;
+      const Scrutiny needed =
+          results_[i]->verdict == Verdict::invalid ? Scrutiny::verifies : Scrutiny::parses;
+      if (std::ranges::none_of(test_.uses_of(i, Verdict::valid), [&](const Use& use) {
+            return use.scrutiny >= needed && !use.must_fail && use.altered_by.empty();
+          }))
+        continue;
+      lint_.findings.push_back(
+          {LintRule::xfail_dies_early, script_.xfail_line, 0,
+           fmt::format("this XFAIL test fails before it tests anything: {}", error->message),
+           error->line == 0 ? "mend the IR" : fmt::format("mend the IR on line {}", error->line)});
+      return;
+    }
+  }
+
+  void add_source_lines() {
+    constexpr size_t longest = 4096;
+    std::multimap<uint32_t, std::string*> wanted;
+    for (Finding& finding : lint_.findings)
+      wanted.emplace(finding.line, &finding.source_line);
+    for (Suspect& suspect : lint_.suspects)
+      wanted.emplace(suspect.spelling.line, &suspect.source_line);
+    std::string_view rest = text_.substr(byte_order_mark_size(text_));
+    std::string_view line;
+    uint32_t number = 0;
+    for (const auto& [its_number, source_line] : wanted) {
+      for (; number < its_number; ++number)
+        line = take_until(rest, '\n');
+      *source_line = trim_end(line.substr(0, longest));
+    }
+    for (Finding& finding : lint_.findings)
+      if (finding.column == 0) {
+        const std::optional<LitLine> keyword = find_lit_keyword(finding.source_line);
+        finding.column = keyword ? keyword->offset + 1 : 1;
+      }
+  }
+
+  std::string_view path_;
+  std::string_view text_;
+  const LintRuleSet& rules_;
+  const Limits& limits_;
+  bool is_ir_;
+  LitTest test_;
+  const TestScript& script_;
+  std::vector<ModuleSource> modules_;
+  std::vector<std::optional<ModuleResult>> results_;
+  std::vector<std::string> prefixes_;
+  FileLint lint_;
+};
+
+} // namespace
+
+FileLint lint_file(std::string_view path, std::string_view text, const LintRuleSet& rules,
+                   const Limits& limits) {
+  return FileLinter(path, text, rules, limits).run();
+}
+
+Finding stale_check_finding(const Suspect& suspect, std::string_view printed_instead) {
+  const Spelling& spelling = suspect.spelling;
+  std::string_view written = spelling.text;
+  written.remove_suffix(written.ends_with('('));
+  return {.rule = LintRule::stale_check_not,
+          .line = spelling.line,
+          .column = std::max<uint32_t>(spelling.column, 1),
+          .message =
+              fmt::format("LLVM never prints '{}' like this, so the check cannot fail", written),
+          .fix = printed_instead.empty() ? "" : fmt::format("LLVM prints '{}'", printed_instead),
+          .source_line = suspect.source_line};
+}
+
+} // namespace irscan

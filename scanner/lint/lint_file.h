@@ -1,0 +1,38 @@
+// Lints one file, and notes what can be settled only once all files are known.
+#pragma once
+
+#include "rules/lint/finding.h"
+#include "rules/lint/negative_checks.h"
+#include "scanner/fence/fence.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace irscan {
+
+/// What a CHECK-NOT forbids, if LLVM turns out never to print it.
+struct Suspect {
+  Spelling spelling;
+  std::string source_line;
+};
+
+struct FileLint {
+  std::vector<Finding> findings;
+  std::vector<Suspect> suspects;
+  /// Other files, from this one's folder, that it gives to FileCheck, each with a prefix.
+  std::vector<std::pair<std::string, std::string>> borrowed_checks;
+  uint32_t first_run_line = 0; ///< 0 if it is no test
+  bool names_other_files = false;
+  uint64_t hash = 0; ///< of a test
+};
+
+/// Runs jobs of its own. `rules` only saves work: the findings may be of any rule.
+FileLint lint_file(std::string_view path, std::string_view text, const LintRuleSet& rules,
+                   const Limits& limits);
+
+Finding stale_check_finding(const Suspect& suspect, std::string_view printed_instead);
+
+} // namespace irscan

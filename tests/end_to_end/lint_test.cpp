@@ -1,0 +1,184 @@
+#include "helpers/sandbox.h"
+#include "rules/lint/finding.h"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+namespace irscan::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+constexpr const char* checked_opt = "; RUN: opt -S -passes=dce %s | FileCheck %s\n";
+
+class Lint : public ::testing::Test {
+protected:
+  /// Each finding as "LINE RULE", without "lint/".
+  Words lint(Words arguments = {}) {
+    arguments.insert(arguments.begin(), {"lint", "--report=json", "."});
+    const RunResult run = sandbox.irscan(arguments);
+    const llvm::json::Object report = run.json();
+    Words found;
+    fixes.clear();
+    for (const llvm::json::Value& value : *report.getArray("findings")) {
+      const llvm::json::Object& finding = *value.getAsObject();
+      found.push_back(std::to_string(*finding.getInteger("line")) + " " +
+                      finding.getString("rule")->substr(5).str());
+      fixes.push_back(finding.getString("fix").value_or("").str());
+    }
+    EXPECT_EQ(run.exit_code, found.empty() ? 0 : 1);
+    return found;
+  }
+
+  Words lint_text(const std::string& text, const Words& arguments = {}) {
+    sandbox.write("t.ll", text);
+    return lint(arguments);
+  }
+
+  Sandbox sandbox;
+  Words fixes;
+};
+
+TEST_F(Lint, DeadChecks) {
+  sandbox.copy_case("dead-checks.ll");
+  EXPECT_THAT(lint(),
+              ElementsAre("4 misspelt-directive", "5 misspelt-directive", "6 misspelt-directive",
+                          "7 misspelt-directive", "8 unused-prefix"));
+  EXPECT_EQ(fixes.at(2), "write 'CHECK-NEXT:'");
+}
+
+TEST_F(Lint, EachKindOfSlipInADirective) {
+  for (const auto& [line, meant] : std::vector<std::pair<std::string, std::string>>{
+           {"; CHECK NEXT: ret", "CHECK-NEXT"},
+           {"; CHECK : ret", "CHECK"},
+           {"; CHEKC-NOT: ret", "CHECK-NOT"},
+           {"; CHECK-LABLE: @f", "CHECK-LABEL"},
+           {"; CHECKNEXT: ret", "CHECK-NEXT"},
+           {"; check-same: ret", "CHECK-SAME"},
+           {"; CHECK-NEXT; ret\r", "CHECK-NEXT"},
+           {"@g = global i8 0 ; CHECK-DGA: @g", "CHECK-DAG"}}) {
+    EXPECT_THAT(lint_text(checked_opt + line), ElementsAre("2 misspelt-directive")) << line;
+    EXPECT_THAT(fixes, ElementsAre("write '" + meant + ":'")) << line;
+  }
+}
+
+TEST_F(Lint, ProseAndLabelsAreNoDirectives) {
+  EXPECT_THAT(lint_text(std::string(checked_opt) +
+                        "; Check that it folds.\n; CHECK that it folds.\n; NOTE: generated\n"
+                        "; PR1234: crash\n; ARM: this is the one that fails\n; COM: CHECK-NXT: x\n"
+                        "; Run opt on %s and see.\n; CHECK-COUNT-2{LITERAL}: x\n"
+                        "define void @f() {\ncheck:\n  ret void\n}\n"),
+              IsEmpty());
+}
+
+TEST_F(Lint, PrefixesEnabledElsewhereAreLive) {
+  sandbox.write("u.test", "RUN: opt %S/t.ll | FileCheck %S/t.ll --check-prefix=OTHER\n");
+  EXPECT_THAT(lint_text("; RUN: llvm-reduce --test FileCheck --test-arg --check-prefix=A \\\n"
+                        "; RUN:   --test-arg %s --test-arg --input-file %s\n"
+                        "; A-NEXT: x\n; OTHER-NEXT: y\n; CHECK: z\n; CHECK-NEXT: z\n"),
+              ElementsAre("5 unused-prefix"));
+}
+
+TEST_F(Lint, RunLinesThatNeverRun) {
+  const std::string text =
+      "; RUN: opt %s\n; RUM: llc %s\n; RUN llc %s\n; XUN: llc %s\n; CHECK: x\n";
+  EXPECT_THAT(lint_text(text), ElementsAre("2 misspelt-run", "3 misspelt-run", "5 no-filecheck"));
+  EXPECT_THAT(lint({"--disable", "all", "--enable", "lint/disabled-run"}),
+              ElementsAre("4 disabled-run"));
+  EXPECT_THAT(lint({"--disable", "misspelt-run,no-filecheck"}), IsEmpty());
+  EXPECT_EQ(sandbox.irscan({"lint", ".", "--enable", "lint/nothing"}).exit_code, 2);
+}
+
+TEST_F(Lint, StaleNegativeChecks) {
+  sandbox.copy_case("stale-check-not.ll");
+  EXPECT_THAT(lint(), ElementsAre("3 stale-check-not", "4 stale-check-not"));
+  EXPECT_THAT(fixes, ElementsAre(HasSubstr("captures(none)"), HasSubstr("#dbg_value")));
+}
+
+TEST_F(Lint, OnlySpellingsThatAreNeverPrintedAreStale) {
+  EXPECT_THAT(lint_text(std::string(checked_opt) +
+                        "; CHECK-NOT: load i32, i32* %p\n; CHECK-NOT: argmemonly\n"
+                        "; CHECK-NOT: call void @llvm.memcpy.p0i8\n"
+                        "; CHECK-NOT: readonly nounwind %nocapture {{i32*}} define\n"
+                        "; CHECK-NOT: call void @llvm.mem\n; CHECK-NOT: @llvm.used\n"),
+              ElementsAre("2 stale-check-not", "3 stale-check-not", "4 stale-check-not"));
+}
+
+TEST_F(Lint, IntrinsicNames) {
+  sandbox.copy_case("intrinsic-names.ll");
+  EXPECT_THAT(lint(), ElementsAre("6 unknown-intrinsic", "7 wrong-intrinsic-suffix",
+                                  "8 upgraded-intrinsic"));
+  EXPECT_THAT(fixes.at(0), HasSubstr("'llvm.ctpop'"));
+  EXPECT_THAT(fixes.at(1), HasSubstr("'llvm.umax.i32'"));
+}
+
+TEST_F(Lint, UndeclaredIntrinsicsAndOldSuffixes) {
+  EXPECT_THAT(lint_text("define void @f(ptr %p) {\n  call i8 @llvm.ctpop.i32(i8 1)\n"
+                        "  call i16 @llvm.ctpop(i16 1)\n"
+                        "  call void @llvm.memset.p0i8.i64(ptr %p, i8 0, i64 1, i1 false)\n"
+                        "  ret void\n}\n",
+                        {"--enable", "all"}),
+              ElementsAre("2 wrong-intrinsic-suffix", "4 outdated-intrinsic"));
+}
+
+TEST_F(Lint, DroppedDebugInfo) {
+  sandbox.copy_case("debug-info-dropped.ll");
+  EXPECT_THAT(lint(), ElementsAre("4 debug-info-dropped"));
+}
+
+TEST_F(Lint, FailuresThatNothingChecks) {
+  sandbox.copy_case("unchecked-failure.ll");
+  EXPECT_THAT(lint(), ElementsAre("1 unchecked-failure"));
+  EXPECT_THAT(fixes.at(0), HasSubstr("expected instruction opcode"));
+}
+
+TEST_F(Lint, XfailMustReachItsSubject) {
+  const std::string head = "; RUN: llc %s | not grep x\n; XFAIL: *\n";
+  EXPECT_THAT(lint_text(head + "declare void @f("), ElementsAre("2 xfail-dies-early"));
+  EXPECT_THAT(lint_text(head + "declare void @f()"), IsEmpty());
+}
+
+TEST_F(Lint, IdenticalTestsButNotThoseWithOtherInputs) {
+  for (const std::string folder : {"a", "b"}) {
+    sandbox.write(folder + "/same.ll", "; RUN: opt %s\n");
+    sandbox.write(folder + "/other.ll", "; RUN: opt %S/input.ll\n");
+    sandbox.write(folder + "/input.ll", "");
+  }
+  EXPECT_THAT(lint(), ElementsAre("1 identical-test"));
+}
+
+TEST_F(Lint, ABaselineOutlastsMovedLinesAndTrees) {
+  sandbox.write("old/t.ll", std::string(checked_opt) + "; CHECK-NXT: a\n; CHECK-DGA: b\n");
+  sandbox.irscan({"lint", "old", "--report=json", "-o", "old.json"});
+  sandbox.write("new/t.ll", std::string(checked_opt) + "\n\n; CHECK-NXT: a\n");
+  EXPECT_EQ(sandbox.irscan({"lint", "new", "--baseline", "old.json"}).exit_code, 0);
+  sandbox.write("new/u.ll", std::string(checked_opt) + "; CHECK-NXT: a\n");
+  const RunResult run = sandbox.irscan({"lint", "new", "--baseline", "old.json", "--report=json"});
+  const llvm::json::Object report = run.json();
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_EQ(report.getObject("baseline")->getArray("new")->size(), 1U);
+  EXPECT_EQ(report.getObject("baseline")->getArray("fixed")->size(), 1U);
+}
+
+TEST_F(Lint, EveryFormatHasTheFindings) {
+  sandbox.copy_case("dead-checks.ll");
+  EXPECT_THAT(sandbox.irscan({"lint", "."}).out, HasSubstr("dead-checks.ll:6:3: warning: "));
+  EXPECT_THAT(sandbox.irscan({"lint", ".", "--report=junit"}).out,
+              HasSubstr("type=\"lint/misspelt-directive\""));
+  const llvm::json::Object sarif = sandbox.irscan({"lint", ".", "--report=sarif"}).json();
+  EXPECT_EQ(sarif.getArray("runs")->front().getAsObject()->getArray("results")->size(), 5U);
+}
+
+TEST(LintRules, EachHasItsParagraphInTheManual) {
+  std::ostringstream page;
+  page << std::ifstream(source_path("docs/lint.md")).rdbuf();
+  for (size_t rule = 0; rule < lint_rule_count; ++rule)
+    EXPECT_THAT(page.str(), HasSubstr("### " + std::string(text_of(LintRule(rule)).id)));
+}
+
+} // namespace
+} // namespace irscan::testing

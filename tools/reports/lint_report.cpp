@@ -1,0 +1,192 @@
+#include "tools/reports/lint_report.h"
+
+#include "tools/reports/excerpt.h"
+#include "tools/reports/json_text.h"
+#include "tools/reports/junit.h"
+#include "tools/reports/sarif.h"
+#include "tools/reports/scan_report.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace irscan {
+namespace {
+
+std::string describe(const ReportedFinding& reported, const Palette& palette) {
+  const Finding& finding = *reported.finding;
+  std::string text = diagnostic_heading(reported.file->path, finding.line, finding.column,
+                                        Severity::warning, finding.message, palette);
+  text += fmt::format(" {}[{}]{}\n", palette.faint, text_of(finding.rule).id, palette.reset);
+  text += source_excerpt(finding.source_line, finding.line, finding.column, palette);
+  if (!finding.fix.empty())
+    text += note_line("fix", finding.fix, palette);
+  return text;
+}
+
+RuleDescription describe_rule(std::string_view id) {
+  const LintRuleText& text = text_of(find_lint_rule(id).value());
+  return {std::string(text.summary), std::string(text.summary) + '.', std::string(text.help)};
+}
+
+/// Writes a JSON array, one element a line.
+class JsonList {
+public:
+  explicit JsonList(std::string& out) : out_(out) { out_ += '['; }
+
+  void add(const OldFinding& finding, std::string_view fix) {
+    out_ += std::exchange(is_empty_, false) ? "\n  {\"path\": " : ",\n  {\"path\": ";
+    append_json_string(out_, finding.path);
+    append_json_string(out_ += ", \"rule\": ", finding.rule);
+    append_json_or_null(out_ += ", \"line\": ", finding.line);
+    append_json_or_null(out_ += ", \"column\": ", finding.column);
+    append_json_string(out_ += ", \"message\": ", finding.message);
+    append_json_or_null(out_ += ", \"fix\": ", fix);
+    out_ += '}';
+  }
+
+  void add(const ReportedFinding& reported) {
+    const Finding& finding = *reported.finding;
+    add({reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
+         finding.column},
+        finding.fix);
+  }
+
+  void close() { out_ += ']'; }
+
+private:
+  std::string& out_;
+  bool is_empty_ = true;
+};
+
+} // namespace
+
+LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
+                       const OldReport* baseline)
+    : result(result), has_baseline(baseline != nullptr) {
+  for (const LintedFile& file : result.files)
+    for (const Finding& finding : file.findings)
+      findings.push_back({&file, &finding});
+  if (!baseline)
+    return;
+  std::vector<Identity> now;
+  now.reserve(findings.size());
+  for (const auto& [file, finding, is_new] : findings)
+    now.push_back({as_utf8(file->path), as_utf8(file->below_root),
+                   std::string(text_of(finding->rule).id) + as_utf8(finding->message)});
+  std::vector<Identity> before;
+  before.reserve(baseline->findings.size());
+  for (const OldFinding& old : baseline->findings)
+    before.push_back({std::string(old.path), std::string(baseline->below_root(old.path)),
+                      std::string(old.rule) + std::string(old.message)});
+
+  std::vector<bool> remains(before.size());
+  const std::vector<std::optional<size_t>> partners = pair_up(now, before);
+  for (size_t i = 0; i < findings.size(); ++i)
+    if (partners[i]) {
+      findings[i].is_new = false;
+      remains[*partners[i]] = true;
+    }
+  for (size_t i = 0; i < before.size(); ++i)
+    if (const auto rule = find_lint_rule(baseline->findings[i].rule);
+        !remains[i] && rule && rules.has(*rule))
+      fixed.push_back(&baseline->findings[i]);
+}
+
+int LintReport::exit_code() const {
+  if (std::ranges::any_of(result.unreadable, &SkippedFile::is_error))
+    return 2;
+  return std::ranges::any_of(findings, &ReportedFinding::is_new) ? 1 : 0;
+}
+
+void LintReport::write_text(Output& output, const Palette& palette) const {
+  std::array<uint64_t, lint_rule_count> counts{};
+  uint64_t shown = 0;
+  for (const ReportedFinding& reported : findings)
+    if (reported.is_new) {
+      output.write(describe(reported, palette));
+      ++counts[size_t(reported.finding->rule)];
+      ++shown;
+    }
+  output.write(shown == 0 ? "" : "\n");
+  for (size_t rule = 0; rule < counts.size(); ++rule)
+    if (counts[rule] != 0)
+      output.print("{:>7}  {:<28} {}{}{}\n", with_commas(counts[rule]), text_of(LintRule(rule)).id,
+                   palette.faint, text_of(LintRule(rule)).summary, palette.reset);
+  output.print("{}{}{} in {}", shown == 0 ? palette.good : palette.warning,
+               counted(shown, has_baseline ? "new finding" : "finding"), palette.reset,
+               counted(result.files.size(), "file"));
+  if (has_baseline)
+    output.print("; {} in the baseline too, {} fixed", with_commas(findings.size() - shown),
+                 with_commas(fixed.size()));
+  output.print(" ({:.2f} s)\n", result.seconds);
+}
+
+void LintReport::write_json(Output& output) const {
+  std::string out = json_report_start() + ",\n \"roots\": [";
+  for (const std::string& root : shown_roots(result.workspace))
+    append_json_string(out += out.ends_with('[') ? "" : ", ", root);
+  out += "],\n \"findings\": ";
+  JsonList all(out);
+  for (const ReportedFinding& reported : findings)
+    all.add(reported);
+  all.close();
+  if (has_baseline) {
+    JsonList added(out += ",\n \"baseline\": {\"new\": ");
+    for (const ReportedFinding& reported : findings)
+      if (reported.is_new)
+        added.add(reported);
+    added.close();
+    JsonList gone(out += ",\n \"fixed\": ");
+    for (const OldFinding* old : fixed)
+      gone.add(*old, {});
+    gone.close();
+    out += ",\n \"changed\": []}";
+  }
+  output.write(out + "}\n");
+}
+
+void LintReport::write_sarif(Output& output) const {
+  std::vector<SarifResult> results;
+  results.reserve(findings.size());
+  for (const auto& [file, finding, is_new] : findings)
+    results.push_back(
+        {.path = file->path,
+         .below_root = file->below_root,
+         .rule = text_of(finding->rule).id,
+         .severity = Severity::warning,
+         .line = finding->line,
+         .column = finding->column,
+         .source_line = finding->source_line,
+         .message = finding->message + (finding->fix.empty() ? "" : "\nFix: " + finding->fix),
+         .is_new = has_baseline ? std::optional(is_new) : std::nullopt});
+  irscan::write_sarif(std::move(results), describe_rule, output);
+}
+
+void LintReport::write_junit(Output& output) const {
+  std::vector<JunitCase> cases;
+  auto next = findings.begin();
+  for (const LintedFile& file : result.files) {
+    if (!file.is_test && file.findings.empty())
+      continue;
+    JunitCase& test = cases.emplace_back(JunitCase{.path = file.path});
+    for (; next != findings.end() && next->file == &file; ++next) {
+      if (!next->is_new)
+        continue;
+      if (std::exchange(test.outcome, JunitCase::Outcome::failed) == JunitCase::Outcome::passed) {
+        test.type = text_of(next->finding->rule).id;
+        test.message = next->finding->message;
+      }
+      test.text += describe(*next, {});
+    }
+  }
+  for (const SkippedFile& file : result.unreadable)
+    if (file.is_error)
+      cases.push_back({.path = file.path,
+                       .outcome = JunitCase::Outcome::error,
+                       .type = "unreadable",
+                       .message = file.reason});
+  irscan::write_junit("irscan lint", cases, result.seconds, output);
+}
+
+} // namespace irscan

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "rules/lit/use.h"
+#include "rules/log_summary.h"
 #include "rules/module.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +25,9 @@ struct FileRecord {
   /// For such a file of text, when `llvm-as` rejects it and `opt` has another verdict: that one.
   std::vector<ModuleResult> as_opt_reads_it;
 
-  IRSCAN_FIELDS(modules, passes, triples, claims, is_read_by_own_test, as_opt_reads_it)
+  std::optional<LogSummary> log; ///< if its modules are the dumps of -print-after-all
+
+  IRSCAN_FIELDS(modules, passes, triples, claims, is_read_by_own_test, as_opt_reads_it, log)
 };
 
 } // namespace irscan

@@ -113,12 +113,13 @@ bool is_pass_log(std::string_view path, std::string_view text) {
   for (const std::string_view quoting : {".md", ".rst", ".html", ".py", ".c", ".cpp", ".h", ".mir"})
     if (suffix == quoting)
       return false;
-  if (suffix != ".ll")
-    return next_banner(text, 0).has_value();
-  // One dump saved under its banner is a module like any other. Few of these files are logs, so
-  // only their start is searched.
-  const std::optional<Banner> first = next_banner(text.substr(0, 1024), 0);
-  return first && (!first->is_comment || next_banner(text, first->end));
+  // Few .ll files are logs, so only their start is searched.
+  const bool is_ll = suffix == ".ll";
+  const std::optional<Banner> first = next_banner(is_ll ? text.substr(0, 1024) : text, 0);
+  if (!first || contains_text(text.substr(0, first->start), "RUN:"))
+    return false;
+  // One dump saved under its banner is a module like any other.
+  return !is_ll || !first->is_comment || next_banner(text, first->end);
 }
 
 PassLog split_pass_log(std::string_view text) {

@@ -9,7 +9,7 @@
 
 namespace irscan {
 
-/// Whether a file of text, which has no RUN lines, is such a log.
+/// Whether a file of text is such a log.
 bool is_pass_log(std::string_view path, std::string_view text);
 
 struct PassLog {

@@ -1,10 +1,10 @@
 #include "scanner/match/like.h"
 
 #include "index/lex/lines.h"
+#include "scanner/inputs/containers.h"
 #include "scanner/match/operands.h"
 #include "scanner/match/pattern.h"
 #include "scanner/match/vocabulary.h"
-#include "scanner/modules/containers.h"
 #include "scanner/modules/load.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "scanner/modules/documents.h"
 
-#include "scanner/modules/containers.h"
+#include "scanner/inputs/containers.h"
 #include "scanner/modules/load.h"
 #include "support/paths.h"
 

@@ -3,7 +3,8 @@
 #include "rules/lit/judge.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/pieces.h"
-#include "scanner/modules/containers.h"
+#include "scanner/inputs/containers.h"
+#include "scanner/inputs/logs.h"
 #include "scanner/modules/verify.h"
 #include "support/paths.h"
 
@@ -51,8 +52,12 @@ FileModules find_modules(std::string_view path, std::string_view bytes, FileKind
                          const VerifyOptions& options) {
   FileModules modules{.bytes = bytes, .ignores_run_lines = options.ignore_run_lines};
   const bool may_be_test = kind == FileKind::text || path.ends_with(".ll");
-  if (options.ignore_run_lines || !may_be_test || kind == FileKind::bitcode ||
-      path.ends_with(".bc")) {
+  if (kind == FileKind::text && is_pass_log(path, bytes)) {
+    PassLog log = split_pass_log(bytes);
+    modules.sources = std::move(log.dumps);
+    modules.log = log.summary;
+  } else if (options.ignore_run_lines || !may_be_test || kind == FileKind::bitcode ||
+             path.ends_with(".bc")) {
     modules.sources = modules_as_written(path, bytes, kind);
   } else {
     auto test = std::make_shared<LitTest>(file_name(path), bytes, is_named_as_module(path));
@@ -67,7 +72,10 @@ FileModules find_modules(std::string_view path, std::string_view bytes, FileKind
 FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> results,
                        const Limits& limits) {
   FileRecord record{std::move(results)};
-  if (modules.test)
+  record.log = modules.log;
+  if (modules.log)
+    judge_dumps(modules.sources, record.modules);
+  else if (modules.test)
     modules.test->fill(record);
   else
     for (ModuleResult& module : record.modules) {

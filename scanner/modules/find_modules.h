@@ -27,6 +27,7 @@ struct FileModules {
   std::string_view bytes;
   std::shared_ptr<const LitTest> test; ///< null unless its RUN lines, if any, were read
   bool ignores_run_lines = false;
+  std::optional<LogSummary> log;
 };
 
 /// Whether the name alone says that a file is a module.

@@ -7,6 +7,7 @@
 #include "scanner/modules/hook.h"
 
 #include <llvm/AsmParser/LLParser.h>
+#include <llvm/Support/SourceMgr.h>
 
 namespace irscan {
 namespace {

@@ -66,6 +66,17 @@ void append_module(std::string& out, const ReportedModule& module) {
   out += '}';
 }
 
+void append_log(std::string& out, const ReportedLog& log) {
+  const FileRecord& record = log.file->record;
+  append_json_string(out += R"({"path": )", log.file->path);
+  out +=
+      fmt::format(R"(, "dumps": {}, "machine_code_dumps": {}, "partial_dumps": {})",
+                  record.modules.size(), record.log->machine_code_dumps, record.log->partial_dumps);
+  append_json_or_null(out += R"(, "first_broken": )",
+                      log.first_broken ? log.first_broken->part : "");
+  out += '}';
+}
+
 void append_changes(std::string& out, const ScanReport& report, Change change) {
   std::vector<ReportedModule> changed;
   for (const ReportedModule& module : report.modules)
@@ -85,6 +96,9 @@ void write_json_report(const ScanReport& report, Output& output) {
   append_list(out += R"(, "roots": )", shown_roots(report.scan.workspace), ", ",
               [&](const std::string& root) { append_json_string(out, root); });
   append_summary(out += ",\n \"summary\": ", report);
+  if (!report.logs.empty())
+    append_list(out += ",\n \"logs\": ", report.logs, ",\n  ",
+                [&](const ReportedLog& log) { append_log(out, log); });
   if (report.baseline) {
     append_changes(out += ",\n \"baseline\": {\"new\": ", report, Change::newly_failing);
     append_changes(out += ",\n \"fixed\": ", report, Change::fixed);

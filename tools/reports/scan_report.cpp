@@ -52,6 +52,16 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const OldReport
   }
 }
 
+ReportedLog summarise_log(const ScannedFile& file) {
+  ReportedLog log{&file};
+  for (const ModuleResult& dump : file.record.modules) {
+    if (dump.status == Status::unexpected && log.broken++ == 0)
+      log.first_broken = &dump;
+    log.unknown += dump.status == Status::unknown;
+  }
+  return log;
+}
+
 } // namespace
 
 std::string ReportedModule::qualifier() const {
@@ -76,6 +86,8 @@ ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline)
   modules.reserve(scan.files.size());
   for (const ScannedFile& file : scan.files) {
     bytes += file.size;
+    if (file.record.log)
+      logs.push_back(summarise_log(file));
     for (const ModuleResult& result : file.record.modules) {
       modules.push_back({&file, &result});
       ++verdicts[size_t(result.verdict)];

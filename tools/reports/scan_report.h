@@ -28,11 +28,19 @@ struct ReportedModule {
   const Diagnostic* main_diagnostic() const;
 };
 
+struct ReportedLog {
+  const ScannedFile* file = nullptr;
+  const ModuleResult* first_broken = nullptr;
+  uint64_t broken = 0;
+  uint64_t unknown = 0;
+};
+
 /// Points into the scan and the baseline that it was made from.
 struct ScanReport {
   const ScanResult& scan;
   const OldReport* baseline = nullptr;
   std::vector<ReportedModule> modules;
+  std::vector<ReportedLog> logs;
   uint64_t bytes = 0;
   std::array<uint64_t, verdict_names.size()> verdicts{};
   std::array<uint64_t, status_names.size()> statuses{};

@@ -52,9 +52,13 @@ private:
   template <class Predicate>
   Modules select(Predicate is_wanted) const {
     Modules selected;
-    for (const ReportedModule& module : report_.modules)
-      if (is_wanted(module))
+    for (const ReportedModule& module : report_.modules) {
+      // A fault stays in the dumps of a log that follow it; the summary counts those.
+      const bool repeats_log = !verbose_ && module.file->record.log && !selected.empty() &&
+                               selected.back()->file == module.file;
+      if (is_wanted(module) && !repeats_log)
         selected.push_back(&module);
+    }
     return selected;
   }
 
@@ -97,7 +101,7 @@ private:
       output_.write(describe_diagnostic(module.file->path, result.diagnostics[i], palette_));
     if (const size_t rest = result.diagnostics.size() - shown; rest > 0)
       write_note("note", fmt::format("--verbose shows {}", counted(rest, "more diagnostic")));
-    if (!result.part.empty())
+    if (!result.part.empty() && !result.reason.ends_with(result.part))
       write_note("part", result.part);
     if (!result.variant.empty())
       write_note("variant", result.variant);

@@ -32,6 +32,26 @@ std::string list_skipped(const std::vector<SkippedFile>& skipped) {
   return list;
 }
 
+std::string log_lines(const ReportedLog& log, const Palette& palette) {
+  const FileRecord& record = log.file->record;
+  std::string text = fmt::format("{}: {} of IR", printable(log.file->path),
+                                 counted(record.modules.size(), "dump"));
+  if (log.first_broken)
+    text += fmt::format(", {} broken; the first is {}{}{}", with_commas(log.broken), palette.error,
+                        printable(log.first_broken->part), palette.reset);
+  else
+    text += ", none broken";
+  std::string passed_over;
+  add_count(passed_over, record.log->machine_code_dumps, "of machine code");
+  add_count(passed_over, record.log->partial_dumps, "of less than a function");
+  add_count(passed_over, log.unknown, "that cannot be read alone");
+  if (!passed_over.empty())
+    text += "\n  not verified: " + passed_over;
+  if (record.log->partial_dumps + log.unknown > 0)
+    text += " (-print-module-scope prints whole modules)";
+  return text + '\n';
+}
+
 std::string size_in_words(uint64_t bytes) {
   if (bytes < 10'000)
     return counted(bytes, "byte");
@@ -62,10 +82,12 @@ std::string outcome_line(const ScanReport& report, const Palette& palette) {
 
 std::string text_summary(const ScanReport& report, const Palette& palette) {
   const ScanResult& scan = report.scan;
-  std::string text =
-      fmt::format("Scanned {} ({}) in {:.2f} s: {}, LLVM {}\n", counted(scan.files.size(), "file"),
-                  size_in_words(report.bytes), scan.seconds,
-                  counted(report.modules.size(), "module"), llvm_version());
+  std::string text;
+  for (const ReportedLog& log : report.logs)
+    text += log_lines(log, palette);
+  text += fmt::format("Scanned {} ({}) in {:.2f} s: {}, LLVM {}\n",
+                      counted(scan.files.size(), "file"), size_in_words(report.bytes), scan.seconds,
+                      counted(report.modules.size(), "module"), llvm_version());
   if (!report.modules.empty()) {
     text += fmt::format("  verdicts: {}\n", list_counts(verdict_names, report.verdicts));
     text += fmt::format("  statuses: {}\n", list_counts(status_names, report.statuses));

@@ -1,7 +1,7 @@
 // A bitcode file is a magic number and a series of blocks, each of which starts with its kind and
 // its length. A module is an identification block, a module block, and the next string table, which
 // several modules may share. A linker joins whole files end to end, with zeros between them.
-#include "scanner/modules/containers.h"
+#include "scanner/inputs/containers.h"
 
 #include "scanner/inputs/packaging.h"
 #include "scanner/inputs/part_names.h"

@@ -70,7 +70,7 @@ def main() -> int:
             flags = ["-O2", "-c", "-o", "/dev/null", "-mllvm", "-print-after-all", *scope]
             command = [*args.clang.split(), *flags, source]
             log = subprocess.run(command, stderr=subprocess.PIPE, text=True, check=True).stderr
-            passed &= check_log(args.irscan, log.split("\n"), args.plantings)
+            passed &= check_log(args.irscan.resolve(), log.split("\n"), args.plantings)
     return 0 if passed else 1
 
 

@@ -212,12 +212,13 @@ constexpr Shape all_shapes[] = {
       })"},
     {"shared-assign-id", "N stores and N #dbg_assign records with one DIAssignID", 256,
      R"($debug $function
-      !7 = distinct !DIAssignID()
       define void @f(ptr %p) !dbg !4 {
         <<store i8 0, ptr %p, !DIAssignID !7
           #dbg_assign(i8 0, !6, !DIExpression(), !7, ptr %p, !DIExpression(), !5)
         >> ret void
-      })"},
+      }
+      ; The parser attaches it only if it is defined after its uses.
+      !7 = distinct !DIAssignID())"},
     {"shared-expression", "N debug records that share an expression of N operations", 256,
      R"($debug $function
       !7 = !DIExpression(<<DW_OP_deref$,>>)

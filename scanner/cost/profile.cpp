@@ -86,11 +86,11 @@ void add_families(Profile& profile, const Survey& survey) {
   if (tally.samples == 0)
     return;
 
-  // An estimate cannot explain more than the samples left open.
+  // Estimates are set against the time that the samples stand for, as both come from repeated
+  // passes. They cannot explain more than the samples left open.
   const auto estimates = estimate_inlined(survey, attributor);
   const double claimed = std::reduce(estimates.begin(), estimates.end());
-  const double open = tally.inlined / tally.total() * profile.verify_nanoseconds;
-  const double scale = (claimed > open ? open / claimed : 1) / profile.verify_nanoseconds;
+  const double scale = (claimed > tally.inlined ? tally.inlined / claimed : 1) / tally.total();
   for (size_t i = 0; i < family_names.size(); ++i) {
     const FamilyShare share{Family(i), tally.named[i] / tally.total(), estimates[i] * scale};
     profile.sampled += share.sampled;

@@ -3,71 +3,115 @@
 #include "rules/cost/statistics.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <optional>
 
 namespace irscan {
 namespace {
 
+// All the arithmetic is on logarithms, where ratios are differences.
+
 /// The most that is put down to the machine beyond what the yardstick shows.
-constexpr double greatest_drift = 1.08;
+constexpr double greatest_drift = 0.08;
 /// With fewer benchmarks, a real change in one or two would pass for drift.
 constexpr size_t least_for_drift = 5;
 
+/// Two repetitions whose yardsticks differ by this much met the machine in different states.
+constexpr double least_telling_step = 0.2;
+constexpr size_t least_steps = 30;
+/// How far a sensitivity may be wrong, when it was fitted and when it was assumed.
+constexpr double doubt_if_fitted = 0.1;
+constexpr double doubt_if_assumed = 0.2;
+
+struct Point {
+  double time = 0;
+  double yardstick = 0;
+};
+using Points = std::vector<Point>;
+
+/// Noise can make a time that is net of its control negative; such a one just ranks lowest.
+Points points_of(const Series& series) {
+  Points points;
+  points.reserve(series.nanoseconds.size());
+  for (size_t i = 0; i < series.nanoseconds.size(); ++i)
+    points.push_back({std::log(std::max(series.nanoseconds[i], 1e-9)), std::log(series.yardsticks[i])});
+  return points;
+}
+
+/// By how much more than the yardstick a busy machine slows this benchmark: Theil and Sen's slope,
+/// within each run, since between the runs lies the change that is being looked for.
+std::optional<double> sensitivity_of(const Points& old_points, const Points& new_points) {
+  std::vector<double> slopes;
+  for (const Points* points : {&old_points, &new_points})
+    for (const Point& slow : *points)
+      for (const Point& fast : *points)
+        if (const double step = slow.yardstick - fast.yardstick; step > least_telling_step)
+          slopes.push_back((slow.time - fast.time) / step);
+  if (slopes.size() < least_steps)
+    return std::nullopt;
+  return std::clamp(median(slopes), 0.5, 1.5);
+}
+
+std::vector<double> corrected_times(const Points& points, double sensitivity) {
+  std::vector<double> times(points.size());
+  std::ranges::transform(points, times.begin(), [&](const Point& point) {
+    return point.time - sensitivity * point.yardstick;
+  });
+  return times;
+}
+
+/// One benchmark in both runs, with the machine's state taken out.
 struct Pair {
-  const Series& old_series;
-  const Series& new_series;
+  Change change;
+  std::vector<double> old_times;
+  std::vector<double> new_times;
+  double difference = 0;
+  double yardstick_difference = 0;
+  double margin = 0;
+
+  Pair(const Series& old_series, const Series& new_series)
+      : change{new_series.name, median(old_series.nanoseconds), median(new_series.nanoseconds)} {
+    const Points old_points = points_of(old_series);
+    const Points new_points = points_of(new_series);
+    const std::optional<double> sensitivity = sensitivity_of(old_points, new_points);
+    old_times = corrected_times(old_points, sensitivity.value_or(1));
+    new_times = corrected_times(new_points, sensitivity.value_or(1));
+    difference = median(new_times) - median(old_times);
+    yardstick_difference = std::log(median(new_series.yardsticks) / median(old_series.yardsticks));
+    margin = std::log(change_margin) +
+             std::abs(yardstick_difference) * (sensitivity ? doubt_if_fitted : doubt_if_assumed);
+  }
 };
 
-std::vector<double> in_yardsticks(const Series& series, double factor = 1) {
-  std::vector<double> result;
-  result.reserve(series.nanoseconds.size());
-  for (size_t i = 0; i < series.nanoseconds.size(); ++i)
-    result.push_back(series.nanoseconds[i] / series.yardsticks[i] * factor);
-  return result;
-}
-
-double ratio_of(const Pair& pair) {
-  return median(in_yardsticks(pair.new_series)) / median(in_yardsticks(pair.old_series));
-}
-
 bool is_comparable(const Series& series) {
-  return series.nanoseconds.size() >= least_repetitions && median(in_yardsticks(series)) > 0;
+  return series.nanoseconds.size() >= least_repetitions && median(series.nanoseconds) > 0;
 }
 
-double drift_of(const std::vector<Pair>& pairs) {
-  if (pairs.size() < least_for_drift)
-    return 1;
-  std::vector<double> ratios(pairs.size());
-  std::ranges::transform(pairs, ratios.begin(), ratio_of);
-  return std::clamp(median(ratios), 1 / greatest_drift, greatest_drift);
-}
-
-double yardstick_ratio_of(const std::vector<Pair>& pairs) {
-  std::vector<double> ratios(pairs.size());
-  std::ranges::transform(pairs, ratios.begin(), [](const Pair& pair) {
-    return median(pair.new_series.yardsticks) / median(pair.old_series.yardsticks);
-  });
-  return median(ratios);
+double median_of(const std::vector<Pair>& pairs, double Pair::* member) {
+  std::vector<double> values(pairs.size());
+  std::ranges::transform(pairs, values.begin(), member);
+  return median(values);
 }
 
 std::vector<Change> changes_of(const std::vector<Pair>& pairs, double drift, bool slower) {
   std::vector<double> p_values(pairs.size());
   std::ranges::transform(pairs, p_values.begin(), [&](const Pair& pair) {
-    const double margin = slower ? change_margin : 1 / change_margin;
-    const std::vector<double> bound = in_yardsticks(pair.old_series, drift * margin);
-    const std::vector<double> now = in_yardsticks(pair.new_series);
-    return slower ? p_value_of_greater(now, bound) : p_value_of_greater(bound, now);
+    std::vector<double> bound = pair.old_times;
+    for (double& time : bound)
+      time += drift + (slower ? pair.margin : -pair.margin);
+    return slower ? p_value_of_greater(pair.new_times, bound)
+                  : p_value_of_greater(bound, pair.new_times);
   });
   p_values = correct_for_number(p_values);
 
   std::vector<Change> changes;
   for (size_t i = 0; i < pairs.size(); ++i)
-    if (p_values[i] < significance_level)
-      changes.push_back({.name = pairs[i].new_series.name,
-                         .old_nanoseconds = median(pairs[i].old_series.nanoseconds),
-                         .new_nanoseconds = median(pairs[i].new_series.nanoseconds),
-                         .ratio = ratio_of(pairs[i]) / drift,
-                         .p_value = p_values[i]});
+    if (p_values[i] < significance_level) {
+      Change& change = changes.emplace_back(pairs[i].change);
+      change.ratio = std::exp(pairs[i].difference - drift);
+      change.p_value = p_values[i];
+    }
   std::ranges::sort(changes, {},
                     [&](const Change& change) { return slower ? -change.ratio : change.ratio; });
   return changes;
@@ -85,16 +129,16 @@ Comparison compare_runs(const std::vector<Series>& old_run, const std::vector<Se
   for (const Series& series : new_run) {
     const Series* old = old_by_name[series.name];
     if (old && old->label == series.label && is_comparable(*old) && is_comparable(series))
-      pairs.push_back({*old, series});
+      pairs.emplace_back(*old, series);
     else
       comparison.not_compared.push_back(series.name);
   }
   if (pairs.empty())
     return comparison;
 
-  const double drift = drift_of(pairs);
+  const double drift = pairs.size() < least_for_drift ? 0 : std::clamp(median_of(pairs, &Pair::difference), -greatest_drift, greatest_drift);
   comparison.compared = pairs.size();
-  comparison.machine_ratio = yardstick_ratio_of(pairs) * drift;
+  comparison.machine_ratio = std::exp(median_of(pairs, &Pair::yardstick_difference) + drift);
   comparison.slower = changes_of(pairs, drift, true);
   comparison.faster = changes_of(pairs, drift, false);
   return comparison;

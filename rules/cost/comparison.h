@@ -1,7 +1,7 @@
 // Decides which benchmarks differ between two runs.
 //
 // A machine's speed drifts between runs by more than repetitions within one differ, so a plain test
-// of the times raises false alarms. Three things prevent that. Each time is divided by that of a
+// of the times raises false alarms. Three things prevent that. Each time is corrected by that of a
 // yardstick, fixed work outside LLVM that was timed in the same moment. What all benchmarks still
 // share is put down to the machine, up to a limit, so that a build that is slower throughout is
 // still caught. And the test asks whether a change exceeds a margin, not whether there is any.
@@ -23,7 +23,7 @@ struct Series {
 /// Fewer cannot reach significance once hundreds of comparisons are corrected for.
 constexpr size_t least_repetitions = 9;
 constexpr double significance_level = 0.05;
-constexpr double change_margin = 1.10;
+constexpr double change_margin = 1.08;
 
 struct Change {
   std::string name;

@@ -35,7 +35,8 @@ Points points_of(const Series& series) {
   Points points;
   points.reserve(series.nanoseconds.size());
   for (size_t i = 0; i < series.nanoseconds.size(); ++i)
-    points.push_back({std::log(std::max(series.nanoseconds[i], 1e-9)), std::log(series.yardsticks[i])});
+    points.push_back(
+        {std::log(std::max(series.nanoseconds[i], 1e-9)), std::log(series.yardsticks[i])});
   return points;
 }
 
@@ -136,7 +137,10 @@ Comparison compare_runs(const std::vector<Series>& old_run, const std::vector<Se
   if (pairs.empty())
     return comparison;
 
-  const double drift = pairs.size() < least_for_drift ? 0 : std::clamp(median_of(pairs, &Pair::difference), -greatest_drift, greatest_drift);
+  const double drift =
+      pairs.size() < least_for_drift
+          ? 0
+          : std::clamp(median_of(pairs, &Pair::difference), -greatest_drift, greatest_drift);
   comparison.compared = pairs.size();
   comparison.machine_ratio = std::exp(median_of(pairs, &Pair::yardstick_difference) + drift);
   comparison.slower = changes_of(pairs, drift, true);

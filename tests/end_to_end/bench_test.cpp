@@ -83,7 +83,7 @@ TEST(Bench, ConstructsComeFromTheTreesValidModules) {
 TEST(Bench, SamplesNameTheFamilyThatDoesTheWork) {
   const auto shape = std::ranges::find(shapes(), "invoke-fan-in", &Shape::name);
   const RunResult result =
-      bench_once(Sandbox(), {"-", "--filter=^profile$"}, shape->module_of_size(3000));
+      bench_once(Sandbox(), {"-", "--filter=^profile$"}, shape->module_of_size(1500));
   EXPECT_EQ(json_at(result, "profile/families/0/name"), "dominance");
 }
 

@@ -26,14 +26,15 @@ TEST(CheckSites, ReadsTheMacrosOfEveryVersion) {
 }
 
 TEST(CheckSites, KeepsTheFixedPartsOfAMessage) {
-  EXPECT_THAT(messages_in(R"(
+  EXPECT_THAT(
+      messages_in(R"(
     Check(a == "x", "joined " "here\n");
     Check(a, Twine("bad ") + G.getName("no") + " member", V);
     Check(a, ("in \"brackets\""), V);
     Check(a, "either " + (b ? "this" : "that") + " one");
     Check(a, Name + ": " + Twine(N->size()));
   )"),
-              ElementsAre("joined here", "bad … member", "in \"brackets\"", "either … one", "…: …"));
+      ElementsAre("joined here", "bad … member", "in \"brackets\"", "either … one", "…: …"));
 }
 
 TEST(CheckSites, TellsChecksInMacrosFromTheMacrosThatCheck) {
@@ -77,7 +78,8 @@ TEST(CheckSites, KnowsTheCasesAboveACheck) {
 }
 
 TEST(CheckSites, ASourceCutAnywhereGivesOnlyWholeChecks) {
-  const std::string source = R"(void f() { switch (x) { case Intrinsic::a: Check(g(y), "m" + z); } })";
+  const std::string source =
+      R"(void f() { switch (x) { case Intrinsic::a: Check(g(y), "m" + z); } })";
   for (size_t size = 0; size <= source.size(); ++size)
     EXPECT_EQ(read_check_sites(source.substr(0, size)).size(), size > source.find(");") ? 1U : 0U);
 }

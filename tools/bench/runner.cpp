@@ -2,56 +2,30 @@
 // that brings its own time back.
 #include "tools/bench/runner.h"
 
+#include "support/terminal.h"
 #include "support/version.h"
-
-#include <benchmark/benchmark.h>
+#include "tools/bench/plugin.h"
+#include "tools/plugins.h"
 
 #include <algorithm>
 #include <map>
-#include <sstream>
+
+extern "C" const char irscan_bench_plugin_begin[], irscan_bench_plugin_end[];
 
 namespace irscan {
 namespace {
 
-class Reporter : public benchmark::JSONReporter {
-public:
-  void ReportRuns(const std::vector<Run>& reports) override {
-    std::vector<Run> runs = reports;
-    for (Run& run : runs) {
-      run.run_name = {.function_name = run.run_name.function_name};
-      // The job's time is CPU time; what this process spent waiting for it means nothing.
-      run.cpu_accumulated_time = run.real_accumulated_time;
-    }
-    JSONReporter::ReportRuns(runs);
-  }
-};
-
 /// A benchmark that failed once is not tried again.
-void run_repetition(benchmark::State& state, MeasuredBenchmark& measured) {
-  const Timing timing =
-      measured.error.empty() ? measured.benchmark.measure() : Timing{.error = measured.error};
-  if (!timing.error.empty()) {
-    measured.error = timing.error;
-    state.SkipWithError(timing.error.c_str());
-    return;
+Repetition repeat(MeasuredBenchmark& measured) {
+  if (!measured.error.empty())
+    return {.error = measured.error};
+  const Timing timing = measured.benchmark.measure();
+  measured.error = timing.error;
+  if (timing.error.empty()) {
+    measured.series.nanoseconds.push_back(timing.nanoseconds);
+    measured.series.yardsticks.push_back(timing.yardstick);
   }
-  while (state.KeepRunning())
-    state.SetIterationTime(timing.nanoseconds * 1e-9);
-  state.counters["yardstick"] = timing.yardstick;
-  state.SetLabel(measured.series.label);
-  measured.series.nanoseconds.push_back(timing.nanoseconds);
-  measured.series.yardsticks.push_back(timing.yardstick);
-}
-
-void start_library() {
-  // Interleaving spreads each benchmark over the whole run, so that a slow spell hits all alike.
-  static char program[] = "irscan";
-  static char interleave[] = "--benchmark_enable_random_interleaving=true";
-  char* words[] = {program, interleave};
-  int count = std::size(words);
-  benchmark::Initialize(&count, words);
-  benchmark::AddCustomContext("irscan", std::string(irscan_version()));
-  benchmark::AddCustomContext("llvm", std::string(llvm_version()));
+  return {timing.nanoseconds, timing.yardstick, measured.series.label, timing.error};
 }
 
 std::vector<Growth> growth_of(const std::vector<MeasuredBenchmark>& measured) {
@@ -79,35 +53,23 @@ std::vector<Growth> growth_of(const std::vector<MeasuredBenchmark>& measured) {
 BenchResults run_benchmarks(std::vector<Benchmark> benchmarks, uint32_t repetitions,
                             const Progress& progress) {
   BenchResults results;
+  BenchmarkSuite suite{.repetitions = static_cast<int>(repetitions)};
+  suite.context.emplace_back("irscan", irscan_version());
+  suite.context.emplace_back("llvm", llvm_version());
   for (Benchmark& one : benchmarks) {
-    Series series{one.name, one.origin};
+    suite.names.push_back(one.name);
+    Series series{one.name, printable(one.origin)};
     results.measured.push_back({std::move(one), std::move(series)});
   }
-
-  start_library();
   uint64_t done = 0;
-  for (MeasuredBenchmark& measured : results.measured) {
-    const auto repeat = [&](benchmark::State& state) {
-      run_repetition(state, measured);
-      progress(++done, results.measured.size() * repetitions);
-    };
-    benchmark::RegisterBenchmark(measured.series.name.c_str(), repeat)
-        ->Iterations(1)
-        ->Repetitions(static_cast<int>(repetitions))
-        ->UseManualTime();
-  }
+  suite.repeat = [&](size_t number) {
+    progress(done++, results.measured.size() * repetitions);
+    return repeat(results.measured[number]);
+  };
 
-  std::ostringstream report;
-  Reporter reporter;
-  reporter.SetOutputStream(&report);
-  if (results.measured.empty()) {
-    reporter.ReportContext({});
-    reporter.Finalize();
-  } else {
-    benchmark::RunSpecifiedBenchmarks(&reporter, ".");
-  }
-  benchmark::ClearRegisteredBenchmarks();
-  results.google_report = report.str();
+  void* run_suite = load_plugin({irscan_bench_plugin_begin, irscan_bench_plugin_end},
+                                "irscan_run_suite", "Google Benchmark");
+  reinterpret_cast<decltype(&irscan_run_suite)>(run_suite)(suite, results.google_report);
   results.growth = growth_of(results.measured);
   return results;
 }

@@ -6,6 +6,7 @@
 #include "tools/bench/text_report.h"
 #include "tools/common_flags.h"
 #include "tools/progress_bar.h"
+#include "tools/unreadable.h"
 
 #include <re2/re2.h>
 
@@ -26,13 +27,6 @@ std::function<bool(const std::string&)> filter_of(const std::string& pattern) {
   if (!regex->ok())
     throw Error(fmt::format("--filter: {}", regex->error()));
   return [regex](const std::string& name) { return RE2::PartialMatch(name, *regex); };
-}
-
-/// Returns whether all could be read.
-bool report_unreadable(const Survey& survey) {
-  for (const SkippedFile& file : survey.unreadable())
-    notice(fmt::format("{}: {}", file.path, file.reason));
-  return survey.unreadable().empty();
 }
 
 Comparison compare_with(const std::vector<Series>& baseline, const BenchResults& results) {
@@ -91,7 +85,7 @@ int bench_command(CommandLine& line) {
   std::optional<Survey> survey;
   if (!workspace.roots.empty() && (wants_profile || choice.wants_constructs()))
     survey.emplace(std::move(workspace), limits, wants_profile, progress_of("Reading the tree"));
-  bool is_complete = !survey || report_unreadable(*survey);
+  bool is_complete = !survey || !report_unreadable(survey->unreadable());
   if (survey && survey->modules().empty()) {
     if (!is_complete)
       return 2;

@@ -7,6 +7,7 @@
 #include "tools/common_flags.h"
 #include "tools/rules/json_report.h"
 #include "tools/rules/text_report.h"
+#include "tools/unreadable.h"
 
 #include <unistd.h>
 
@@ -35,17 +36,6 @@ CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id) {
     message +=
         fmt::format("{}\n  {}", rule == alike.front() ? "; these are like it:" : "", rule->id);
   throw Error(message);
-}
-
-/// Returns whether all could be read.
-bool report_unreadable(const ScanResult& scan) {
-  bool is_complete = true;
-  for (const SkippedFile& file : scan.skipped)
-    if (file.is_error) {
-      notice(fmt::format("{}: {}", file.path, file.reason));
-      is_complete = false;
-    }
-  return is_complete;
 }
 
 } // namespace
@@ -81,7 +71,7 @@ int rules_command(CommandLine& line) {
     throw Error("there is no index here: run 'irscan PATH' first, or name a PATH");
   if (scan.workspace.roots.empty())
     notice("there is no index here and no PATH, so nothing covers any check");
-  const bool is_complete = report_unreadable(scan);
+  const bool is_complete = !report_unreadable(scan.skipped);
   const Catalogue catalogue = catalogue_of(scan, source);
   if (uncovered && catalogue.sites.empty())
     throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");

@@ -28,4 +28,7 @@ std::string highlight(std::string_view text, const std::vector<Span>& spans,
 /// The same between the colour `style` and a reset.
 std::string styled(std::string_view text, std::string_view style, const Palette& palette);
 
+/// The lines that go below a hit, for its related lines and bindings; often none.
+std::string format_details(const HitLine& line, std::string_view margin, const Palette& palette);
+
 } // namespace irscan

@@ -112,21 +112,11 @@ private:
         add("--\n");
       add_number(line.number, separator_of(line));
       add_text(line);
-      add_details(line);
+      add(format_details(line, "", palette()));
       last = line.number;
     }
     if (hits.omitted > 0)
       add_faint("… " + with_commas(hits.omitted) + " more");
-  }
-
-  void add_details(const HitLine& line) {
-    for (const RelatedLine& related : line.related)
-      add_faint(fmt::format("    {}-{}", related.number, related.text));
-    std::string bindings;
-    for (const Binding& binding : line.bindings)
-      bindings += (bindings.empty() ? "    " : ", ") + binding.name + " = " + binding.value;
-    if (!bindings.empty())
-      add_faint(bindings);
   }
 
   void add_faint(std::string_view line) { add(styled(line, palette().faint, palette()) + '\n'); }

@@ -16,6 +16,7 @@ std::string format_lines(const FileHits& hits, std::string_view margin, Indent i
     text +=
         fmt::format("{}{}{}{} {}\n", margin, line.is_context ? palette.faint : palette.line_number,
                     line.number, palette.reset, highlight(shown.text, shown.spans, palette));
+    text += format_details(line, margin, palette);
   }
   if (hits.omitted > 0)
     text += fmt::format("{}{}… {} more{}\n", margin, palette.faint, hits.omitted, palette.reset);

@@ -44,6 +44,21 @@ std::unique_ptr<Printer> make_printer(const PrintFlags& flags, const PrintSettin
   return make_grep_printer(setting, has_context);
 }
 
+std::string format_details(const HitLine& line, std::string_view margin, const Palette& palette) {
+  std::string text;
+  const auto add = [&](const std::string& detail) {
+    text += fmt::format("{}    {}\n", margin, styled(detail, palette.faint, palette));
+  };
+  for (const RelatedLine& related : line.related)
+    add(fmt::format("{}-{}", related.number, related.text));
+  std::string bindings;
+  for (const Binding& binding : line.bindings)
+    bindings += (bindings.empty() ? "" : ", ") + binding.name + " = " + binding.value;
+  if (!bindings.empty())
+    add(bindings);
+  return text;
+}
+
 std::string styled(std::string_view text, std::string_view style, const Palette& palette) {
   return std::string(style).append(printable(text)).append(palette.reset);
 }

@@ -104,7 +104,7 @@ Shapes shapes_of(const Pattern& pattern) {
 
 /// Makes `query` need the fact of some subject with some object, unless either list is empty.
 template <class MakeFact>
-void need_one(FactQuery& query, const Shapes& subjects, const std::vector<uint32_t>& objects,
+void need_one(FactQuery& query, const Shapes& subjects, llvm::ArrayRef<uint32_t> objects,
               MakeFact make) {
   if (subjects.empty() || objects.empty() || subjects.size() * objects.size() > max_choices)
     return;
@@ -129,7 +129,7 @@ void need_global(FactQuery& query, std::string_view name) {
 FactQuery needed_by(const Operator& op) {
   FactQuery query;
   const Shapes shapes = shapes_of(op);
-  need_one(query, shapes, {0}, stating(FactKind::occurs));
+  need_one(query, shapes, 0U, stating(FactKind::occurs));
   if (op.opcode == Instruction::Invoke || op.opcode == Instruction::CallBr)
     query.facts.push_back(make_fact(FactKind::occurs, op.opcode, 0));
   if (op.kind == Operator::Kind::function)
@@ -137,7 +137,7 @@ FactQuery needed_by(const Operator& op) {
   for (const std::vector<Modifier>& group : op.modifiers) {
     if (std::ranges::count(group, Modifier::Kind::flags, &Modifier::kind) != std::ssize(group))
       continue;
-    std::vector<uint32_t> flags;
+    llvm::SmallVector<uint32_t> flags;
     for (const Modifier& modifier : group)
       flags.push_back(std::countr_zero(modifier.value));
     need_one(query, shapes, flags, stating(FactKind::has_flag));
@@ -158,7 +158,7 @@ FactQuery facts_needed(const Pattern& pattern) {
   if (pattern.kind == Kind::global)
     need_global(query, pattern.text);
   if (is_instruction(pattern)) {
-    std::vector<uint32_t> digests;
+    llvm::SmallVector<uint32_t> digests;
     for (const TypePattern& type : pattern.types)
       digests.push_back(type.digest);
     need_one(query, shapes_of(pattern), digests, stating(FactKind::has_type));

@@ -44,7 +44,7 @@ void move_to_file(PlacedMatch& match, const ModuleSource& source) {
 
 FileHits hits_in_text(FileHits hits, std::string_view text, std::vector<PlacedMatch>& matches,
                       const MatchOptions& options) {
-  std::ranges::stable_sort(matches, {}, &PlacedMatch::line);
+  std::ranges::sort(matches, {}, [](const PlacedMatch& match) { return match.fields(); });
   matches.erase(std::ranges::unique(matches, {}, &PlacedMatch::line).begin(), matches.end());
   hits.bytes_searched = text.size();
   Lines lines(text);

@@ -1,0 +1,86 @@
+// Ten patterns, each with a twin written in LLVM's PatternMatch.h that shares no code with irscan's
+// matcher. The tests compare the two on random modules, and bench/match.py on a real tree.
+#pragma once
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <string_view>
+
+namespace irscan::oracle {
+
+using namespace llvm::PatternMatch;
+using llvm::ICmpInst;
+using llvm::Instruction;
+using llvm::Value;
+namespace intrinsic = llvm::Intrinsic;
+
+struct Twin {
+  std::string_view pattern;
+  bool (*matches)(Instruction* root);
+};
+
+// PatternMatch.h does not backtrack, so each twin binds its names where it has no choice to make.
+constexpr Twin twins[] = {
+    {"zext(icmp(_, _))",
+     [](Instruction* root) { return match(root, m_ZExt(m_ICmp(m_Value(), m_Value()))); }},
+    {"select(icmp eq(%x, 0), _, %x)",
+     [](Instruction* root) {
+       Value* test = nullptr;
+       Value* x = nullptr;
+       return match(root, m_Select(m_Value(test), m_Value(), m_Value(x))) &&
+              match(test, m_c_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(x), m_SpecificInt(0)));
+     }},
+    {"add nsw(shl(%x, const), %x) : <4 x i32>",
+     [](Instruction* root) {
+       Value* x = nullptr;
+       auto* i32 = llvm::Type::getInt32Ty(root->getContext());
+       return match(root, m_c_Add(m_Shl(m_Value(x), m_Constant()), m_Deferred(x))) &&
+              root->hasNoSignedWrap() && root->getType() == llvm::FixedVectorType::get(i32, 4);
+     }},
+    {"llvm.memcpy(_, _, const, true)",
+     [](Instruction* root) {
+       return match(root, m_Intrinsic<intrinsic::memcpy>()) &&
+              llvm::cast<llvm::CallInst>(root)->arg_size() == 4 &&
+              match(root,
+                    m_Intrinsic<intrinsic::memcpy>(m_Value(), m_Value(), m_Constant(), m_One()));
+     }},
+    {"shufflevector(_, poison, ...)",
+     [](Instruction* root) { return match(root, m_Shuffle(m_Value(), m_Poison())); }},
+    {"or(and(%x, %y), xor(%x, %y))",
+     [](Instruction* root) {
+       Value* x = nullptr;
+       Value* y = nullptr;
+       return match(root,
+                    m_c_Or(m_And(m_Value(x), m_Value(y)), m_c_Xor(m_Deferred(x), m_Deferred(y))));
+     }},
+    {"icmp ult(add(%x, _), %x)",
+     [](Instruction* root) {
+       Value* x = nullptr;
+       return match(root, m_c_SpecificICmp(ICmpInst::ICMP_UGT, m_Value(x),
+                                           m_c_Add(m_Deferred(x), m_Value())));
+     }},
+    {"llvm.smax|llvm.smin(sub(0, %x), %x)",
+     [](Instruction* root) {
+       Value* x = nullptr;
+       const auto negated = m_Sub(m_SpecificInt(0), m_Value(x));
+       return match(root, m_c_Intrinsic<intrinsic::smax>(negated, m_Deferred(x))) ||
+              match(root, m_c_Intrinsic<intrinsic::smin>(negated, m_Deferred(x)));
+     }},
+    {"fadd(fmul(_, 2.0), arg)",
+     [](Instruction* root) {
+       Value* other = nullptr;
+       const auto doubled = m_c_FMul(m_Value(), m_SpecificFP(2.0));
+       return match(root, m_c_FAdd(doubled, m_Value(other))) && llvm::isa<llvm::Argument>(other);
+     }},
+    {"store(add|sub(load(%p), 1), %p)",
+     [](Instruction* root) {
+       Value* stored = nullptr;
+       Value* p = nullptr;
+       return match(root, m_Store(m_Value(stored), m_Value(p))) &&
+              match(stored, m_CombineOr(m_c_Add(m_Load(m_Specific(p)), m_SpecificInt(1)),
+                                        m_Sub(m_Load(m_Specific(p)), m_SpecificInt(1))));
+     }},
+};
+
+} // namespace irscan::oracle

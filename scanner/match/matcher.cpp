@@ -20,7 +20,7 @@ using Kind = Pattern::Kind;
 using llvm::Instruction;
 using llvm::Value;
 
-bool is_integer(const Value* value, std::string_view literal) {
+bool equals_integer(const Value* value, std::string_view literal) {
   const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(scalar_of(value));
   if (integer == nullptr)
     return false;
@@ -30,7 +30,7 @@ bool is_integer(const Value* value, std::string_view literal) {
 }
 
 /// The literal is rounded to the value's type, so that 0.1 finds the `float` nearest to it.
-bool is_floating(const Value* value, std::string_view literal) {
+bool equals_floating(const Value* value, std::string_view literal) {
   const auto* floating = llvm::dyn_cast<llvm::ConstantFP>(scalar_of(value));
   if (floating == nullptr)
     return false;
@@ -47,12 +47,12 @@ bool is_floating(const Value* value, std::string_view literal) {
 bool is_leaf(const Pattern& pattern, const Value* value) {
   switch (pattern.kind) {
   case Kind::integer:
-    return is_integer(value, pattern.text);
+    return equals_integer(value, pattern.text);
   case Kind::boolean:
     return value->getType()->isIntOrIntVectorTy(1) &&
-           is_integer(value, pattern.text == "true" ? "1" : "0");
+           equals_integer(value, pattern.text == "true" ? "1" : "0");
   case Kind::floating:
-    return is_floating(value, pattern.text);
+    return equals_floating(value, pattern.text);
   case Kind::global:
     return llvm::isa<llvm::GlobalValue>(value) && value->getName() == pattern.text;
   case Kind::argument:

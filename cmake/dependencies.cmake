@@ -36,8 +36,11 @@ target_link_libraries(llvm_static INTERFACE ${llvm_archives} ${IRSCAN_ZLIB} zstd
 # Only LLVM's own folders are exposed, for its prefix may hold other versions of our libraries.
 # The version is in the name, or a compiler cache would take one LLVM's headers for another's.
 set(llvm_headers ${CMAKE_BINARY_DIR}/include/llvm-${LLVM_PACKAGE_VERSION})
-file(MAKE_DIRECTORY ${llvm_headers})
-foreach(folder llvm llvm-c)
-  file(CREATE_LINK ${LLVM_INSTALL_PREFIX}/include/${folder} ${llvm_headers}/${folder} SYMBOLIC)
+foreach(include IN LISTS LLVM_INCLUDE_DIRS)
+  file(MAKE_DIRECTORY ${llvm_headers})
+  foreach(folder llvm llvm-c)
+    file(CREATE_LINK ${include}/${folder} ${llvm_headers}/${folder} SYMBOLIC)
+  endforeach()
+  target_include_directories(llvm_static SYSTEM INTERFACE ${llvm_headers})
+  string(APPEND llvm_headers -generated) # LLVM's build folder keeps those apart from its sources
 endforeach()
-target_include_directories(llvm_static SYSTEM INTERFACE ${llvm_headers})

@@ -40,11 +40,12 @@ struct Original {
 
     IndexWriter writer(folder, [] {});
     segment_path = writer.new_segment_path();
-    writer.commit({.roots = {{.path = "/tree"}},
-                   .segments = {{builder.write(segment_path)}},
-                   .files = {{"/tree/a.ll", {.segment = 0, .document_count = 1}, "record"},
-                             {"/tree/b.bc", {.segment = 0, .first_document = 1, .document_count = 1}}},
-                   .folders = {{.path = "/tree", .listing = "listing"}}});
+    writer.commit(
+        {.roots = {{.path = "/tree"}},
+         .segments = {{builder.write(segment_path)}},
+         .files = {{"/tree/a.ll", {.segment = 0, .document_count = 1}, "record"},
+                   {"/tree/b.bc", {.segment = 0, .first_document = 1, .document_count = 1}}},
+         .folders = {{.path = "/tree", .listing = "listing"}}});
     manifest_path = folder + '/' + std::string(manifest_name);
     segment = sections_of(segment_path);
     manifest = sections_of(manifest_path);

@@ -29,7 +29,8 @@ void check_statements(std::string_view text, IrDialect dialect, size_t start) {
   reader.skip_towards(start);
   size_t reached = 0;
   while (const IrStatement* statement = reader.next()) {
-    const Span span = Span::of(statement->text(), text);
+    const Span span{Span::of(statement->tokens.front().text, text).begin,
+                    Span::of(statement->tokens.back().text, text).end};
     require(reached <= span.begin && span.end <= text.size(), "statements are in order");
     reached = span.end;
     if (const IrToken* defined = statement->defined())

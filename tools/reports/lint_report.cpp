@@ -24,7 +24,7 @@ std::string describe(const ReportedFinding& reported, const Palette& palette) {
   return text;
 }
 
-RuleDescription describe_rule(std::string_view id) {
+RuleDescription describe_lint(std::string_view id) {
   const LintRuleText& text = text_of(find_lint_rule(id).value());
   return {std::string(text.summary), std::string(text.summary) + '.', std::string(text.help)};
 }
@@ -160,7 +160,7 @@ void LintReport::write_sarif(Output& output) const {
          .source_line = finding->source_line,
          .message = finding->message + (finding->fix.empty() ? "" : "\nFix: " + finding->fix),
          .is_new = has_baseline ? std::optional(is_new) : std::nullopt});
-  irscan::write_sarif(std::move(results), describe_rule, output);
+  irscan::write_sarif(std::move(results), describe_lint, output);
 }
 
 void LintReport::write_junit(Output& output) const {

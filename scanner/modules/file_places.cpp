@@ -65,7 +65,7 @@ std::string_view first_global_name(llvm::StringRef text) {
 }
 
 /// The parser does not say, and its input is broken, so this goes by how IR is laid out.
-std::string_view function_around(Lines& lines, uint32_t line) {
+std::string_view function_at_line(Lines& lines, uint32_t line) {
   for (uint32_t number = line; number > 0; --number) {
     const llvm::StringRef text = llvm::StringRef(lines[number]).split(';').first.trim();
     if (number < line && (text == "}" || (text.starts_with("define ") && text.ends_with("}"))))
@@ -84,7 +84,7 @@ void explain_parse_error(Diagnostic& error, std::string_view text, Lines& lines)
   }
   if (error.line == 0)
     return;
-  error.function = function_around(lines, error.line);
+  error.function = function_at_line(lines, error.line);
   const std::string_view at_fault = llvm::StringRef(lines[error.line]).substr(error.column - 1);
   if (at_fault.starts_with("@llvm."))
     error.intrinsic = intrinsic_base_name(first_global_name(at_fault));

@@ -18,6 +18,7 @@
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/SourceMgr.h>
 #include <llvm/TargetParser/Host.h>
 
 namespace irscan {

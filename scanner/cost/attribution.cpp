@@ -3,6 +3,7 @@
 #include "support/file_contents.h"
 
 #include <elf.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
@@ -11,31 +12,31 @@
 namespace irscan {
 namespace {
 
-struct Helper {
-  std::string_view word; ///< in its mangled name
-  Family family;
-};
-
-// Where the rule's own function was inlined, what it calls may still give it away.
-constexpr Helper helpers[] = {
-    {"DominatorTree", Family::dominance},
-    {"SemiNCAInfo", Family::dominance},
-    {"DomTreeBuilder", Family::dominance},
-    {"Convergence", Family::convergence},
-    {"4llvm13AttributeList", Family::attributes},
-    {"4llvm12AttributeSet", Family::attributes},
-    {"4llvm12DIExpression", Family::debug_info},
-    {"4llvm12DILocalScope", Family::debug_info},
-    {"4llvm17DbgVariableRecord", Family::debug_info},
-    {"4llvm9DbgRecord", Family::debug_info},
-    {"4llvm17GetElementPtrInst", Family::memory},
-    {"4llvm17ShuffleVectorInst", Family::operators},
-    {"4llvm8CastInst", Family::operators},
-    {"4llvm17ModuleSlotTracker", Family::setup},
-};
-
 bool contains(std::string_view text, std::string_view word) {
   return text.find(word) != std::string_view::npos;
+}
+
+// Where a rule's own function was inlined, what it calls may still give it away.
+constexpr std::pair<Family, std::string_view> helpers[] = {
+    {Family::dominance, "DominatorTree DomTreeBuilder"},
+    {Family::convergence, "GenericConvergenceVerifier"},
+    {Family::attributes, "Attribute AttrBuilder"},
+    {Family::debug_info, "DI Dbg DebugLoc"},
+    {Family::memory, "GetElementPtrInst AllocaInst Instruction::isAtomic"},
+    {Family::operators, "CastInst SelectInst ShuffleVectorInst ExtractElementInst "
+                        "InsertElementInst ExtractValueInst"},
+    {Family::control_flow, "BasicBlock::"},
+    {Family::functions, "Function:: Argument:: Value::getAllMetadata"},
+    {Family::setup, "ModuleSlotTracker"},
+};
+
+/// `name` is qualified, but without "llvm::".
+std::optional<Family> family_of_helper(std::string_view name) {
+  for (const auto& [family, starts] : helpers)
+    for (const std::string_view start : llvm::split(starts, ' '))
+      if (name.starts_with(start))
+        return family;
+  return std::nullopt;
 }
 
 template <class T>
@@ -58,20 +59,23 @@ void for_each_function_symbol(std::string_view program, const Visit& visit) {
   }
 }
 
-/// "Verifier::visitLoadInst" and its parameters; empty if it is no function of the verifier.
-std::pair<std::string, std::string> verifier_function(std::string_view mangled) {
-  const bool is_entry = mangled.starts_with("_ZN4llvm12verifyModule");
-  if (!is_entry && !contains(mangled, "Verifier"))
+/// A function's qualified name without its outermost namespace, and its parameters. Both are empty
+/// if it cannot be LLVM's.
+std::pair<std::string, std::string> signature_of(std::string_view mangled) {
+  if (!contains(mangled, "4llvm") && !contains(mangled, "Verifier"))
     return {};
   const std::string whole = llvm::demangle(mangled);
-  for (const std::string_view start :
-       {"(anonymous namespace)::Verifier::", "llvm::TBAAVerifier::", "llvm::verifyModule"})
-    if (whole.starts_with(start)) {
-      const size_t name = start.find("::") + 2;
-      const size_t parameters = std::min(whole.find('(', name), whole.size());
-      return {whole.substr(name, parameters - name), whole.substr(parameters)};
-    }
-  return {};
+  llvm::StringRef rest = whole;
+  rest.consume_front("void "); // templates have their result's type
+  if (!rest.consume_front("llvm::") && !rest.consume_front("(anonymous namespace)::"))
+    return {};
+  const size_t parameters = rest.find('(');
+  return {rest.substr(0, parameters).str(), rest.substr(parameters).str()};
+}
+
+bool is_verifier(std::string_view name) {
+  return name.starts_with("Verifier::") || name.starts_with("TBAAVerifier::") ||
+         name == "verifyModule";
 }
 
 std::optional<Family> family_of_symbol(std::string_view name, std::string_view parameters) {
@@ -91,18 +95,12 @@ Attributor::Attributor() {
   if (!program)
     return;
   for_each_function_symbol(program.bytes(), [&](const Elf64_Sym& symbol, std::string_view mangled) {
-    Function function{symbol.st_value, symbol.st_value + symbol.st_size};
-    if (const auto [name, parameters] = verifier_function(mangled); !name.empty()) {
-      function.is_verifier = true;
-      function.family = family_of_symbol(name, parameters);
-    } else {
-      const auto* helper = std::ranges::find_if(
-          helpers, [&](const Helper& candidate) { return contains(mangled, candidate.word); });
-      if (helper == std::end(helpers))
-        return;
-      function.family = helper->family;
-    }
-    functions_.push_back(function);
+    const auto [name, parameters] = signature_of(mangled);
+    const Function function{symbol.st_value, symbol.st_value + symbol.st_size, is_verifier(name),
+                            is_verifier(name) ? family_of_symbol(name, parameters)
+                                              : family_of_helper(name)};
+    if (function.is_verifier || function.family)
+      functions_.push_back(function);
   });
   std::ranges::sort(functions_, {}, &Function::begin);
 }

@@ -1,8 +1,10 @@
 #include "scanner/cost/benchmarks.h"
 
 #include "rules/cost/builtins.h"
+#include "scanner/cost/find_examples.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -33,12 +35,12 @@ void add_constructs(BenchmarkPlan& plan, const BenchmarkChoice& choice, const Su
     const bool is_rare = is_intrinsic(kind.first) && ++intrinsics > default_intrinsics;
     return choice.filter ? !choice.filter(name_of_construct(kind.first)) : is_rare && !choice.all;
   });
-  uint64_t done = 0;
+  const auto wanted = llvm::make_first_range(kinds);
+  const auto examples = find_examples(survey, {wanted.begin(), wanted.end()}, progress);
   for (const auto& [kind, uses] : kinds) {
-    const std::optional<FoundExample> found = survey.find_example(kind);
-    add_example(plan, {name_of_construct(kind), found ? found->origin : "", uses},
-                found ? std::optional(found->example) : std::nullopt, survey.limits());
-    progress(++done, kinds.size());
+    const FoundExample& found = examples.at(kind);
+    add_example(plan, {name_of_construct(kind), found.origin, uses}, found.example,
+                survey.limits());
   }
 }
 
@@ -49,7 +51,7 @@ void add_builtins(BenchmarkPlan& plan, const BenchmarkChoice& choice, const Limi
       continue;
     const ModuleSource source{.rewritten = builtin.valid_module(), .is_rewritten = true};
     add_example(plan, {name},
-                extract_example(source, kind_of_intrinsic(builtin.intrinsic), {}, limits), limits);
+                extract_example(source, {kind_of_intrinsic(builtin.intrinsic)}, limits), limits);
   }
 }
 

@@ -16,19 +16,18 @@ using llvm::make_early_inc_range;
 struct ExampleRequest {
   Reading reading;
   bool is_bitcode = false;
-  ConstructKind kind = 0;
-  std::optional<uint32_t> form;
+  std::vector<Wanted> wanted;
 
-  IRSCAN_FIELDS(reading, is_bitcode, kind, form)
+  IRSCAN_FIELDS(reading, is_bitcode, wanted)
 };
 
-std::optional<Construct> choose_construct(llvm::Module& module, const ExampleRequest& request) {
+std::optional<Construct> choose_construct(llvm::Module& module, const Wanted& wanted) {
   std::optional<Construct> best;
   const llvm::Function* last_counted = nullptr;
   unsigned least_size = UINT_MAX;
   for_each_construct(module, [&](const Construct& construct) {
-    if (construct.kind != request.kind || construct.function == last_counted ||
-        (request.form && construct.form() != request.form))
+    if (construct.kind != wanted.kind || construct.function == last_counted ||
+        (wanted.form && construct.form() != wanted.form))
       return;
     last_counted = construct.function;
     if (const unsigned size = construct.function->getInstructionCount(); size < least_size) {
@@ -45,9 +44,13 @@ bool is_needed_whole(const llvm::GlobalValue& global, const Construct& construct
   return &global == construct.function || (call && call->hasArgument(&global));
 }
 
-void remove_other_globals(llvm::Module& module, const Construct& construct) {
+void remove_other_globals(llvm::Module& module, llvm::ArrayRef<Construct> constructs) {
+  const auto is_needed = [&](const llvm::GlobalValue& global) {
+    return llvm::any_of(constructs,
+                        [&](const Construct& one) { return is_needed_whole(global, one); });
+  };
   for (llvm::GlobalValue& global : module.global_values()) {
-    if (is_needed_whole(global, construct))
+    if (is_needed(global))
       continue;
     if (auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
       function->deleteBody();
@@ -67,7 +70,7 @@ void remove_other_globals(llvm::Module& module, const Construct& construct) {
     globals.push_back(&global);
   for (llvm::GlobalValue* global : globals) {
     global->removeDeadConstantUsers();
-    if (global->use_empty() && global != construct.function)
+    if (global->use_empty() && !is_needed(*global))
       global->eraseFromParent();
   }
 }
@@ -84,9 +87,7 @@ void remove_other_instructions(const Construct& construct) {
     }
 }
 
-void remove_other_metadata(llvm::Module& module, const Construct& construct) {
-  if (!construct.record)
-    llvm::StripDebugInfo(module);
+void remove_other_metadata(llvm::Module& module) {
   for (llvm::DICompileUnit* unit : module.debug_compile_units()) {
     unit->replaceEnumTypes(nullptr);
     unit->replaceRetainedTypes(nullptr);
@@ -132,12 +133,14 @@ bool stays_valid(const Example& example) {
 std::optional<Example> extract_job(const ExampleRequest& request, std::string_view input) {
   const LoadedModule loaded(input, request.is_bitcode, request.reading, LoadedModule::Checks::none);
   llvm::Module* module = loaded.module();
-  const auto construct = module ? choose_construct(*module, request) : std::nullopt;
+  const auto construct = module ? choose_construct(*module, request.wanted.front()) : std::nullopt;
   if (!construct)
     return std::nullopt;
   remove_other_instructions(*construct);
   remove_other_globals(*module, *construct);
-  remove_other_metadata(*module, *construct);
+  if (!construct->record)
+    llvm::StripDebugInfo(*module);
+  remove_other_metadata(*module);
 
   Example example = example_of(*module, *construct);
   for (const Placement placement :
@@ -149,14 +152,40 @@ std::optional<Example> extract_job(const ExampleRequest& request, std::string_vi
   return std::nullopt;
 }
 
+std::string shrink_job(const ExampleRequest& request, std::string_view input) {
+  const LoadedModule loaded(input, request.is_bitcode, request.reading, LoadedModule::Checks::none);
+  llvm::Module* module = loaded.module();
+  if (!module)
+    return {};
+  std::vector<Construct> constructs;
+  for (const Wanted& wanted : request.wanted)
+    if (const std::optional<Construct> construct = choose_construct(*module, wanted))
+      constructs.push_back(*construct);
+  remove_other_globals(*module, constructs);
+  remove_other_metadata(*module);
+  std::string text;
+  llvm::raw_string_ostream(text) << *module;
+  return text;
+}
+
 } // namespace
 
-std::optional<Example> extract_example(const ModuleSource& source, ConstructKind kind,
-                                       std::optional<uint32_t> form, const Limits& limits) {
+std::optional<Example> extract_example(const ModuleSource& source, const Wanted& wanted,
+                                       const Limits& limits) {
   const JobOutcome outcome =
-      run_fenced<extract_job>(limits, ExampleRequest{source.reading, source.is_bitcode, kind, form},
+      run_fenced<extract_job>(limits, ExampleRequest{source.reading, source.is_bitcode, {wanted}},
                               source.bytes(), Transfer::verbatim);
   return outcome.returned() ? outcome.reply<std::optional<Example>>() : std::nullopt;
+}
+
+std::optional<ModuleSource> shrink_module(const ModuleSource& source,
+                                          const std::vector<Wanted>& wanted, const Limits& limits) {
+  const JobOutcome outcome =
+      run_fenced<shrink_job>(limits, ExampleRequest{source.reading, source.is_bitcode, wanted},
+                             source.bytes(), Transfer::verbatim);
+  if (!outcome.returned())
+    return std::nullopt;
+  return ModuleSource{.rewritten = outcome.reply<std::string>(), .is_rewritten = true};
 }
 
 RepeatedExample::RepeatedExample(const Example& example, bool is_control)

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace irscan {
 
@@ -22,10 +23,22 @@ struct Example {
   IRSCAN_FIELDS(module, kind, ordinal, placement)
 };
 
-/// Takes the construct of that kind, and form if one is given, that is in the smallest function.
+/// Stands for the construct of that kind, and form if one is given, in the smallest function.
+struct Wanted {
+  ConstructKind kind = 0;
+  std::optional<uint32_t> form;
+
+  IRSCAN_FIELDS(kind, form)
+};
+
 /// Gives nothing if the module has none that stays valid when it is repeated. Runs its own job.
-std::optional<Example> extract_example(const ModuleSource& source, ConstructKind kind,
-                                       std::optional<uint32_t> form, const Limits& limits);
+std::optional<Example> extract_example(const ModuleSource& source, const Wanted& wanted,
+                                       const Limits& limits);
+
+/// The module with only the functions that those examples would come from, so that a large one need
+/// not be read again for each of them. Runs its own job.
+std::optional<ModuleSource> shrink_module(const ModuleSource& source,
+                                          const std::vector<Wanted>& wanted, const Limits& limits);
 
 /// An example with its construct repeated, or the control for that. Use it inside a job.
 class RepeatedExample {

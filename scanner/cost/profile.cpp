@@ -4,6 +4,7 @@
 #include "scanner/cost/profile.h"
 
 #include "scanner/cost/attribution.h"
+#include "scanner/cost/find_examples.h"
 #include "scanner/cost/timing.h"
 #include "scanner/cost/verification.h"
 
@@ -67,12 +68,15 @@ std::array<double, family_names.size()> estimate_inlined(const Survey& survey,
     counts[inlined_kind_of(kind)] += count;
     total += count;
   }
-  std::array<double, family_names.size()> nanoseconds{};
+  std::vector<ConstructKind> common;
   for (const auto& [kind, count] : counts)
     if (double(count) >= least_share_of_constructs * double(total))
-      if (const auto found = survey.find_example(kind))
-        nanoseconds[size_t(inlined_family_of(kind))] +=
-            double(count) * inlined_nanoseconds(found->example, attributor, survey.limits());
+      common.push_back(kind);
+  std::array<double, family_names.size()> nanoseconds{};
+  for (const auto& [kind, found] : find_examples(survey, common, [](uint64_t, uint64_t) {}))
+    if (found.example)
+      nanoseconds[size_t(inlined_family_of(kind))] +=
+          double(counts[kind]) * inlined_nanoseconds(*found.example, attributor, survey.limits());
   return nanoseconds;
 }
 

@@ -3,6 +3,7 @@
 #include "scanner/cost/verification.h"
 #include "scanner/modules/documents.h"
 #include "scanner/modules/find_modules.h"
+#include "scanner/modules/load.h"
 
 #include <llvm/IR/Module.h>
 #include <tbb/parallel_for.h>
@@ -11,8 +12,6 @@
 
 namespace irscan {
 namespace {
-
-constexpr size_t most_attempts = 8; // to find an example that can be repeated
 
 struct Request {
   Reading reading;
@@ -150,30 +149,9 @@ void Survey::reopen(const SurveyedModule& module,
   });
 }
 
-std::optional<FoundExample> Survey::find_example(ConstructKind kind) const {
-  std::vector<std::pair<const SurveyedModule*, ConstructUse>> candidates;
-  std::map<uint32_t, uint64_t> by_form;
-  for (const SurveyedModule& module : modules_)
-    for (const ConstructUse& use :
-         std::ranges::equal_range(module.uses, kind, {}, &ConstructUse::kind)) {
-      candidates.emplace_back(&module, use);
-      by_form[use.form] += use.count;
-    }
-  std::ranges::stable_sort(candidates, {}, [&](const auto& candidate) {
-    return std::pair(~by_form[candidate.second.form], candidate.second.smallest_function);
-  });
-  candidates.resize(std::min(candidates.size(), most_attempts));
-
-  for (const auto& candidate : candidates) {
-    std::optional<Example> example;
-    reopen(*candidate.first, [&](const ModuleSource& source) {
-      example = extract_example(source, kind, candidate.second.form, limits_);
-    });
-    const TreeFile& file = tree_.files[candidate.first->file];
-    if (example)
-      return FoundExample{*example, std::string(workspace_.roots[file.root].below(file.path))};
-  }
-  return std::nullopt;
+std::string_view Survey::origin_of(const SurveyedModule& module) const {
+  const TreeFile& file = tree_.files[module.file];
+  return workspace_.roots[file.root].below(file.path);
 }
 
 } // namespace irscan

@@ -1,8 +1,8 @@
 // Reads and verifies every module of a tree once, noting times, samples and constructs.
 #pragma once
 
+#include "rules/module.h"
 #include "scanner/cost/constructs.h"
-#include "scanner/cost/example.h"
 #include "scanner/cost/sampler.h"
 #include "scanner/fence/fence.h"
 #include "scanner/tree/walk.h"
@@ -11,7 +11,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,11 +43,6 @@ struct SurveyedModule : ModuleFindings {
   std::string name;    ///< its path as shown, with its part or variant
 };
 
-struct FoundExample {
-  Example example;
-  std::string origin; ///< the path below its root
-};
-
 class Survey {
 public:
   /// Samples are taken only if `sampled`.
@@ -65,8 +59,8 @@ public:
   void reopen(const SurveyedModule& module,
               const std::function<void(const ModuleSource&)>& use) const;
 
-  /// One of the kind's commonest form, from a small function. The same tree gives the same one.
-  std::optional<FoundExample> find_example(ConstructKind kind) const;
+  /// The path of the module's file below its root.
+  std::string_view origin_of(const SurveyedModule& module) const;
 
 private:
   struct FileFindings;

@@ -21,3 +21,7 @@ foreach(source ${sources})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name})
 endforeach()
+
+# A call is only redirected from another object file.
+set_property(SOURCE ${top}/scanner/match/vocabulary.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_options(pattern_fuzz PRIVATE LINKER:--wrap=_ZN6irscan14operator_namesEv)

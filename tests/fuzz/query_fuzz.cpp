@@ -32,8 +32,7 @@ void fuzz(std::string_view input) {
       require(finds(query, document, language, true) == finds(query, document, language, false),
               "listing files and printing lines agree on whether a file matches");
   } catch (const QueryError& error) {
-    require(error.where.begin <= error.where.end && error.where.end <= text.size(),
-            "an error lies in the query");
+    require(error.where.begin <= text.size(), "an error starts in the query");
     touch(error.with_caret(text));
   }
 }

@@ -22,8 +22,10 @@ constexpr double nanoseconds_per_calibration = 40e6;
 /// Rarer constructs are not worth the time that it takes to calibrate them.
 constexpr double least_share_of_constructs = 0.001;
 
+using FamilyTimes = std::array<double, family_names.size()>;
+
 struct Tally {
-  std::array<double, family_names.size()> named{};
+  FamilyTimes named{};
   double inlined = 0;
   uint64_t samples = 0;
 
@@ -49,19 +51,22 @@ Samples calibration_job(const Example& example, std::string_view) {
   return sample_stacks(verify_often, nanoseconds_per_calibration);
 }
 
-double inlined_nanoseconds(const Example& example, const Attributor& attributor,
-                           const Limits& limits) {
+/// The nanoseconds that one construct spends in the verifier's loops, and in the checks that every
+/// instruction gets.
+std::pair<double, double> calibrate(const Example& example, const Attributor& attributor,
+                                    const Limits& limits) {
   const JobOutcome outcome = run_fenced<calibration_job>(limits, example, {}, Transfer::verbatim);
   Tally tally;
   if (outcome.returned())
     tally.add(outcome.reply<Samples>(), attributor);
   if (tally.samples == 0)
-    return 0;
-  return std::max(0.0, time_example(example, limits).nanoseconds) * tally.inlined / tally.total();
+    return {};
+  const double scale = std::max(0.0, time_example(example, limits).nanoseconds) / tally.total();
+  return {tally.inlined * scale, tally.named[size_t(Family::instructions)] * scale};
 }
 
-std::array<double, family_names.size()> estimate_inlined(const Survey& survey,
-                                                         const Attributor& attributor) {
+FamilyTimes estimate_inlined(const Survey& survey, const Attributor& attributor,
+                             const Tally& sampled) {
   std::map<ConstructKind, uint64_t> counts;
   uint64_t total = 0;
   for (const auto& [kind, count] : survey.counts()) {
@@ -72,11 +77,19 @@ std::array<double, family_names.size()> estimate_inlined(const Survey& survey,
   for (const auto& [kind, count] : counts)
     if (double(count) >= least_share_of_constructs * double(total))
       common.push_back(kind);
-  std::array<double, family_names.size()> nanoseconds{};
+  FamilyTimes nanoseconds{};
+  double predicted = 0;
   for (const auto& [kind, found] : find_examples(survey, common, [](uint64_t, uint64_t) {}))
-    if (found.example)
-      nanoseconds[size_t(inlined_family_of(kind))] +=
-          double(counts[kind]) * inlined_nanoseconds(*found.example, attributor, survey.limits());
+    if (found.example) {
+      const auto [inlined, general] = calibrate(*found.example, attributor, survey.limits());
+      nanoseconds[size_t(inlined_family_of(kind))] += double(counts[kind]) * inlined;
+      predicted += double(counts[kind]) * general;
+    }
+  // A construct that is repeated runs faster than one among others, and the machine's speed may
+  // have changed since the survey. The one family that is known both ways tells by how much.
+  if (predicted > 0)
+    for (double& time : nanoseconds)
+      time *= std::clamp(sampled.named[size_t(Family::instructions)] / predicted, 0.5, 3.0);
   return nanoseconds;
 }
 
@@ -90,9 +103,8 @@ void add_families(Profile& profile, const Survey& survey) {
   if (tally.samples == 0)
     return;
 
-  // Estimates are set against the time that the samples stand for, as both come from repeated
-  // passes. They cannot explain more than the samples left open.
-  const auto estimates = estimate_inlined(survey, attributor);
+  // An estimate cannot explain more than the samples left open.
+  const auto estimates = estimate_inlined(survey, attributor, tally);
   const double claimed = std::reduce(estimates.begin(), estimates.end());
   const double scale = (claimed > tally.inlined ? tally.inlined / claimed : 1) / tally.total();
   for (size_t i = 0; i < family_names.size(); ++i) {

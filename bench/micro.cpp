@@ -75,7 +75,8 @@ void run_benchmarks(const std::string& text) {
   constexpr auto unchecked = LoadedModule::Checks::none;
   add("parse/with_comments", text,
       [&] { return LoadedModule(text, false, reading, unchecked).verdict; });
-  add("parse/stripped", text, [&] { return LoadedModule(code, false, reading, unchecked).verdict; });
+  add("parse/stripped", text,
+      [&] { return LoadedModule(code, false, reading, unchecked).verdict; });
   const LoadedModule loaded(code, false, reading, unchecked);
   if (loaded.module() != nullptr)
     add("verify", text, [&] { return llvm::verifyModule(*loaded.module()); });

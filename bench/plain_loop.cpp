@@ -1,5 +1,6 @@
 // The baseline for a scan: one thread that reads, parses and verifies each module under a folder in
-// the obvious way, with the same static LLVM and the default allocator. It has none of irscan in it.
+// the obvious way, with the same static LLVM and the default allocator. It has none of irscan in
+// it.
 //
 //   plain_loop FOLDER
 #include <llvm/AsmParser/Parser.h>

@@ -113,8 +113,8 @@ void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
   std::vector<ModuleResult> results;
   results.reserve(file.modules.sources.size());
   for (const ModuleSource& source : file.modules.sources) {
-    Verified verified =
-        finish_verify_job(source, bytes, outcomes[file.first_job + results.size()], options_.limits);
+    Verified verified = finish_verify_job(source, bytes, outcomes[file.first_job + results.size()],
+                                          options_.limits);
     results.push_back(std::move(verified.result));
     std::ranges::move(verified.facts, std::back_inserter(file.facts));
   }

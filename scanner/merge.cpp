@@ -96,7 +96,8 @@ std::vector<Shard> open_shards(const std::vector<std::string>& folders) {
           fmt::format("{} does not match {}: {}", shard.name(), shards.front().name(), cause));
   }
   std::ranges::stable_sort(shards, {}, &Shard::number);
-  if (const auto twin = std::ranges::adjacent_find(shards, {}, &Shard::number); twin != shards.end())
+  if (const auto twin = std::ranges::adjacent_find(shards, {}, &Shard::number);
+      twin != shards.end())
     throw Error(fmt::format("shard {}/{} is repeated: {} and {}", twin->number, twin->count,
                             twin[0].folder, twin[1].folder));
   check_that_none_is_missing(shards);

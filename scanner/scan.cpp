@@ -44,7 +44,8 @@ struct Scan {
 void lock_index(Scan& scan) {
   Workspace& workspace = scan.result.workspace;
   const bool worth_an_index = std::ranges::any_of(workspace.roots, [](const Root& root) {
-    return root.path != standard_input_path && (root.indexed || access(root.path.c_str(), F_OK) == 0);
+    return root.path != standard_input_path &&
+           (root.indexed || access(root.path.c_str(), F_OK) == 0);
   });
   if (!scan.options.write_index || workspace.index_folder.empty() || !worth_an_index)
     return;
@@ -68,9 +69,9 @@ void check_index(Scan& scan) {
     workspace.drop_index(damage.what());
   }
   if (!workspace.index_problem.empty())
-    scan.result.notices.push_back(
-        fmt::format("{} the index in {}: {}", scan.writer ? "rebuilding" : "not using",
-                    scan.index_name(), workspace.index_problem));
+    scan.result.notices.push_back(fmt::format("{} the index in {}: {}",
+                                              scan.writer ? "rebuilding" : "not using",
+                                              scan.index_name(), workspace.index_problem));
 }
 
 void recall_unchanged_files(Scan& scan) {

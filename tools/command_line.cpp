@@ -79,10 +79,11 @@ void CommandLine::text(const char* names, std::string& target, const char* value
 
 void CommandLine::list(const char* names, std::vector<std::string>& target, const char* value_name,
                        const char* help) {
-  CLI::Option* option = parser_->add(names, value_name, help, "", [&target](std::string_view value) {
-    target.emplace_back(value);
-    return true;
-  });
+  CLI::Option* option =
+      parser_->add(names, value_name, help, "", [&target](std::string_view value) {
+        target.emplace_back(value);
+        return true;
+      });
   option->take_all();
   // An option takes one value each time, or it would swallow the PATHs that follow it.
   if (names[0] != '-')

@@ -84,8 +84,8 @@ IndexWriter::IndexWriter(std::string folder, const std::function<void()>& on_wai
   if (!names.empty() && home_of_index(folder_).empty() &&
       std::ranges::find(names, lock_name) == names.end())
     throw Error("it holds other files; name an empty or new folder");
-  lock_ = Descriptor(
-      open(join_path(folder_, lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  lock_ =
+      Descriptor(open(join_path(folder_, lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!lock_) {
     errno = error ? error.value() : errno;
     throw Error(last_error());

@@ -32,7 +32,7 @@ struct TermGroup {
 static_assert(sizeof(TermGroup) == 8);
 
 struct DocumentEntry {
-  uint64_t texts_offset; ///< of its part name, which its compressed text follows
+  uint64_t texts_offset;    ///< of its part name, which its compressed text follows
   uint64_t compressed_size; ///< 0 when the text is the file's own
   uint32_t part_size;
   uint32_t first_block;

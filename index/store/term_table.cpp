@@ -173,7 +173,7 @@ inline TermTable::Slot* TermTable::post(const Key& key, uint64_t hash) {
 void TermTable::make_room(size_t new_terms) {
   if ((term_count_ + new_terms) * 4 <= slots_.size() * 3)
     return;
-  std::vector<Slot> old(slots_.size() * (slots_.size() < (1 << 18) ? 4 : 2));
+  decltype(slots_) old(slots_.size() * (slots_.size() < (1 << 18) ? 4 : 2));
   old.swap(slots_);
   for (const Slot& slot : old)
     if (slot.blocks_end != 0)
@@ -181,7 +181,7 @@ void TermTable::make_room(size_t new_terms) {
 }
 
 void TermTable::write_to(SegmentWriter& writer) const {
-  std::vector<SortedTerm> terms;
+  std::vector<SortedTerm, HugePageAllocator<SortedTerm>> terms;
   terms.reserve(term_count_);
   size_t postings_size = 0;
   for (const Slot& slot : slots_) {
@@ -211,7 +211,7 @@ void TermTable::write_to(SegmentWriter& writer) const {
     uint32_t offset;
     uint32_t blocks_end;
   };
-  std::vector<ListEnd> list_ends(term_count_);
+  std::vector<ListEnd, HugePageAllocator<ListEnd>> list_ends(term_count_);
   writer.reserve(term_count_ * (short_size + 1) + spellings_.size(), postings_size);
   for (const SortedTerm& term : terms) {
     const std::array<uint64_t, 3> start = {__builtin_bswap64(term.first_bytes),

@@ -8,6 +8,7 @@
 
 #include "index/store/segment_format.h"
 #include "index/store/tokenizer.h"
+#include "support/huge_pages.h"
 
 #include <cstdint>
 #include <string>
@@ -61,10 +62,10 @@ private:
   std::vector<uint32_t> edges_;
   std::vector<uint32_t> fresh_; ///< the tokens of a piece that passed the filter
   std::vector<uint64_t> filter_;
-  std::vector<Slot> slots_;
+  std::vector<Slot, HugePageAllocator<Slot>> slots_;
   size_t term_count_ = 0;
   std::string spellings_;
-  std::vector<uint32_t> postings_; ///< term ids, block after block
+  std::vector<uint32_t, HugePageAllocator<uint32_t>> postings_; ///< term ids, block after block
   std::vector<uint32_t> block_starts_;
 };
 

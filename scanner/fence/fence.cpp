@@ -145,8 +145,8 @@ std::vector<JobOutcome> Worker::run(const Limits& limits) {
       break;
     std::optional<JobOutcome> outcome;
     if (stop == Stop::timed_out)
-      outcome = {End::timeout, fmt::format("LLVM did not finish in {:g} s (--timeout)",
-                                           limits.timeout_seconds)};
+      outcome = {End::timeout,
+                 fmt::format("LLVM did not finish in {:g} s (--timeout)", limits.timeout_seconds)};
     else
       outcome = explain_death(limits);
     process_.reset();

@@ -70,7 +70,8 @@ void receive(void* message, size_t size) {
 void post(std::string_view bytes) {
   while (true) {
     const uint32_t size = mailbox->size;
-    const size_t copied = bytes.copy(mailbox->replies.data() + size, mailbox->replies.size() - size);
+    const size_t copied =
+        bytes.copy(mailbox->replies.data() + size, mailbox->replies.size() - size);
     mailbox->size.store(size + copied, std::memory_order_release);
     bytes.remove_prefix(copied);
     if (bytes.empty())

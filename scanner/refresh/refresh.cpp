@@ -104,7 +104,8 @@ void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanRe
   IndexContents contents{.roots = next_roots(scan), .folders = scan.tree.folders};
   // A root that is gone has been reported, and is now forgotten.
   std::erase_if(contents.roots, [&](const IndexRoot& root) {
-    return std::ranges::count(scan.workspace.roots, root.path, &Root::path) > 0 && is_gone(root.path);
+    return std::ranges::count(scan.workspace.roots, root.path, &Root::path) > 0 &&
+           is_gone(root.path);
   });
   contents.notes = encode(notes_on(options, scan, states));
   if (old != nullptr)

@@ -17,7 +17,7 @@ struct ScanNotes {
   uint64_t fingerprint = 0; ///< see RecordKeeper
   VerifyOptions verify;
   bool no_verify = false;
-  std::vector<SkippedFile> skipped; ///< those that have no entry, by their absolute paths
+  std::vector<SkippedFile> skipped;        ///< those that have no entry, by their absolute paths
   std::vector<std::string> absolute_roots; ///< those that were typed so
 
   IRSCAN_FIELDS(program, fingerprint, verify, no_verify, skipped, absolute_roots)

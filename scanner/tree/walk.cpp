@@ -48,7 +48,8 @@ std::string_view kind_of_special_file(mode_t mode) {
 
 class Walker {
 public:
-  explicit Walker(const Workspace& workspace) : workspace_(workspace), index_(workspace.index.get()) {
+  explicit Walker(const Workspace& workspace)
+      : workspace_(workspace), index_(workspace.index.get()) {
     for (const Root& root : workspace.roots)
       selectors_.emplace_back(root.selection);
   }
@@ -65,8 +66,7 @@ private:
   void visit_entry(Node& node, int descriptor, ListedEntry entry, std::string& path);
   void add_file(Node& node, std::string_view path, const struct stat& status) const;
   void skip(Node& node, std::string_view path, std::string_view reason, bool is_error) const {
-    node.skipped.push_back(
-        {workspace_.roots[node.root].show(path), std::string(reason), is_error});
+    node.skipped.push_back({workspace_.roots[node.root].show(path), std::string(reason), is_error});
   }
   void skip_unreadable(Node& node, std::string_view path) const {
     skip(node, path, "unreadable: " + last_error(), true);

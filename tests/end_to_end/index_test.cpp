@@ -207,8 +207,8 @@ TEST_F(Shards, MergeIntoASingleScansResultWithoutTheFiles) {
   const RunResult single = irscan({"t", "--no-index", "--report=json"});
   ASSERT_EQ(json_at(single, "summary/statuses/expected"), "12");
   scan_shards();
-  const RunResult merged =
-      shell("mv t away; irscan merge s2 s0 s1 --index whole --report=json; e=$?; mv away t; exit $e");
+  const RunResult merged = shell(
+      "mv t away; irscan merge s2 s0 s1 --index whole --report=json; e=$?; mv away t; exit $e");
   for (const char* field :
        {"roots", "modules", "skipped", "summary/files", "summary/bytes", "summary/statuses"})
     EXPECT_EQ(json_at(merged, field), json_at(single, field)) << field;

@@ -17,7 +17,9 @@ protected:
     arguments.insert(arguments.end(), {"--report=json", "--no-index"});
     return irscan(arguments);
   }
-  Words paths(const Words& arguments) const { return json_each(scan(arguments), "modules", "path"); }
+  Words paths(const Words& arguments) const {
+    return json_each(scan(arguments), "modules", "path");
+  }
   void write_modules(const Words& files) const {
     for (const std::string& file : files)
       write(file, valid_module());
@@ -30,9 +32,9 @@ TEST_F(Scan, NoFileEndsIt) {
     copy_case(name);
   write_modules({"a.ll", "d.ll", "z.ll"});
   const RunResult result = scan({".", "--timeout", "3", "-j1"});
-  EXPECT_THAT(json_each(result, "modules", "verdict"),
-              ElementsAre("valid", "invalid", "fatal", "valid", "timeout", "too-large", "valid",
-                          "valid"));
+  EXPECT_THAT(
+      json_each(result, "modules", "verdict"),
+      ElementsAre("valid", "invalid", "fatal", "valid", "timeout", "too-large", "valid", "valid"));
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_EQ(result.err, "");
 }
@@ -110,15 +112,17 @@ TEST_F(Scan, AnUnreadableFileMeansExitTwoAfterTheWholeReport) {
       geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search " : "";
   const RunResult result =
       shell("chmod 0 secret.ll; " + as_user + "irscan . absent.ll --report=json");
-  EXPECT_THAT(json_each(result, "skipped", "reason"),
-              ElementsAre("unreadable: no such file or directory", "unreadable: permission denied"));
+  EXPECT_THAT(
+      json_each(result, "skipped", "reason"),
+      ElementsAre("unreadable: no such file or directory", "unreadable: permission denied"));
   EXPECT_EQ(json_at(result, "modules/0/verdict"), "invalid");
   EXPECT_EQ(result.exit_code, 2);
 }
 
 TEST_F(Scan, LeavesOutWhatGitDoes) {
-  write_modules({"a.ll", "gen1.ll", "gen_keep.ll", "build/b.ll", "s/build/c.ll", "s/top.ll", "top.ll",
-                 "s/x/y/deep.ll", "s/x/deep.ll", "s/local.ll", "local.ll", "#.ll", "s/gen2.ll"});
+  write_modules({"a.ll", "gen1.ll", "gen_keep.ll", "build/b.ll", "s/build/c.ll", "s/top.ll",
+                 "top.ll", "s/x/y/deep.ll", "s/x/deep.ll", "s/local.ll", "local.ll", "#.ll",
+                 "s/gen2.ll"});
   write(".gitignore", "# note\r\ngen*.ll\r\n!gen_keep.ll\nbuild/\n/top.ll  \ns/**/deep.ll\n\\#.ll");
   write("s/.gitignore", "local.ll\n!gen2.ll\n");
   const RunResult git =

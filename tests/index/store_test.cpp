@@ -211,7 +211,8 @@ TEST(Roots, SurviveOddNamesACutAndAFlip) {
 
 TEST(Roots, TheFirstFormatStillReads) {
   const Sandbox box;
-  box.write(".irscan/roots", "root llvm/test\ninclude *.ll\nno-ignore\nshard 1/4\nsum 6acb6aa44fa2db61\n");
+  box.write(".irscan/roots",
+            "root llvm/test\ninclude *.ll\nno-ignore\nshard 1/4\nsum 6acb6aa44fa2db61\n");
   const std::vector<IndexRoot> expected = {{box.path("llvm/test"), {{"*.ll"}, {}, true, 1, 4}}};
   EXPECT_EQ(read_roots(box.path(".irscan")), expected);
 }

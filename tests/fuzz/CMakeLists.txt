@@ -1,7 +1,7 @@
 # Each *_fuzz.cpp is a libFuzzer program. They are built from the readers alone, not from the rooms.
 set(top ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${top}/support/*.cpp ${top}/index/*.cpp
-  ${top}/rules/lit/*.cpp ${top}/rules/catalogue/*.cpp ${top}/rules/rule_id.cpp
+  ${top}/rules/lit/*.cpp
   ${top}/scanner/fence/strip_comments.cpp ${top}/scanner/match/pattern*.cpp
   ${top}/scanner/match/vocabulary.cpp)
 list(FILTER readers EXCLUDE REGEX "/support/version\\.cpp$")

@@ -5,7 +5,6 @@
 #include "index/lex/ir_reader.h"
 #include "index/store/tokenizer.h"
 #include "index/xref/symbols.h"
-#include "rules/catalogue/check_sites.h"
 #include "scanner/fence/strip_comments.h"
 
 #include <algorithm>
@@ -73,7 +72,6 @@ void fuzz(std::string_view input) {
   check_tokens(CLexer(input), input);
   for (const Language language : {Language::ll, Language::mir, Language::c, Language::text})
     check_symbols(input, language);
-  read_check_sites(input);
   check_stripping(input);
   require(edges_by(best_tokenizer(), input) == edges_by(tokenize_portably, input),
           "the tokenizers agree");

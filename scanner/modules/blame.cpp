@@ -76,14 +76,28 @@ std::string name_of_function(const llvm::Function& function) {
   return number.substr(1);
 }
 
+/// Such as "i32", "p0" or "nxv8f64".
+bool looks_like_a_type(llvm::StringRef word) {
+  unsigned number = 0;
+  if ((word.consume_front("nxv") || word.consume_front("v")) && word.consumeInteger(10, number))
+    return false;
+  return (word.consume_front("i") || word.consume_front("f") || word.consume_front("bf") ||
+          word.consume_front("p")) &&
+         !word.getAsInteger(10, number);
+}
+
 } // namespace
 
 std::string intrinsic_base_name(std::string_view name) {
   if (!name.starts_with("llvm."))
     return {};
   const llvm::Intrinsic::ID id = llvm::Intrinsic::lookupIntrinsicID(name);
-  return id == llvm::Intrinsic::not_intrinsic ? std::string(name)
-                                              : llvm::Intrinsic::getBaseName(id).str();
+  if (id != llvm::Intrinsic::not_intrinsic)
+    return llvm::Intrinsic::getBaseName(id).str();
+  // LLVM cannot say where the suffix of a removed intrinsic starts.
+  while (looks_like_a_type(llvm::StringRef(name).rsplit('.').second))
+    name = name.substr(0, name.rfind('.'));
+  return std::string(name);
 }
 
 Culprit Blamer::blame(const Complaint& complaint) {

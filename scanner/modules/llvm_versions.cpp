@@ -54,4 +54,6 @@ std::string data_layout_for(const std::string& triple) {
 
 #endif
 
+bool finding_a_layout_may_abort() { return LLVM_VERSION_MAJOR < 22; }
+
 } // namespace irscan

@@ -3,6 +3,7 @@
 #include "rules/rule_id.h"
 #include "scanner/match/facts.h"
 #include "scanner/modules/file_places.h"
+#include "scanner/modules/llvm_versions.h"
 #include "scanner/modules/load.h"
 #include "support/terminal.h"
 
@@ -94,6 +95,14 @@ size_t add_verify_job(JobBatch& batch, const ModuleSource& source, bool want_fac
 
 Verified finish_verify_job(const ModuleSource& source, std::string_view file_bytes,
                            const JobOutcome& outcome, const Limits& limits) {
+  // A triple that llc's target refuses is no fault of the module, which then keeps its layout.
+  if (outcome.end == JobOutcome::End::fatal && source.reading.reader == Reader::llc &&
+      finding_a_layout_may_abort()) {
+    ModuleSource as_written = source;
+    as_written.reading.reader = Reader::llvm_as;
+    const JobOutcome again = read_again(as_written, {.want_facts = true}, limits);
+    return finish_verify_job(as_written, file_bytes, again, limits);
+  }
   Verified verified = outcome.returned() ? take_reply(source, outcome, limits)
                                          : Verified{describe_end(source, outcome, limits)};
   verified.result.part = source.part;

@@ -130,6 +130,12 @@ TEST(Loading, InfersTheLayoutOfBitcodeAsOptDoes) {
               ElementsAre("invalid", "valid"));
 }
 
+TEST(Loading, DoesNotBlameAModuleForATripleThatLlcRefuses) {
+  const RunResult result =
+      scan_text("; RUN: not llc -mtriple=riscv32-fuchsia %s\n@g = global i8 0\n");
+  EXPECT_EQ(json_at(result, "modules/0/verdict"), "valid");
+}
+
 TEST(Loading, NamesAnEncodingThatLlvmCannotRead) {
   EXPECT_THAT(first(scan_text("\xEF\xBB\xBF@g = global i8 0\n"), "message"),
               HasSubstr("UTF-8 byte-order mark"));

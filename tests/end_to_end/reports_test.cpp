@@ -46,6 +46,18 @@ TEST(TextReport, GroupsByCauseLargestFirst) {
   EXPECT_THAT(text, HasSubstr("13 unexpected"));
 }
 
+TEST(TextReport, TakesAChangedSignatureForOneCause) {
+  const Sandbox box;
+  box.write("declared.ll", bad_intrinsic);
+  box.write("undeclared.ll", bad_intrinsic.substr(bad_intrinsic.find("define")));
+  for (const std::string type : {"i8", "nxv2f64"})
+    box.write(type + ".ll",
+              "define void @f() {\n  call void @llvm.gone." + type + "()\n  ret void\n}");
+  const std::string text = scan(box, {"."}).out;
+  EXPECT_THAT(text, HasSubstr(", llvm.trap: 2 modules"));
+  EXPECT_THAT(text, HasSubstr(", llvm.gone: 2 modules"));
+}
+
 TEST(TextReport, ShortensALongLineAroundTheCaret) {
   const Sandbox box;
   box.write("a.ll", "@" + std::string(500, 'g') + " = oops " + std::string(500, 'x') + "\n");

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace irscan {
 namespace {
@@ -16,13 +17,36 @@ constexpr size_t short_list = 10;
 /// How many modules of an abridged group are shown in full; the others get a line each.
 constexpr size_t examples = 3;
 
-std::string cause_of(const ReportedModule& module) {
+std::string rule_of(const ReportedModule& module) {
   const Diagnostic* main = module.main_diagnostic();
   if (module.result->verdict == Verdict::valid && module.result->status == Status::unexpected)
     return "valid, but meant to be rejected";
-  if (!main)
-    return std::string(name_of(module.result->verdict));
-  return main->intrinsic.empty() ? main->rule : main->rule + ", " + main->intrinsic;
+  return main ? main->rule : std::string(name_of(module.result->verdict));
+}
+
+/// ", llvm.memcpy", or nothing.
+std::string intrinsic_suffix(const ReportedModule& module) {
+  const Diagnostic* main = module.main_diagnostic();
+  return main && !main->intrinsic.empty() ? ", " + main->intrinsic : "";
+}
+
+std::string cause_of(const ReportedModule& module) {
+  std::string rule = rule_of(module);
+  // Which of them a changed signature breaks depends on whether the file declares the intrinsic.
+  if (rule == "parser/invalid-intrinsic-signature" ||
+      rule.starts_with("verifier/intrinsic-has-incorrect-"))
+    rule = "signature";
+  return rule + intrinsic_suffix(module);
+}
+
+std::string title_of(const Modules& group) {
+  std::set<std::string> rules;
+  for (const ReportedModule* module : group)
+    rules.insert(rule_of(*module));
+  std::string title;
+  for (const std::string& rule : rules)
+    title.append(title.empty() ? "" : " or ").append(rule);
+  return title + intrinsic_suffix(*group.front());
 }
 
 class TextReport {
@@ -79,7 +103,7 @@ private:
     std::ranges::stable_sort(groups, std::greater(), [](auto& g) { return g.second.size(); });
 
     for (const auto& [cause, members] : groups) {
-      write_heading(cause, counted(members.size(), adjective + "module"));
+      write_heading(title_of(members), counted(members.size(), adjective + "module"));
       const size_t in_full = verbose_ || members.size() <= short_list ? members.size() : examples;
       for (size_t i = 0; i < members.size(); ++i) {
         if (i < in_full)

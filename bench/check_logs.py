@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 BANNER = re.compile(r"(?:[;#] )?\*\*\* IR Dump After (.*) \*\*\*")
+SCOPES: list[list[str]] = [[], ["-mllvm", "-print-module-scope"]]
 FAULTS = ["  %planted = add i32 %planted, 1", "  %planted = add i32 %undefined, 1"]
 
 
@@ -65,7 +66,7 @@ def main() -> int:
     random.seed(1)
     passed = True
     for source in args.sources:
-        for scope in ([], ["-mllvm", "-print-module-scope"]):
+        for scope in SCOPES:
             print(source, *scope)
             flags = ["-O2", "-c", "-o", "/dev/null", "-mllvm", "-print-after-all", *scope]
             command = [*args.clang.split(), *flags, source]

@@ -21,7 +21,9 @@ PARSER_FAULT = b"  %planted = frobnicate i32 0, 1\n"
 VERIFIER_FAULT = b"  %planted = add i32 %planted, 1\n"
 
 # A function's header, and the label of its entry block if it has one.
-ENTRY = re.compile(rb"^define .*\{[ \t]*\n(?:[ \t]*(?:;.*)?\n)*+(?:[ \t]*\S+:[ \t]*(?:;.*)?\n)?", re.M)
+ENTRY = re.compile(
+    rb'^define .*\{[ \t]*\n(?:(?:[ \t]*(?:;.*)?\n)*[ \t]*(?:[-\w.$]+|".*"):[ \t]*(?:;.*)?\n)?', re.M
+)
 UNDER_NOT_LLC = re.compile(rb"RUN:\s*not (?:--crash )?llc\b")
 
 
@@ -50,6 +52,12 @@ def is_own_input(text: bytes) -> bool:
     return re.search(rb"%s(?![.\w])", re.sub(rb"FileCheck[^|\n]*", b"", script)) is not None
 
 
+def takes_any_failure(text: bytes) -> bool:
+    """Whether the test would pass with a fault too: it is XFAIL, or checks nothing under `not`."""
+    unchecked = UNDER_NOT_LLC.search(text) is not None and b"FileCheck" not in text
+    return unchecked or re.search(rb"XFAIL:\s*\*", text) is not None
+
+
 def plant(path: str, text: bytes, fault: bytes, chance: random.Random) -> Fault:
     place = chance.choice(list(ENTRY.finditer(text))).end()
     return Fault(path, text.count(b"\n", 0, place) + 1, text[:place] + fault + text[place:])
@@ -63,7 +71,8 @@ def choose_faults(root: Path, passing: list[str], count: int, seed: int) -> list
     for path in passing:
         text = (root / path).read_bytes()
         under_not = UNDER_NOT_LLC.search(text) is not None
-        if wanted[under_not] > 0 and is_own_input(text) and ENTRY.search(text):
+        is_fit = is_own_input(text) and not takes_any_failure(text) and ENTRY.search(text)
+        if wanted[under_not] > 0 and is_fit:
             wanted[under_not] -= 1
             fault = VERIFIER_FAULT if wanted[under_not] % 2 else PARSER_FAULT
             faults.append(plant(path, text, fault, chance))
@@ -103,7 +112,7 @@ def main() -> int:
 
     missed = [fault for fault in faults if not is_found(fault, results[fault.path])]
     for fault in missed:
-        seen = "; ".join(f"{module['status']}: {module['reason']}" for module in results[fault.path])
+        seen = "; ".join(f"{each['status']}: {each['reason']}" for each in results[fault.path])
         print(f"missed {fault.path}:{fault.line}: {seen}")
     print(f"{len(faults) - len(missed)} of {len(faults)} faults are unexpected, on the planted line")
     return 1 if missed else 0

@@ -174,10 +174,17 @@ private:
 
   /// As when `sed` strips it to bring lines to life.
   bool is_named_by_run_line(std::string_view prefix) {
-    if (run_text_.empty())
+    if (!run_labels_) {
+      run_labels_.emplace();
       for (const LitLine& line : script_.lines)
-        run_text_ += line.body;
-    return contains_text(run_text_, std::string(prefix) + ':');
+        for (std::string_view rest = line.body; rest.find(':') != rest.npos;) {
+          const std::string_view before = take_until(rest, ':');
+          run_labels_->emplace(
+              std::find_if_not(before.rbegin(), before.rend(), is_prefix_character).base(),
+              before.end());
+        }
+    }
+    return run_labels_->contains(prefix);
   }
 
   void examine_prefix(std::string_view prefix, const Lines& lines) {
@@ -228,7 +235,7 @@ private:
   std::vector<Finding>& findings_;
   std::map<std::string_view, Lines> lines_of_;
   std::set<std::string, std::less<>> disabled_prefixes_;
-  std::string run_text_;
+  std::optional<std::set<std::string_view>> run_labels_; ///< the words before colons in RUN lines
 };
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "rules/lit/readings.h"
 #include "rules/lit/run_names.h"
 #include "rules/lit/tools.h"
+#include "rules/lit/workbench.h"
 
 #include <algorithm>
 #include <map>
@@ -28,7 +29,8 @@ struct ByContent {
 } // namespace
 
 LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir)
-    : file_name_(file_name), script_(text), streams_(follow_streams(script_, file_name, text)) {
+    : file_name_(file_name), script_(text), streams_(follow_streams(script_, file_name, text)),
+      check_budget_(TestStreams::work_allowed_for(text)) {
   plan_modules(is_ir);
 }
 
@@ -101,8 +103,7 @@ void LitTest::add_modules(const Material& material, std::vector<Reader> readers)
     ModuleSource& added =
         modules_.emplace_back(&group == &groups.back() ? std::move(*module) : *module);
     added.reading = *readings[group.members.front()];
-    added.variant += added.variant.empty() || group.variant.empty() ? "" : " | ";
-    added.variant += group.variant;
+    add_step(added.variant, group.variant);
     Origin& origin = origins_.emplace_back(Origin{{}, hidden_lines, is_mir});
     origin.readers.reserve(group.members.size());
     for (const size_t member : group.members)
@@ -132,11 +133,18 @@ Use LitTest::with_checks(const Reader& reader, Verdict verdict) const {
                    : name.starts_with("%s")
                        ? "%S/" + std::string(file_name_) + std::string(name.substr(2))
                        : std::string(name);
-  for (const Inspection& inspection : streams_.inspections)
-    if (inspection.writer == reader.handover->command) {
-      use.checks.push_back(read_expectations(inspection));
-      use.checks_see_output |= inspection.sees_output;
+  for (const Inspection& inspection : std::ranges::equal_range(
+           streams_.inspections, reader.handover->command, {}, &Inspection::writer)) {
+    if (check_budget_ < 0) {
+      use.altered_by = inspection.checker->tool;
+      break;
     }
+    constexpr int64_t cost_of_a_pattern = 1024;
+    use.checks.push_back(read_expectations(inspection));
+    use.checks_see_output |= inspection.sees_output;
+    check_budget_ -= cost_of_a_pattern * std::ssize(use.checks.back());
+    check_budget_ -= inspection.check_file ? inspection.check_file->source.bytes().size() : 0;
+  }
   return use;
 }
 

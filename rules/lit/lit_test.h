@@ -51,6 +51,7 @@ private:
   std::string_view file_name_;
   TestScript script_;
   TestStreams streams_;
+  mutable int64_t check_budget_; ///< each FileCheck command has its file read again
   std::vector<ModuleSource> modules_;
   std::vector<Origin> origins_; ///< one for each module
 };

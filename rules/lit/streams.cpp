@@ -5,30 +5,16 @@
 #include "rules/lit/pieces.h"
 #include "rules/lit/sed.h"
 #include "rules/lit/tools.h"
+#include "rules/lit/workbench.h"
 #include "support/paths.h"
-
-#include <map>
 
 namespace irscan {
 namespace {
-
-/// What a pipe or a file holds, as far as it is known.
-struct Stream {
-  Material* material = nullptr;
-  const ShellCommand* errors_of = nullptr;
-  bool has_output = false;   ///< of `errors_of`, beside its errors
-  bool is_assembled = false; ///< the material, as bitcode
-};
 
 struct Operand {
   std::string_view name; ///< empty for standard input
   Stream stream;
 };
-
-void add_step(std::string& variant, std::string_view step) {
-  variant += variant.empty() ? "" : " | ";
-  variant += step;
-}
 
 std::string joined_arguments(const ShellCommand& command) {
   std::string text;
@@ -45,10 +31,7 @@ bool writes_elsewhere(const ShellCommand& command) {
 class Follower {
 public:
   Follower(std::string_view file_name, std::string_view text)
-      : file_name_(file_name),
-        budget_(TestStreams::max_work + TestStreams::max_work_per_byte * text.size()) {
-    streams.materials.push_back({.source = {.in_file = text}});
-  }
+      : file_name_(file_name), bench_(file_name, text, streams.materials) {}
 
   void follow(const ShellCommand& command) {
     command_ = &command;
@@ -56,7 +39,7 @@ public:
     Stream output = run(plain_tool_name(command.tool));
     const bool shares_file = !command.output.empty() && command.error_output == command.output;
     if (!command.error_output.empty() && !shares_file)
-      save(command.error_output, {.errors_of = &command});
+      bench_.save(command.error_output, {.errors_of = &command});
     if (shares_file || (command.merges_errors && command.output.empty()))
       output = {output.material, output.errors_of ? output.errors_of : &command,
                 !writes_elsewhere(command), output.is_assembled};
@@ -65,7 +48,7 @@ public:
       return;
     pipe_ = {.errors_of = command.merges_errors ? &command : nullptr};
     const Stream old = command.appends ? open(command.output) : Stream();
-    save(command.output, old.material ? concatenate({old, output}) : output);
+    bench_.save(command.output, old.material ? concatenate({old, output}) : output);
   }
 
   TestStreams streams;
@@ -86,45 +69,17 @@ private:
     else if (tool == "cp" || tool == "mv" || tool == "ln")
       copy();
     else if (tool == "cd" && !arguments.empty())
-      folder_ = resolve(arguments[0]);
+      bench_.change_folder(arguments[0]);
     else
       return run_other(tool);
     return {};
   }
 
-  std::string resolve(std::string_view path) const {
-    if (path.starts_with("%s"))
-      return "%S/" + std::string(file_name_) + std::string(path.substr(2));
-    const bool is_absolute = path.starts_with('%') || path.starts_with('/');
-    const std::string whole = is_absolute ? std::string(path) : folder_ + '/' + std::string(path);
-    return whole.starts_with("%S/") ? "%S/" + normal_path(whole.substr(3)) : normal_path(whole);
+  Stream open(std::string_view path) { return path == "-" ? input_ : bench_.open(path); }
+  Stream give_up(Material* input) { return bench_.give_up(input, command_->tool); }
+  Stream concatenate(const std::vector<Stream>& pieces) {
+    return bench_.concatenate(pieces, command_->tool);
   }
-
-  Stream open(std::string_view path) {
-    if (path == "%s")
-      return {&streams.materials.front()};
-    if (path == "-")
-      return input_;
-    const bool may_be_source = path.starts_with("%S") || path.starts_with("%s") ||
-                               (folder_.starts_with("%S") && !path.starts_with('%'));
-    if (files_.empty() && !may_be_source)
-      return {};
-    const std::string resolved = resolve(path);
-    if (const auto found = files_.find(resolved); found != files_.end())
-      return found->second;
-    if (!resolved.starts_with("%S/"))
-      return {};
-    if (resolved.substr(3) == file_name_)
-      return open("%s");
-    return files_[resolved] = make({.other_file = resolved.substr(3)});
-  }
-
-  void save(std::string_view path, const Stream& stream) {
-    if (path != "/dev/null" && (stream.material || stream.errors_of || !files_.empty()))
-      files_[resolve(path)] = stream;
-  }
-
-  Stream make(Material material) { return {&streams.materials.emplace_back(std::move(material))}; }
 
   void hand_over(const Operand& operand, bool is_read_as_ir) {
     if (operand.stream.material)
@@ -147,43 +102,6 @@ private:
     return paths.empty() ? std::vector{input_} : opened;
   }
 
-  /// The best that can be said of a command that cannot be followed: its input, marked as such.
-  Stream give_up(Material* input) {
-    if (!input)
-      return {};
-    Material stand_in = budget_ > 0 || !input->source.is_rewritten ? *input : streams.materials[0];
-    budget_ -= stand_in.source.rewritten.size();
-    stand_in.is_ingredient = false;
-    stand_in.altered_by = command_->tool;
-    return make(std::move(stand_in));
-  }
-
-  Stream concatenate(const std::vector<Stream>& pieces) {
-    if (pieces.size() == 1)
-      return pieces[0];
-    Material* main = nullptr;
-    bool is_known = true;
-    for (const auto& [material, errors_of, has_output, is_assembled] : pieces) {
-      is_known &= material && material->other_file.empty() && material->altered_by.empty() &&
-                  (budget_ -= material->source.bytes().size()) >= 0;
-      if (material && (!main || !main->stems_from_file))
-        main = material;
-    }
-    if (!is_known)
-      return give_up(main);
-    Material whole{empty_rewrite_of(main->source), {}, {}, main->stems_from_file};
-    for (const Stream& piece : pieces) {
-      append_source(whole.source, piece.material->source);
-      piece.material->is_ingredient = true;
-      const ModuleSource& added = piece.material->source;
-      if (piece.material != main)
-        add_step(whole.source.variant, !added.part.empty()     ? "cat " + added.part
-                                       : added.variant.empty() ? "cat %s"
-                                                               : added.variant);
-    }
-    return make(std::move(whole));
-  }
-
   Stream echo() {
     const std::string words = joined_arguments(*command_);
     std::string_view text = words;
@@ -199,7 +117,7 @@ private:
       text.remove_prefix(escape + 2);
     }
     append_text(echoed.source, std::string(text) + (ends_line ? "\n" : ""), command_->line);
-    return make(std::move(echoed));
+    return bench_.make(std::move(echoed));
   }
 
   Stream filter() {
@@ -211,7 +129,7 @@ private:
       return {};
     std::optional<ModuleSource> edited;
     if (input.material->other_file.empty() && input.material->altered_by.empty())
-      edited = program.run(input.material->source, budget_);
+      edited = program.run(input.material->source, bench_.budget);
     Stream output = input;
     if (!edited) {
       output = give_up(input.material);
@@ -221,27 +139,28 @@ private:
         (step += ' ') += script;
       add_step(edited->variant, step);
       input.material->is_ingredient = true;
-      output = make({std::move(*edited),
-                     {},
-                     {},
-                     input.material->stems_from_file,
-                     input.material->keeps_line_numbers});
+      output = bench_.make({std::move(*edited),
+                            {},
+                            {},
+                            input.material->stems_from_file,
+                            input.material->keeps_line_numbers});
     }
     if (program.edits_in_place && program.files.size() == 1)
-      save(program.files[0], output);
+      bench_.save(program.files[0], output);
     return output;
   }
 
   void split() {
     const std::vector<std::string_view> paths = plain_arguments();
     Material* whole = paths.size() == 2 ? open(paths[0]).material : nullptr;
-    if (!whole || !whole->other_file.empty() || (budget_ -= whole->source.bytes().size()) < 0)
+    if (!whole || !whole->other_file.empty() || (bench_.budget -= whole->source.bytes().size()) < 0)
       return;
     const bool keeps_line_numbers = command_->has_flag("leading-lines");
     for (ModuleSource& part : split_into_parts(whole->source)) {
       whole->is_ingredient = true;
       const std::string path = join_path(paths[1], part.part);
-      save(path, make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));
+      bench_.save(path,
+                  bench_.make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));
     }
   }
 
@@ -254,14 +173,14 @@ private:
     // Whether the target is a folder is not known, so the copy goes by both names.
     for (const std::string_view path : paths) {
       const Stream stream = streams_or_input({path})[0];
-      save(join_path(target, file_name(resolve(path))), stream);
-      save(target, stream);
+      bench_.save(join_path(target, file_name(bench_.resolve(path))), stream);
+      bench_.save(target, stream);
     }
   }
 
   Stream check() {
     Stream checked = input_;
-    if (const auto path = files_.empty() ? std::nullopt : command_->value_of("input-file"))
+    if (const auto path = !bench_.has_files() ? std::nullopt : command_->value_of("input-file"))
       checked = open(*path);
     if (!checked.errors_of && !checked.material)
       return {};
@@ -329,14 +248,12 @@ private:
     }
     if (output_path.empty() || output_path == "-")
       return output;
-    save(output_path, output);
+    bench_.save(output_path, output);
     return {};
   }
 
   std::string_view file_name_;
-  int64_t budget_;
-  std::map<std::string, Stream> files_;
-  std::string folder_ = "%T";
+  Workbench bench_;
   const ShellCommand* command_ = nullptr;
   Stream input_;
   Stream pipe_;
@@ -350,6 +267,7 @@ TestStreams follow_streams(const TestScript& script, std::string_view file_name,
   Follower follower(file_name, text);
   for (const ShellCommand& command : script.commands)
     follower.follow(command);
+  std::ranges::stable_sort(follower.streams.inspections, {}, &Inspection::writer);
   return std::move(follower.streams);
 }
 

@@ -40,14 +40,14 @@ struct Inspection {
 };
 
 struct TestStreams {
-  /// Beyond this many bytes read and written by `sed`, `grep` and `cat`, plus some for each byte of
-  /// the file, their output counts as unknown.
-  static constexpr int64_t max_work = int64_t{128} << 20;
-  static constexpr int64_t max_work_per_byte = 64;
+  /// Once `sed`, `grep` and `cat` have read and written this many bytes, their output is unknown.
+  static int64_t work_allowed_for(std::string_view text) {
+    return (int64_t{128} << 20) + 64 * std::ssize(text);
+  }
 
   std::deque<Material> materials; ///< the first is the whole file
   std::vector<Handover> handovers;
-  std::vector<Inspection> inspections;
+  std::vector<Inspection> inspections; ///< in the order of their writers
 };
 
 TestStreams follow_streams(const TestScript& script, std::string_view file_name,

@@ -6,8 +6,8 @@
 #include "rules/lint/spelling.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/tools.h"
+#include "scanner/lint/failures.h"
 #include "scanner/lint/intrinsics.h"
-#include "scanner/modules/verify.h"
 #include "support/hash.h"
 #include "support/paths.h"
 
@@ -19,6 +19,9 @@
 namespace irscan {
 namespace {
 
+/// A file of these kinds may be a test whose only RUN line is misspelt.
+constexpr std::string_view test_suffixes[] = {".ll", ".mir", ".test", ".s", ".c", ".cpp"};
+
 class FileLinter {
 public:
   FileLinter(std::string_view path, std::string_view text, const LintRuleSet& rules,
@@ -26,8 +29,7 @@ public:
       : path_(path), text_(text), rules_(rules), limits_(limits),
         is_ir_(path.ends_with(".ll") || path.ends_with(".mir") || path == "-"),
         test_(file_name(path), text, is_ir_), script_(test_.script()),
-        modules_(test_.take_modules()), results_(modules_.size()),
-        prefixes_(check_prefixes(script_)) {}
+        modules_(test_.take_modules()), prefixes_(check_prefixes(script_)) {}
 
   FileLint run() {
     if (script_.is_test())
@@ -39,10 +41,8 @@ public:
     for (Spelling& spelling : forbidden_spellings(comments, script_, text_))
       lint_.suspects.push_back({std::move(spelling)});
     lint_modules();
-    if (rules_.has(LintRule::unchecked_failure))
-      lint_unchecked_failures();
-    if (script_.xfail_line != 0 && rules_.has(LintRule::xfail_dies_early))
-      lint_xfail();
+    if (rules_.has(LintRule::unchecked_failure) || rules_.has(LintRule::xfail_dies_early))
+      lint_failures(test_, modules_, text_, limits_, lint_.findings);
     add_source_lines();
     return std::move(lint_);
   }
@@ -71,8 +71,7 @@ private:
   void lint_comments(const Comments& comments) {
     const bool is_input = contains_text(path_, "/Inputs/");
     if (script_.is_test() ||
-        (!is_input && (is_ir_ || path_.ends_with(".test") || path_.ends_with(".s") ||
-                       path_.ends_with(".c") || path_.ends_with(".cpp"))))
+        (!is_input && std::ranges::count(test_suffixes, suffix_of(path_)) != 0))
       find_dead_run_lines(comments, lint_.findings);
     if (!script_.is_test() && (is_input || !is_ir_))
       return;
@@ -176,60 +175,6 @@ private:
     });
   }
 
-  /// The first error of a module, which is verified when first asked for; null if it is accepted.
-  const Diagnostic* error_of(size_t module) {
-    if (!results_[module])
-      results_[module] = verify_alone(modules_[module], text_, limits_);
-    const ModuleResult& result = *results_[module];
-    const auto error =
-        std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
-    const bool stops_tool =
-        result.verdict != Verdict::broken_debug_info && error != result.diagnostics.end();
-    return stops_tool ? &*error : nullptr;
-  }
-
-  void lint_unchecked_failures() {
-    const std::vector<const ShellCommand*> commands = find_unchecked_failures(script_);
-    std::map<uint32_t, size_t> module_on_line;
-    for (size_t i = 0; i < modules_.size() && !commands.empty(); ++i)
-      for (const Use& use : test_.uses_of(i, Verdict::valid))
-        if (use.must_fail && use.scrutiny != Scrutiny::none)
-          module_on_line.emplace(use.line, i);
-    uint32_t last_line = 0;
-    for (const ShellCommand* command : commands) {
-      if (std::exchange(last_line, command->line) == command->line)
-        continue;
-      const auto module = module_on_line.find(command->line);
-      const Diagnostic* error = module == module_on_line.end() ? nullptr : error_of(module->second);
-      lint_.findings.push_back(
-          {LintRule::unchecked_failure, command->line, 0,
-           fmt::format("nothing checks why '{}' fails, so any error passes the test",
-                       command->tool),
-           error ? fmt::format("add '2>&1 | FileCheck %s' and check the message, which is now: {}",
-                               error->message)
-                 : "add '2>&1 | FileCheck %s' and check the message"});
-    }
-  }
-
-  void lint_xfail() {
-    for (size_t i = 0; i < modules_.size(); ++i) {
-      const Diagnostic* error = error_of(i);
-      if (!error)
-        continue;
-      const Scrutiny needed =
-          results_[i]->verdict == Verdict::invalid ? Scrutiny::verifies : Scrutiny::parses;
-      if (std::ranges::none_of(test_.uses_of(i, Verdict::valid), [&](const Use& use) {
-            return use.scrutiny >= needed && !use.must_fail && use.altered_by.empty();
-          }))
-        continue;
-      lint_.findings.push_back(
-          {LintRule::xfail_dies_early, script_.xfail_line, 0,
-           fmt::format("this XFAIL test fails before it tests anything: {}", error->message),
-           error->line == 0 ? "mend the IR" : fmt::format("mend the IR on line {}", error->line)});
-      return;
-    }
-  }
-
   void add_source_lines() {
     constexpr size_t longest = 4096;
     std::multimap<uint32_t, std::string*> wanted;
@@ -260,7 +205,7 @@ private:
   LitTest test_;
   const TestScript& script_;
   std::vector<ModuleSource> modules_;
-  std::vector<std::optional<ModuleResult>> results_;
+
   std::vector<std::string> prefixes_;
   FileLint lint_;
 };

@@ -48,6 +48,8 @@ void add_spellings(std::string_view text, bool is_call, const Spelling& origin,
 
 void add_pattern(std::string_view pattern, bool is_literal, Spelling origin,
                  std::vector<Spelling>& spellings) {
+  constexpr size_t longest = 1024; // bytes looked at, since each spelling keeps its line
+  pattern = pattern.substr(0, longest);
   const bool is_call = contains_text(pattern, "call") || contains_text(pattern, "declare");
   while (!pattern.empty()) {
     size_t length = 0;

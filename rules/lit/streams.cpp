@@ -155,9 +155,11 @@ private:
     Material* whole = paths.size() == 2 ? open(paths[0]).material : nullptr;
     if (!whole || !whole->other_file.empty() || (bench_.budget -= whole->source.bytes().size()) < 0)
       return;
+    constexpr int64_t cost_of_a_file = 1024;
     const bool keeps_line_numbers = command_->has_flag("leading-lines");
     for (ModuleSource& part : split_into_parts(whole->source)) {
       whole->is_ingredient = true;
+      bench_.budget -= cost_of_a_file;
       const std::string path = join_path(paths[1], part.part);
       bench_.save(path,
                   bench_.make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));

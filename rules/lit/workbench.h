@@ -27,7 +27,7 @@ public:
 
   /// One spelling for each file: it starts with %S, %t or the like, or with a slash.
   std::string resolve(std::string_view path) const;
-  void change_folder(std::string_view path) { folder_ = resolve(path); }
+  void change_folder(std::string_view path) { folder_ = resolve(path).substr(0, longest_path); }
   bool has_files() const { return !files_.empty(); }
 
   Stream open(std::string_view path);
@@ -41,6 +41,7 @@ public:
   int64_t budget; ///< the bytes that may still be read and written
 
 private:
+  static constexpr size_t longest_path = 1024; ///< so that a series of `cd` cannot grow it for ever
   std::string_view file_name_;
   std::deque<Material>& materials_;
   std::map<std::string, Stream> files_;

@@ -39,7 +39,9 @@ std::string runs(const Witness& witness) {
 const Expectation* find_unmet_check(const ModuleResult& module, const Witness& witness,
                                     bool has_other_output) {
   const Use& use = *witness.use;
-  const bool is_whole = knows_wording_of(use.tool) && !has_other_output;
+  // The other options of llvm-as turn on checks that irscan's verifier does not make.
+  const bool may_say_more = use.tool == "llvm-as" && !use.does_nothing_else;
+  const bool is_whole = knows_wording_of(use.tool) && !may_say_more && !has_other_output;
   const Transcript transcript(is_whole ? tool_messages(module, use, witness.hidden_lines)
                                        : bare_messages(module));
   for (const std::vector<Expectation>& checks : use.checks) {

@@ -81,9 +81,16 @@ constexpr Tool tools[] = {
     {"python3", rewrites_text},
 };
 
-/// Options after which `opt` still does nothing but read, verify and write.
-constexpr std::string_view idle_options[] = {
-    "S", "o", "f", "disable-output", "verify", "mtriple", "data-layout", "allow-incomplete-ir"};
+/// Options after which a tool still does no more than read, verify and write.
+constexpr std::string_view idle_options[] = {"S",
+                                             "o",
+                                             "f",
+                                             "disable-output",
+                                             "verify",
+                                             "mtriple",
+                                             "data-layout",
+                                             "allow-incomplete-ir",
+                                             "disable-verify"};
 
 const Tool& find_tool(std::string_view name) {
   static constexpr Tool other = {"", unknown, Scrutiny::verifies};

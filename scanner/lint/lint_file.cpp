@@ -110,7 +110,8 @@ private:
       return true;
     if (finding.rule == LintRule::debug_info_dropped)
       return contains_text(text_, "debug info with an invalid version") ||
-             contains_text(text_, "upgrade-debug-info");
+             contains_text(text_, "upgrade-debug-info") ||
+             contains_text(text_, " debug-location !"); // machine code keeps its own
     return finding.rule != LintRule::unknown_intrinsic &&
            finding.rule != LintRule::made_up_intrinsic && tests_upgrades(uses);
   }

@@ -23,7 +23,12 @@ std::string data_layout_for(const std::string& triple) {
 #else
 
 // Only a target machine knows its layout, so cmake/dependencies.cmake links every target.
-static std::string ask_target_machine(const llvm::Triple& triple) {
+static std::string ask_target_machine(llvm::Triple triple) {
+  // A target machine aborts on an object format that it cannot write, which is no module's fault.
+  if ((triple.isOSBinFormatXCOFF() && (!triple.isPPC() || triple.isLittleEndian())) ||
+      (triple.isOSBinFormatGOFF() && !triple.isSystemZ()) ||
+      (triple.isOSBinFormatCOFF() && !triple.isOSWindows() && !triple.isUEFI()))
+    triple = llvm::Triple(triple.getArchName());
   [[maybe_unused]] static const bool registered = [] {
     llvm::InitializeAllTargetInfos();
     llvm::InitializeAllTargets();

@@ -80,6 +80,10 @@ TEST_F(Statuses, ChecksMustMatchWhatLlvmSaid) {
                       "; CHECK: LLVM ERROR: Cannot select",
                       invalid),
             "unexpected");
+  EXPECT_EQ(status_of("; RUN: not llvm-as --verify-more %s 2>&1 | FileCheck %s\n"
+                      "; CHECK: Only PHI\n; CHECK: what that option finds",
+                      invalid),
+            "expected");
   EXPECT_EQ(status_of("; RUN: not llvm-as %s 2>&1 | grep 'Only PHI'", invalid), "expected");
   EXPECT_EQ(status_of("; RUN: not llvm-as %s 2>&1 | grep dominate", invalid), "unexpected");
 }

@@ -138,7 +138,7 @@ TEST_F(BitcodeInputs, FromANewerLlvmNamesBothVersions) {
     llvm::BitstreamWriter writer(bytes);
     writer.Emit(0xdec04342, 32);
     writer.EnterSubblock(/*identification*/ 13, 5);
-    writer.EmitRecord(/*producer*/ 1, std::string("LLVM99.1.0"));
+    writer.EmitRecord(/*producer*/ 1, llvm::arrayRefFromStringRef("LLVM99.1.0"));
     writer.ExitBlock();
     writer.EnterSubblock(/*module*/ 8, 3);
     writer.EmitRecord(/*version*/ 1, std::vector<unsigned>{99});

@@ -95,6 +95,9 @@ TEST_F(Statuses, AValidModuleIsUnexpectedIfItsTestWantsItRejected) {
       status_of("; RUN: not llc %s 2>&1 | FileCheck %s\n; CHECK: Cannot select", valid_function),
       "ok");
   EXPECT_EQ(status_of("; RUN: not opt -passes=no-such-pass %s", valid_function), "ok");
+  EXPECT_EQ(status_of("; RUN: not llc -mtriple=aarch64-pc-unknown-xcoff %s", valid_function), "ok");
+  EXPECT_EQ(status_of("; RUN: not llc -mtriple=powerpc64le-ibm-aix-xcoff %s", valid_function),
+            "ok");
   EXPECT_EQ(status_of("; RUN: llvm-as -disable-output %s 2>&1 | FileCheck %s\n"
                       "; CHECK: warning: ignoring invalid debug info",
                       valid_function),

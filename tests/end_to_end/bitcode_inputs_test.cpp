@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitstream/BitstreamWriter.h>
 #include <llvm/Config/llvm-config.h>
 

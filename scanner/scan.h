@@ -21,6 +21,8 @@ struct ScanOptions {
   /// Without it the scan reuses the index's verdicts and changes nothing on disk, which is how
   /// every other command gets verdicts that are current.
   bool write_index = false;
+  /// Without it, even a scan that writes takes the index's word for a module that ran into a limit.
+  bool retries_limited_modules = true;
   /// Called from any thread with the bytes done so far and in all.
   std::function<void(uint64_t done, uint64_t total)> on_progress;
 };

@@ -16,7 +16,7 @@ RecordKeeper::RecordKeeper(const ScanOptions& options)
     : options_key_(key_of(build_id(), options.verify)),
       limits_key_(key_of(options.limits.timeout_seconds, options.limits.max_size,
                          options.limits.max_memory, options.limits.in_process)),
-      minds_limits_(options.write_index) {}
+      minds_limits_(options.write_index && options.retries_limited_modules) {}
 
 std::string RecordKeeper::store(const FileRecord& record) const {
   const bool met_limit = std::ranges::any_of(record.modules, [](const ModuleResult& module) {

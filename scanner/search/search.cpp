@@ -90,6 +90,8 @@ Search::Search(const Query& query, Workspace workspace, SearchOptions options)
     state.workspace.drop_index(damage.what());
     state.plan = make_plan(input);
   }
+  if (state.options.admits)
+    std::erase_if(state.plan.candidates, std::not_fn(state.options.admits));
   if (!state.workspace.index_problem.empty())
     state.notices.push_back(
         fmt::format("the index cannot be used ({}), so the files are read directly; 'irscan scan' "
@@ -135,6 +137,13 @@ Search::Outcome Search::search_file(const Candidate& candidate,
   const State& state = *state_;
   return FileSearcher{state.query, state.filters, state.options, state.workspace.index.get()}
       .search(candidate, visit);
+}
+
+Search::Outcome Search::search_file_with(const Candidate& candidate,
+                                         const SearchOptions& options) const {
+  const State& state = *state_;
+  return FileSearcher{state.query, state.filters, options, state.workspace.index.get()}.search(
+      candidate, {});
 }
 
 SearchTotals Search::run(const std::function<bool(FileHits&&)>& take, size_t first,

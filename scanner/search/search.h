@@ -15,6 +15,8 @@
 
 namespace irscan {
 
+struct Candidate;
+
 struct SearchOptions {
   /// Take the index's word for which files there are and which may match.
   bool cached = false;
@@ -28,6 +30,8 @@ struct SearchOptions {
   /// that has one of them scans the workspace's roots, writing nothing.
   std::shared_ptr<const ScanResult> findings;
   bool wants_records = false; ///< give candidates their records, whatever the query
+  /// When it is given, only the files that it admits are candidates.
+  std::function<bool(const Candidate&)> admits;
   /// Asked from any thread, between files and now and then within one.
   std::function<bool()> cancelled;
 };
@@ -102,6 +106,8 @@ public:
 
   /// Reads one candidate, on the calling thread.
   Outcome search_file(const Candidate& candidate, const DocumentVisitor& visit = {}) const;
+  /// Likewise, but `options` say which lines are kept.
+  Outcome search_file_with(const Candidate& candidate, const SearchOptions& options) const;
 
   /// Reads the candidates from `first` on, in parallel when they are many. `take` gets the hits
   /// in order, one call at a time, and ends the run by returning false; `visit` is called from

@@ -59,6 +59,10 @@ References find_references(const XrefTarget& target, FileText::View document, La
   references.hits = {.part = std::string(document.part),
                      .lines = lines_of_spans(document.text, spans),
                      .bytes_searched = document.text.size()};
+  LineCounter lines(document.text);
+  for (const Occurrence& occurrence : found)
+    if (occurrence.role != Occurrence::Role::use)
+      references.defining_lines.push_back(lines.line_at(occurrence.span.begin));
   return references;
 }
 

@@ -20,9 +20,10 @@ struct XrefTarget {
 };
 
 struct References {
-  std::string name;      ///< as it is written
-  FileHits hits;         ///< without a path; no lines when nothing was found
-  std::string complaint; ///< then, why
+  std::string name;                     ///< as it is written
+  FileHits hits;                        ///< without a path; no lines when nothing was found
+  std::string complaint;                ///< then, why
+  std::vector<uint32_t> defining_lines; ///< in order
 };
 
 References find_references(const XrefTarget& target, FileText::View document, Language language);

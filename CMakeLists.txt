@@ -36,6 +36,7 @@ set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS
   IRSCAN_VERSION="${PROJECT_VERSION}" IRSCAN_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
 include(cmake/hooks.cmake)
 include(cmake/plugins.cmake)
+include(cmake/serve.cmake)
 
 add_executable(irscan tools/main.cpp)
 target_link_libraries(irscan PRIVATE irscan_tools)

@@ -10,6 +10,7 @@ namespace irscan {
 int scan_command(CommandLine& line);
 int rules_command(CommandLine& line);
 int bench_command(CommandLine& line);
+int serve_command(CommandLine& line);
 int merge_command(CommandLine& line);
 int search_command(CommandLine& line);
 int xref_command(CommandLine& line);
@@ -28,6 +29,7 @@ constexpr Command commands[] = {
     {"scan", scan_command, "Verify every module under PATH with LLVM, and index the tree"},
     {"rules", rules_command, "List the rules that the tree triggers, and the checks it misses"},
     {"bench", bench_command, "Measure what the verifier's rules cost"},
+    {"serve", serve_command, "Serve a web page and an HTTP API for searching the tree"},
     {"merge", merge_command, "Join the indexes and verdicts of a sharded scan"},
     {"search", search_command, "Find tokens, intrinsics, instructions, operands and types"},
     {"xref", xref_command, "Show where a name is defined and used"},

@@ -1,0 +1,55 @@
+// Bar charts, made of links.
+import { atom, searchAddress } from "./addresses.js";
+import { counted, element, link, withCommas } from "./dom.js";
+
+/**
+ * @template {HTMLElement} Bar
+ * @param {Bar} bar
+ * @param {number} share
+ */
+function sized(bar, share) {
+  bar.style.width = `${100 * share}%`;
+  return bar;
+}
+
+/**
+ * @param {{name: string, href: string, value: number, whole?: number}[]} rows one with a `whole`
+ *     is drawn as a share of that
+ * @param {string} colour the class that colours the bars
+ */
+export function barChart(rows, colour) {
+  const most = Math.max(...rows.map(({ value, whole }) => whole ?? value));
+  return element("div", "chart", rows.map(({ name, href, value, whole }) => {
+    const bar = sized(element("span", `fill ${colour}`), value / (whole ?? most));
+    return link(href, "chart-row step",
+      element("span", { className: "chart-name", title: name }, name),
+      element("span", "track", whole ? sized(element("span", "track whole", value > 0 && bar), whole / most) : bar),
+      element("span", "figure", withCommas(value), whole ? element("span", "faint", ` / ${whole}`) : null));
+  }));
+}
+
+/** @param {Counts} counts */
+export function sum(counts) {
+  return Object.values(counts).reduce((total, count) => total + count, 0);
+}
+
+/**
+ * @param {Summary} folder
+ * @param {string} filter
+ */
+export function searchIn(folder, filter) {
+  return searchAddress(folder.path ? `${filter} ${atom("path", `${folder.path}/`)}`.trim() : filter);
+}
+
+/**
+ * The shares of a folder's verdicts.
+ * @param {Summary} folder
+ */
+export function verdictBar(folder) {
+  return element("span", "track", Object.entries(folder.verdicts).map(([verdict, count]) => {
+    const words = `${counted(count, "module")} ${verdict}`;
+    const href = searchIn(folder, atom("verdict", verdict));
+    const bar = element("a", { href, className: `fill ${verdict}`, title: words, ariaLabel: words });
+    return sized(bar, count / sum(folder.verdicts));
+  }));
+}

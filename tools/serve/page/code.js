@@ -1,0 +1,69 @@
+// Turns a line of code into coloured nodes, with its hits marked.
+import { inUnits } from "./api.js";
+import { badge, element, link } from "./dom.js";
+import { atom, searchAddress } from "./addresses.js";
+import { tokensOf } from "./tokens.js";
+
+/**
+ * A name's node has its offset in `data-offset`.
+ * @param {string} text
+ * @param {string} language
+ * @param {Extent[]} marks in order
+ * @param {Extent} [shown] the rest gives way to "…"
+ */
+export function colouredLine(text, language, marks, [first, last] = [0, text.length]) {
+  const line = element("code", "", /\S/.test(text.slice(0, first)) && "…");
+  let done = first;
+  let next = 0;
+  /**
+   * @param {HTMLElement} parent
+   * @param {number} end
+   */
+  const fill = (parent, end) => {
+    while (done < end) {
+      while (next < marks.length && marks[next][1] <= done) next++;
+      const [begin, markEnd] = marks[next] ?? [end, end];
+      const stop = Math.min(end, begin > done ? begin : markEnd);
+      parent.append(begin > done ? text.slice(done, stop) : element("mark", "", text.slice(done, stop)));
+      done = stop;
+    }
+  };
+  for (const token of tokensOf(text, language)) {
+    if (token.end <= first || token.begin >= last) continue;
+    fill(line, token.begin);
+    const node = line.appendChild(element("span", token.kind));
+    if (token.kind.startsWith("name")) node.dataset.offset = `${token.begin}`;
+    fill(node, Math.min(token.end, last));
+  }
+  fill(line, last);
+  if (last < text.length) line.append("…");
+  return line;
+}
+
+/**
+ * A numbered line that leads to its place, cut so that its first hit is in sight.
+ * @param {string} href
+ * @param {Pick<HitLine, "line" | "text" | "hits">} hit
+ * @param {string} language
+ * @param {number} width about how many characters there is room for
+ */
+export function hitRow(href, { line, text, hits }, language, width) {
+  const marks = inUnits(text, hits);
+  const [begin, end] = marks[0] ?? [0, 0];
+  const indent = Math.min(Math.max(text.search(/\S/), 0), marks.length > 0 ? begin : Infinity);
+  const first = end - indent < width ? indent : Math.max(indent, begin - Math.floor(width / 3));
+  const code = colouredLine(text, language, marks, [first, Math.min(text.length, first + 3 * width)]);
+  return link(href, "hit step", element("span", "gutter", `${line}`), code);
+}
+
+/** @param {Diagnostic} diagnostic */
+export function diagnosticNote({ rule, severity, message, detail, hint }) {
+  const isLint = rule.startsWith("lint/");
+  return element("div", `note ${severity}`,
+    element("p", "",
+      badge(isLint ? "lint" : severity),
+      element("strong", "", message),
+      isLint ? element("span", "rule", rule) : link(searchAddress(atom("rule", rule)), "rule", rule)),
+    detail && element("pre", "", detail.trimEnd()),
+    hint && element("p", "hint", hint));
+}

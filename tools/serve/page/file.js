@@ -1,0 +1,165 @@
+// One file: its modules' verdicts, its text, and the references of the name at `?at=LINE:COLUMN`.
+import { get, sizeInBytes } from "./api.js";
+import { addressIn, fileAddress, go, parameters, trail } from "./addresses.js";
+import { diagnosticNote } from "./code.js";
+import { badge, counted, element, link, sizeInWords } from "./dom.js";
+import { referencesAt } from "./references.js";
+import { Source } from "./source.js";
+
+/**
+ * A file's modules may be variants of one text, and then share their diagnostics.
+ * @param {SourceFile} file
+ */
+function diagnosticsOf(file) {
+  const modules = file.modules.filter(({ part }) => file.part === null || part === file.part);
+  const all = [...modules.flatMap(({ diagnostics }) => diagnostics), ...file.findings];
+  return [...new Map(all.map((one) => [`${one.line} ${one.message} ${one.detail}`, one])).values()];
+}
+
+/**
+ * @param {SourceFile} file
+ * @param {Module} module
+ */
+function moduleLine(file, { part, variant, verdict, status, reason, diagnostics }) {
+  const line = diagnostics.find((diagnostic) => diagnostic.line)?.line;
+  const place = { address: file.address, part: file.part && part };
+  return element("li", "",
+    badge(verdict),
+    status !== "ok" && badge(status),
+    (part || variant) && element("code", "", [part, variant].filter(Boolean).join(" · ")),
+    line ? link(fileAddress(place, line), "", `line ${line}`) : null,
+    reason && element("span", "faint", reason));
+}
+
+/**
+ * @param {SourceFile} file
+ * @param {number} lines
+ * @param {Diagnostic[]} unplaced
+ */
+function heading(file, lines, unplaced) {
+  const finding = file.findings.find(({ line }) => line);
+  return element("header", "file-heading",
+    element("div", "heading",
+      element("h1", "", trail(file)),
+      element("span", "faint", lines > 0 && `${counted(lines, "line")} · `, sizeInWords(file.bytes),
+        file.language === "bc" && " · disassembled"),
+      finding && link(fileAddress(file, finding.line), "", counted(file.findings.length, "lint finding")),
+      file.text !== null && link(`/raw/${file.address}?${parameters({ part: file.part })}`, "raw", "Raw")),
+    element("div", "verdicts",
+      file.parts.length > 1 && element("nav", "orderings", "Part", file.parts.map((part) =>
+        link(fileAddress({ ...file, part }), part === file.part ? "chosen" : "", part))),
+      element("ul", "", file.modules.map((module) => moduleLine(file, module))),
+      unplaced.map(diagnosticNote),
+      file.problem && element("p", "caveat", `Not shown: ${file.problem}`)));
+}
+
+class FileView {
+  #line = 0;
+  #at = "";
+  #panel = element("aside", { className: "references", hidden: true, ariaLabel: "References" });
+
+  /**
+   * @param {SourceFile} file
+   * @param {URL} url
+   * @param {AbortSignal} signal
+   */
+  constructor(file, url, signal) {
+    const diagnostics = diagnosticsOf(file);
+    const placed = diagnostics.filter(({ line }) => line && file.text);
+    this.file = file;
+    this.url = url;
+    this.signal = signal;
+    this.title = file.path;
+    this.source = new Source(file.text ?? "", file.language, placed);
+    this.source.node.hidden = !file.text;
+    this.source.node.addEventListener("click", ({ target }) => {
+      if (target instanceof Element && getSelection()?.isCollapsed) this.#ask(target.closest(".name"));
+    });
+    this.node = element("div", "file",
+      heading(file, file.text ? this.source.lines.length : 0, diagnostics.filter((one) => !placed.includes(one))),
+      this.source.node,
+      this.#panel);
+  }
+
+  /** @param {URL} url */
+  follow(url) {
+    if (url.pathname !== this.url.pathname || url.searchParams.get("part") !== this.url.searchParams.get("part"))
+      return false;
+    this.#select(Number(url.hash.slice(1)) || 0);
+    this.#showReferences(url.searchParams.get("at") ?? "");
+    return true;
+  }
+
+  /**
+   * Up and down move the chosen line, left and right go through its names, and Enter asks about one.
+   * @param {string} key
+   */
+  press(key) {
+    const current = this.source.node.querySelector(".current");
+    if (key === "Escape" && this.#at) {
+      go(fileAddress(this.file, this.#line));
+    } else if (!this.#line || document.activeElement !== this.source.node) {
+      return false;
+    } else if (key === "ArrowDown" || key === "ArrowUp") {
+      const line = Math.min(this.#line + (key === "ArrowDown" ? 1 : -1), this.source.lines.length);
+      this.source.row(line)?.scrollIntoView({ block: "nearest" });
+      go(fileAddress(this.file, line || 1, { at: this.#at }), { replace: true });
+    } else if (key === "ArrowRight" || key === "ArrowLeft") {
+      const names = [...(this.source.row(this.#line)?.querySelectorAll(".name") ?? [])];
+      const place = current ? names.indexOf(current) + (key === "ArrowRight" ? 1 : -1) : 0;
+      const next = names.at(place % names.length);
+      current?.classList.remove("current");
+      next?.classList.add("current");
+      next?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    } else if (key === "Enter") {
+      this.#ask(current ?? this.source.row(this.#line)?.querySelector(".name") ?? null);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** @param {Element | null} name */
+  #ask(name) {
+    const row = name?.closest(".row");
+    if (!(name instanceof HTMLElement && row instanceof HTMLElement)) return;
+    const line = Number(row.dataset.line);
+    const column = sizeInBytes(this.source.lines[line - 1].slice(0, Number(name.dataset.offset))) + 1;
+    go(fileAddress(this.file, line, { at: `${line}:${column}` }));
+  }
+
+  /** @param {number} line */
+  #select(line) {
+    this.source.node.querySelector(".current")?.classList.remove("current");
+    this.source.row(this.#line)?.classList.remove("chosen");
+    this.#line = line;
+    const row = this.source.row(line);
+    if (!row) return;
+    row.classList.add("chosen");
+    const frame = this.source.node.getBoundingClientRect();
+    const { top, bottom } = row.getBoundingClientRect();
+    if (top < frame.top - 1 || bottom > frame.bottom + 1) this.source.node.scrollTop += top - frame.top - frame.height / 3;
+  }
+
+  /** @param {string} at */
+  async #showReferences(at) {
+    if (at === this.#at) return;
+    this.#at = at;
+    const found = at ? await referencesAt(this.file, at, this.signal) : { nodes: [], marks: new Map() };
+    if (at !== this.#at) return;
+    if (this.#panel.contains(document.activeElement)) this.source.node.focus();
+    this.#panel.hidden = !at;
+    this.#panel.replaceChildren(...found.nodes);
+    this.source.mark(found.marks);
+  }
+}
+
+/**
+ * @param {URL} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<View>}
+ */
+export async function fileView(url, signal) {
+  const query = parameters({ part: url.searchParams.get("part") }, `path=${addressIn(url)}`);
+  return new FileView(await get("/api/file", query, signal), url, signal);
+}

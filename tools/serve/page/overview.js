@@ -1,0 +1,100 @@
+// The first page: what the tree holds, and how LLVM judges it.
+import { describe, get } from "./api.js";
+import { atom, parameters, searchAddress, trail } from "./addresses.js";
+import { barChart, searchIn, sum, verdictBar } from "./charts.js";
+import { counted, element, link, sheet, sizeInWords, withCommas } from "./dom.js";
+import { coverageChart } from "./rules.js";
+
+const ROWS = 10;
+
+const EXAMPLES = ["intrinsic:masked.load", "op:select operand:poison", "zext in:check", "/call.*memcpy.*i1 true/"];
+const EXAMPLE_PATTERN = "select(icmp(%x, _), %x, _)";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/**
+ * @param {string} title
+ * @param {string} unit
+ * @param {Child[] | Promise<Child[]>} content
+ */
+function card(title, unit, content) {
+  const body = element("div", "", element("p", "faint", "Counting…"));
+  Promise.resolve(content).then(
+    (children) => body.replaceChildren(element("div", "", children)),
+    (error) => body.replaceChildren(element("p", "caveat", describe(error))));
+  return element("section", "card", element("header", "", element("h2", "", title), element("span", "faint", unit)), body);
+}
+
+/** @param {Overview} overview */
+function causes({ causes: all }) {
+  if (all.length === 0) return [element("p", "faint", "Nothing is unexpected.")];
+  const rows = all.slice(0, ROWS).map(({ field, name, files }) => ({
+    name: name === "valid" ? "valid, though its test expects an error" : name,
+    href: searchAddress(`status:unexpected ${atom(field, name)}`),
+    value: files,
+  }));
+  const rest = link(searchAddress("status:unexpected"), "more", `All ${counted(all.length, "cause")}`);
+  return [barChart(rows, "unexpected"), all.length > ROWS && rest];
+}
+
+/** @param {Overview} overview */
+function folders(overview) {
+  const largest = (overview.folders.length > 0 ? overview.folders : [overview])
+    .filter(({ verdicts }) => sum(verdicts) > 0)
+    .sort((a, b) => sum(b.verdicts) - sum(a.verdicts));
+  const rows = largest.slice(0, ROWS).map((folder) => element("div", "chart-row",
+    link(searchIn(folder, folder.path ? "" : "lang:ll"), "chart-name step", `${folder.path.split("/").at(-1) || "."}/`),
+    verdictBar(folder),
+    element("span", "figure", withCommas(sum(folder.verdicts)))));
+  const legend = Object.entries(overview.verdicts).map(([verdict, count]) =>
+    link(searchAddress(atom("verdict", verdict)), "",
+      element("span", `swatch ${verdict}`), `${verdict} `, element("span", "faint", withCommas(count))));
+  return [
+    rows.length > 0 ? element("div", "chart", rows) : element("p", "faint", "The tree holds no module."),
+    element("p", "legend", legend),
+    largest.length > ROWS && link(`/xref/${overview.address}/`, "more", `All ${counted(overview.folders.length, "folder")}`),
+  ];
+}
+
+/** @param {AbortSignal} signal */
+async function intrinsics(signal) {
+  const { counts } = await get("/api/top", parameters({ subject: "intrinsic", limit: ROWS }), signal);
+  const rows = counts.map(({ name, count }) =>
+    ({ name, href: searchAddress(atom("intrinsic", name.replace(/^llvm\./, ""))), value: count }));
+  return [rows.length > 0 ? barChart(rows, "plain") : element("p", "faint", "No file calls an intrinsic.")];
+}
+
+/** @param {AbortSignal} signal */
+async function coverage(signal) {
+  const rules = await get("/api/rules", parameters({ limit: ROWS }), signal);
+  return [...coverageChart(rules, ROWS), link("/rules", "more", `All ${counted(rules.total, "triggered rule")}`)];
+}
+
+/**
+ * @param {URL} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<View>}
+ */
+export async function overviewView(url, signal) {
+  const overview = await get("/api/overview", "", signal);
+  const statuses = ["unexpected", "unknown", "expected", "ok"].map((status) => {
+    const count = overview.statuses[status] ?? 0;
+    return link(searchAddress(atom("status", status)), `tile ${count > 0 ? status : ""}`,
+      element("strong", "", withCommas(count)), status);
+  });
+  const node = sheet(
+    element("header", "heading",
+      element("h1", "", overview.path ? trail(overview) : "Overview"),
+      element("span", "faint", `${counted(overview.files, "file")} · ${sizeInWords(overview.bytes)} · `,
+        `${counted(sum(overview.verdicts), "module")}, judged by LLVM ${overview.llvm}`)),
+    element("div", "tiles", statuses),
+    element("div", "cards",
+      card("Unexpected failures by cause", "files", causes(overview)),
+      card("Verdicts by folder", "modules", folders(overview)),
+      card("Most used intrinsics", "calls", intrinsics(signal)),
+      card("Rule coverage", "", coverage(signal))),
+    element("p", "examples", element("span", "faint", "Try"),
+      EXAMPLES.map((query) => link(searchAddress(query), "", query)),
+      link(`/match?${parameters({ pattern: EXAMPLE_PATTERN })}`, "", EXAMPLE_PATTERN)));
+  return { title: "", query: "", node };
+}

@@ -1,0 +1,129 @@
+// The search box: it searches as one types, and completes the word at the caret.
+import { get } from "./api.js";
+import { go, parameters, searchAddress } from "./addresses.js";
+import { byId, element } from "./dom.js";
+
+const PAUSE_MS = 90;
+const PLACEHOLDERS = {
+  text: "Search: token, op:select, intrinsic:memcpy, /regex/ …",
+  pattern: "Match instructions: zext(icmp(_, _))",
+};
+
+const form = byId("search", HTMLFormElement);
+const mode = byId("mode", HTMLSelectElement);
+const list = byId("completions", HTMLUListElement);
+export const box = byId("query", HTMLInputElement);
+
+/** @type {string[]} */
+let completions = [];
+let chosen = -1;
+let pause = 0;
+let asking = new AbortController();
+/** The address that typing last led to. The next key replaces it, so Back skips half-typed queries. */
+let typedAddress = "";
+
+const isPattern = () => mode.value === "pattern";
+
+/** @returns {Extent} */
+function wordAtCaret() {
+  const caret = box.selectionStart ?? 0;
+  const word = (isPattern() ? /(?<![%@\w.])[\w.]*$/ : /\w[\w.:/-]*$/).exec(box.value.slice(0, caret));
+  return [word?.index ?? caret, caret];
+}
+
+function search() {
+  clearTimeout(pause);
+  pause = 0;
+  const query = box.value.trim();
+  const address = isPattern() ? `/match?${parameters({ pattern: query })}` : searchAddress(query);
+  go(query ? address : "/", { replace: location.href === typedAddress });
+  typedAddress = location.href;
+}
+
+/** @param {number} place -1 for none */
+function choose(place) {
+  chosen = place;
+  [...list.children].forEach((item, number) => (item.ariaSelected = `${number === place}`));
+  box.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
+}
+
+/** @param {Replies["/api/complete"]["completions"]} offered */
+function offer(offered) {
+  asking.abort();
+  completions = offered.map(({ text }) => text);
+  list.replaceChildren(...offered.map(({ text, note }, place) =>
+    element("li", { id: `completion-${place}`, role: "option", onclick: () => accept(place) },
+      element("code", "", text), element("span", "faint", note))));
+  list.hidden = offered.length === 0;
+  box.ariaExpanded = `${!list.hidden}`;
+  choose(-1);
+}
+
+function complete() {
+  const word = box.value.slice(...wordAtCaret());
+  if (!word && (box.value || isPattern())) return offer([]);
+  asking.abort();
+  asking = new AbortController();
+  get("/api/complete", parameters({ word, pattern: `${isPattern()}` }), asking.signal).then(
+    (reply) => offer(reply.completions[0]?.text === word ? [] : reply.completions),
+    () => undefined); // the search itself says so if the server is gone
+}
+
+/** @param {number} place */
+function accept(place) {
+  const text = completions[place];
+  box.setRangeText(text, ...wordAtCaret(), "end");
+  offer([]);
+  if (text.endsWith(":")) complete();
+  else search();
+}
+
+/**
+ * @param {string} key
+ * @returns {boolean} whether the completions took it
+ */
+function steer(key) {
+  if (list.hidden) return false;
+  if (key === "ArrowDown" && chosen < completions.length - 1) choose(chosen + 1);
+  else if (key === "ArrowUp") choose(Math.max(chosen - 1, -1));
+  else if (key === "Tab" || (key === "Enter" && chosen >= 0)) accept(Math.max(chosen, 0));
+  else if (key === "Escape") offer([]);
+  else return false;
+  return true;
+}
+
+/**
+ * Shows what a view searched for, unless the box is where that came from.
+ * @param {string | undefined} query
+ */
+export function showQuery(query) {
+  if (query === undefined || pause || (location.href === typedAddress && document.activeElement === box)) return;
+  box.value = query;
+  mode.value = new URLSearchParams(location.search).has("pattern") ? "pattern" : "text";
+  box.placeholder = PLACEHOLDERS[isPattern() ? "pattern" : "text"];
+}
+
+export function startSearchBox() {
+  box.placeholder = PLACEHOLDERS.text;
+  box.addEventListener("input", () => {
+    clearTimeout(pause);
+    pause = setTimeout(search, PAUSE_MS);
+    complete();
+  });
+  box.addEventListener("keydown", (event) => {
+    if (!event.isComposing && !event.shiftKey && steer(event.key)) event.preventDefault();
+  });
+  box.addEventListener("blur", () => offer([]));
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
+  mode.addEventListener("change", () => {
+    box.placeholder = PLACEHOLDERS[isPattern() ? "pattern" : "text"];
+    box.focus();
+    if (box.value) search();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    offer([]);
+    search();
+    typedAddress = "";
+  });
+}

@@ -27,7 +27,7 @@ FileText::FileText(const std::string& absolute, const Limits& limits, FileConten
 void FileText::disassemble(const Index* index) {
   if (kind_ != FileKind::bitcode)
     return;
-  if (index && indexed_) {
+  if (index && indexed_ && indexed_->document_count > 0) {
     try {
       const Segment& segment = index->segments().at(indexed_->segment);
       for (uint32_t i = 0; i < indexed_->document_count; ++i)

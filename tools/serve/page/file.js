@@ -27,8 +27,8 @@ function moduleLine(file, { part, variant, verdict, status, reason, diagnostics 
     badge(verdict),
     status !== "ok" && badge(status),
     (part || variant) && element("code", "", [part, variant].filter(Boolean).join(" · ")),
-    line ? link(fileAddress(place, line), "", `line ${line}`) : null,
-    reason && element("span", "faint", reason));
+    reason && element("span", "faint", reason),
+    line ? link(fileAddress(place, line), "", `Go to line ${line}`) : null);
 }
 
 /**

@@ -33,7 +33,7 @@ export async function pathView(url, signal) {
   const page = { start: url.searchParams.get("start"), limit: ENTRIES_A_PAGE };
   const listing = await get("/api/files", parameters(page, `path=${address}`), signal);
   const path = new URLSearchParams(`path=${address}`).get("path") ?? "";
-  if (listing.entries[0]?.address.split("/").length === path.split("/").length && path) return fileView(url, signal);
+  if (listing.entries[0]?.path === path) return fileView(url, signal);
   const node = sheet(
     element("header", "heading",
       element("h1", "", path ? trail({ path, address }) : "Files"),

@@ -33,7 +33,7 @@ function causes({ causes: all }) {
     href: searchAddress(`status:unexpected ${atom(field, name)}`),
     value: files,
   }));
-  const rest = link(searchAddress("status:unexpected"), "more", `All ${counted(all.length, "cause")}`);
+  const rest = link(searchAddress("status:unexpected"), "more", `The files of all ${counted(all.length, "cause")}`);
   return [barChart(rows, "unexpected"), all.length > ROWS && rest];
 }
 

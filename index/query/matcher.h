@@ -2,8 +2,8 @@
 #pragma once
 
 #include "index/lex/ir_reader.h"
+#include "index/lex/literal.h"
 #include "index/lex/regions.h"
-#include "index/query/literal.h"
 #include "index/query/query.h"
 
 #include <memory>

@@ -1,7 +1,7 @@
 // Asks a segment of the index which blocks can meet a group's requirements.
 #pragma once
 
-#include "index/query/literal.h"
+#include "index/lex/literal.h"
 #include "index/store/segment.h"
 
 #include <optional>
@@ -11,6 +11,9 @@ namespace irscan {
 
 /// Nothing when the index cannot narrow them down at all. Throws DamagedData.
 std::optional<BlockList> narrow(const Segment& segment, const Requirements& requirements);
+
+/// Whether `narrow` may have to search all terms for a fragment, rather than look some up.
+bool searches_dictionary(const Requirements& requirements);
 
 /// The terms that `narrow` chooses from: `*call* & (zext | sext*)`.
 std::string describe_terms(const Requirements& requirements);

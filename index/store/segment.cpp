@@ -1,12 +1,12 @@
 #include "index/store/segment.h"
 
+#include "index/lex/literal.h"
 #include "index/store/postings.h"
 #include "index/store/segment_format.h"
 
 #include <zstd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <ranges>
 
 namespace irscan {
@@ -151,16 +151,14 @@ BlockList Segment::blocks_with_fragment(std::string_view fragment, Position posi
     for (uint32_t group = group_of(fragment); group <= last; ++group)
       search_group(group);
   } else if (group_count() > 0) {
-    const std::string needle = std::string(fragment) + (position == Position::suffix ? "\n" : "");
+    const LiteralFinder finder(
+        {.text = std::string(fragment), .ends_token = position == Position::suffix});
     const std::string_view terms = file_.read(section::terms);
     const auto starts = file_.elements<TermGroup>(section::groups, 0, group_count() + 1);
     for (uint32_t group = 0; group < group_count(); ++group) {
-      const std::string_view rest =
-          terms.substr(std::min<size_t>(starts[group].term_offset, terms.size()));
-      const void* hit = memmem(rest.data(), rest.size(), needle.data(), needle.size());
-      if (hit == nullptr)
+      const size_t offset = finder.find(terms, starts[group].term_offset);
+      if (offset == std::string_view::npos)
         break;
-      const size_t offset = static_cast<const char*>(hit) - terms.data();
       while (group + 1 < group_count() && starts[group + 1].term_offset < offset)
         ++group;
       search_group(group);

@@ -1,6 +1,6 @@
 // The layout of a segment, and the writer that lays it out. It is a CheckedFile of these sections:
 //
-//   terms      "\n", then every term and a "\n", in byte order. One memmem over it finds all the
+//   terms      "\n", then every term and a "\n", in byte order. One search of it finds all the
 //              terms that hold a fragment, which is why no trigram index is needed.
 //   postings   for each term in that order, the size of its list as a varint, then the list
 //   groups     a TermGroup for every 16th term, and one for the end; searched by bisection

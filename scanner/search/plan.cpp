@@ -2,7 +2,10 @@
 
 #include "index/query/narrow.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace irscan {
@@ -50,19 +53,24 @@ private:
   }
 
   std::optional<uint64_t> find_blocks(uint32_t group) {
+    const Requirements& requirements = groups()[group].requirements;
+    const std::vector<Segment>& segments = index_->segments();
+    std::vector<std::optional<BlockList>> blocks(segments.size());
+    auto narrow_segment = [&](size_t i) { blocks[i] = narrow(segments[i], requirements); };
+    // Looking a term up is over before another thread could have started.
+    if (segments.size() > 1 && searches_dictionary(requirements))
+      tbb::parallel_for(size_t{0}, segments.size(), narrow_segment);
+    else
+      std::ranges::for_each(std::views::iota(size_t{0}, segments.size()), narrow_segment);
+    if (!std::ranges::all_of(blocks, [](const auto& found) { return found.has_value(); }))
+      return std::nullopt;
+
     const size_t known = sightings_.size();
-    for (uint32_t number = 0; number < index_->segments().size(); ++number) {
-      const Segment& segment = index_->segments()[number];
-      const std::optional<BlockList> blocks = narrow(segment, groups()[group].requirements);
-      if (!blocks) {
-        sightings_.resize(known);
-        return std::nullopt;
-      }
-      for (const uint32_t block : *blocks)
-        if (const uint32_t file = index_->file_of(number, segment.block(block).document);
+    for (uint32_t number = 0; number < segments.size(); ++number)
+      for (const uint32_t block : *blocks[number])
+        if (const uint32_t file = index_->file_of(number, segments[number].block(block).document);
             file != no_entry)
           sightings_.push_back({file, block, group});
-    }
     return sightings_.size() - known;
   }
 
@@ -107,8 +115,7 @@ private:
       const bool is_known = index_ && file.unchanged && file.entry != no_entry &&
                             (root.path != file.path || index_->file(file.entry).document_count > 0);
       if (!is_known || is_possible[file.entry] || !is_described(index_->file(file.entry)))
-        consider(root, file.path, file.stamp,
-                 is_known ? file.entry : no_entry);
+        consider(root, file.path, file.stamp, is_known ? file.entry : no_entry);
     }
   }
 

@@ -1,4 +1,4 @@
-#include "index/query/literal.h"
+#include "index/lex/literal.h"
 
 #include "index/lex/characters.h"
 

@@ -24,12 +24,31 @@ struct Comparison {
   IRSCAN_FIELDS(as_written, facts, difference)
 };
 
+/// Whether LLVM kept the name and the signature of a declared intrinsic.
+bool is_kept(const IrStatement& declaration, const llvm::Module& module) {
+  const llvm::Function* function = module.getFunction(declaration.defined()->name());
+  if (!function)
+    return false;
+  std::string written;
+  for (const IrTokens type : types_of(declaration))
+    written += spell_type(type);
+  std::string kept;
+  llvm::raw_string_ostream stream(kept);
+  for (const llvm::Type* type : function->getFunctionType()->subtypes())
+    type->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
+  return written == kept;
+}
+
 bool was_upgraded(std::string_view text, const llvm::Module& module) {
   std::map<std::string, size_t> mentions;
   IrReader reader(text);
-  while (const IrStatement* statement = reader.next())
+  while (const IrStatement* statement = reader.next()) {
+    if (statement->kind == IrStatement::Kind::declare &&
+        statement->defined()->written_name().starts_with("llvm.") && !is_kept(*statement, module))
+      return true;
     if (const std::string_view name = called_intrinsic(*statement); !name.empty())
       ++mentions[std::string(intrinsic_base_name(name))];
+  }
   for (const llvm::Function& function : module)
     if (function.isIntrinsic())
       for (const llvm::Use& use : function.uses())

@@ -1,12 +1,12 @@
 // check_lexer PATH...: holds op:, intrinsic: and xref against LLVM on every module that it parses.
 //
-// LLVM rewrites calls of old intrinsics as it reads them. A module that has any is compared as
+// LLVM rewrites calls of old intrinsics as it reads them. A module that may have any is compared as
 // LLVM prints it, as bitcode is; all others as they are written.
 #include "llvm_oracle.h"
 
 #include "scanner/fence/fence.h"
 #include "scanner/fence/worker_process.h"
-#include "scanner/modules/containers.h"
+#include "scanner/inputs/containers.h"
 #include "scanner/modules/load.h"
 #include "scanner/tree/walk.h"
 #include "support/paths.h"
@@ -39,16 +39,24 @@ bool is_kept(const IrStatement& declaration, const llvm::Module& module) {
   return written == kept;
 }
 
-bool was_upgraded(std::string_view text, const llvm::Module& module) {
+bool may_be_upgraded(std::string_view text, const llvm::Module& module) {
   std::map<std::string, size_t> mentions;
+  std::map<std::string_view, bool> undeclared;
   IrReader reader(text);
   while (const IrStatement* statement = reader.next()) {
-    if (statement->kind == IrStatement::Kind::declare &&
-        statement->defined()->written_name().starts_with("llvm.") && !is_kept(*statement, module))
-      return true;
-    if (const std::string_view name = called_intrinsic(*statement); !name.empty())
-      ++mentions[std::string(intrinsic_base_name(name))];
+    const IrToken* name = statement->defined();
+    if (name && name->text.starts_with("@llvm.") && statement->kind != IrStatement::Kind::entity) {
+      if (!is_kept(*statement, module))
+        return true;
+      undeclared[name->written_name()] = false;
+    }
+    if (const std::string_view callee = called_intrinsic(*statement); !callee.empty()) {
+      ++mentions[std::string(intrinsic_base_name(callee))];
+      undeclared.try_emplace(callee, true);
+    }
   }
+  if (std::ranges::any_of(undeclared, [](const auto& entry) { return entry.second; }))
+    return true;
   for (const llvm::Function& function : module)
     if (function.isIntrinsic())
       for (const llvm::Use& use : function.uses())
@@ -63,7 +71,7 @@ Comparison compare(const bool& is_bitcode, std::string_view bytes) {
   if (!loaded.module())
     return {};
   const llvm::Module& module = *loaded.module();
-  const bool as_written = !is_bitcode && !was_upgraded(bytes, module);
+  const bool as_written = !is_bitcode && !may_be_upgraded(bytes, module);
   std::string printed;
   if (llvm::raw_string_ostream stream(printed); !as_written)
     module.print(stream, nullptr);

@@ -7,6 +7,8 @@ namespace {
 
 /// Longer template arguments are taken for comparisons, which keeps `a < b < c ...` linear.
 constexpr size_t longest_template_arguments = 200;
+/// Likewise for `if (...) ... else if (...) ...`, each link of which may ask for its end.
+constexpr size_t longest_statement_chain = 256;
 
 bool is_pointer_mark(const CToken& token) {
   return token.is("*") || token.is("&") || token.is("&&") || token.is("^") || token.is("...");
@@ -175,8 +177,8 @@ size_t expression_end(const CSource& source, size_t place) {
   return place;
 }
 
-size_t statement_end(const CSource& source, size_t place) {
-  for (size_t open_ifs = 0;;) {
+std::optional<size_t> statement_end(const CSource& source, size_t place) {
+  for (size_t open_ifs = 0, steps = 0; steps < longest_statement_chain; ++steps) {
     const CToken& token = source[place];
     const size_t condition = place + (source[place + 1].is("constexpr") ? 2 : 1);
     if ((token.is("if") || token.is("for") || token.is("while") || token.is("switch")) &&
@@ -195,6 +197,7 @@ size_t statement_end(const CSource& source, size_t place) {
     --open_ifs;
     place += 2;
   }
+  return std::nullopt;
 }
 
 } // namespace irscan

@@ -3,6 +3,7 @@
 
 #include "index/lex/c_source.h"
 
+#include <optional>
 #include <vector>
 
 namespace irscan {
@@ -20,8 +21,9 @@ std::vector<size_t> read_declaration(const CSource& source, size_t place, Declar
 /// The place of the comma, semicolon or closing bracket that ends the expression at `place`.
 size_t expression_end(const CSource& source, size_t place);
 
-/// The place of the last token of the statement that starts at `place`.
-size_t statement_end(const CSource& source, size_t place);
+/// The place of the last token of the statement that starts at `place`; nothing if that is a
+/// chain of hundreds of `if` or `for` without braces around them.
+std::optional<size_t> statement_end(const CSource& source, size_t place);
 
 /// Whether a word starts a statement or an expression, and so no declaration.
 bool is_statement_keyword(const CToken& token);

@@ -123,8 +123,8 @@ private:
     for (const size_t name : names_declared_at(open + 1, site)) {
       // The range of a `for` is worked out before its variable exists.
       const size_t first = source_[first_end].is(")") ? first_end : name;
-      declared_[name] = {first,
-                         statement_end(source_, is_catch ? source_.partner(open) + 1 : keyword)};
+      const auto last = statement_end(source_, is_catch ? source_.partner(open) + 1 : keyword);
+      declared_[name] = {first, last.value_or(blocks_.empty() ? source_.size() : blocks_.back())};
     }
   }
 

@@ -4,7 +4,10 @@
 #include "index/lit/text.h"
 #include "index/query/spelling.h"
 
+#include <llvm/TargetParser/Triple.h>
+
 #include <algorithm>
+#include <set>
 
 namespace irscan {
 namespace {
@@ -36,6 +39,8 @@ bool is_rule(const Atom& atom, std::string_view id) {
 bool module_meets(const Atom& atom, const ModuleResult& module) {
   if (atom.field == Field::verdict)
     return name_of(module.verdict) == atom.value;
+  if (atom.field == Field::triple)
+    return is_part_of(atom, module.triple);
   if (atom.field == Field::status)
     return name_of(module.status) == atom.value;
   return std::ranges::any_of(module.diagnostics, [&](const Diagnostic& diagnostic) {
@@ -53,9 +58,10 @@ bool file_meets(const Atom& atom, const FileFacts& file) {
   if (atom.field == Field::pass)
     return std::ranges::any_of(passes_of(*file.record),
                                [&](std::string_view pass) { return is_name_of(atom, pass); });
-  if (atom.field == Field::triple)
-    return std::ranges::any_of(triples_of(*file.record),
-                               [&](std::string_view triple) { return is_part_of(atom, triple); });
+  if (atom.field == Field::triple &&
+      std::ranges::any_of(split_at_blanks(file.record->triples),
+                          [&](std::string_view triple) { return is_part_of(atom, triple); }))
+    return true;
   return std::ranges::any_of(
       file.record->modules, [&](const ModuleResult& module) { return module_meets(atom, module); });
 }
@@ -68,8 +74,11 @@ std::vector<std::string_view> passes_of(const FileRecord& record) {
 
 std::vector<std::string_view> triples_of(const FileRecord& record) {
   std::vector<std::string_view> triples = split_at_blanks(record.triples);
+  std::set<std::string> applied; // a module has its RUN line's triple in the normal form
+  for (const std::string_view triple : triples)
+    applied.insert(llvm::Triple::normalize(triple));
   for (const ModuleResult& module : record.modules)
-    if (!module.triple.empty())
+    if (!module.triple.empty() && !applied.contains(module.triple))
       triples.emplace_back(module.triple);
   std::ranges::sort(triples);
   triples.erase(std::unique(triples.begin(), triples.end()), triples.end());

@@ -43,7 +43,7 @@ public:
   SiteNumbers find(const Diagnostic& diagnostic) {
     const auto [known, is_new] = by_message_.try_emplace(diagnostic.message);
     if (is_new)
-      known->second = sites_printing(StringRef(diagnostic.message).rtrim());
+      known->second = sites_printing(diagnostic.message);
     SiteNumbers found = known->second;
 
     // Sites that share a message can often be told apart by what the diagnostic is about.
@@ -73,7 +73,9 @@ private:
     SiteNumbers best;
     size_t most_fixed = 0;
     for (const auto [number, site] : llvm::enumerate(sites_)) {
-      if (!can_print(site.message, message))
+      // A blank at the end is either the site's own, which it has lost, or stands before an empty
+      // gap.
+      if (!can_print(site.message, message) && !can_print(site.message, message.rtrim()))
         continue;
       const size_t fixed =
           site.message.size() - StringRef(site.message).count(message_gap) * message_gap.size();

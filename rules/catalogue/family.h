@@ -30,10 +30,12 @@ enum class Family : uint8_t {
 };
 
 constexpr std::array<std::string_view, 18> family_names = {
-    "intrinsic calls", "calls",     "attributes",   "dominance", "debug info",
-    "TBAA",            "metadata",  "exceptions",   "convergence", "memory access",
-    "control flow",    "operators", "every instruction", "functions", "globals and module",
-    "constants",       "setup",     "other"};
+    "intrinsic calls",   "calls",        "attributes",
+    "dominance",         "debug info",   "TBAA",
+    "metadata",          "exceptions",   "convergence",
+    "memory access",     "control flow", "operators",
+    "every instruction", "functions",    "globals and module",
+    "constants",         "setup",        "other"};
 constexpr std::string_view name_of(Family family) { return family_names.at(size_t(family)); }
 
 /// The family of a function of the verifier, such as "Verifier::visitLoadInst". It goes by words in

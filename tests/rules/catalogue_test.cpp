@@ -117,6 +117,12 @@ TEST(Catalogue, TheNodeOrIntrinsicTellsSharedSitesApart) {
               ElementsAre(3));
 }
 
+TEST(Catalogue, AGapMayBeEmpty) {
+  const Diagnostic diagnostic{.rule = "verifier/bad-value", .message = "bad value: "};
+  const auto sites = read_check_sites(R"(void f() { Check(a, "bad value: " + S); })");
+  EXPECT_EQ(make_catalogue({{.diagnostic = diagnostic}}, sites).tied_diagnostics, 1U);
+}
+
 TEST(Catalogue, AGapFitsOnlyWhatNoFixedMessageDoes) {
   EXPECT_THAT(catalogue_with({.message = "bad operand"}).rules[0].sites, ElementsAre(2, 3));
   EXPECT_THAT(catalogue_with({.message = "odd operand"}).rules[0].sites, ElementsAre(4));

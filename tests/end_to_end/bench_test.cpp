@@ -1,5 +1,6 @@
 // irscan bench. Nothing here depends on how long anything takes.
 #include "helpers/reports.h"
+#include "helpers/usage_errors.h"
 #include "rules/cost/builtins.h"
 #include "rules/cost/shapes.h"
 
@@ -122,17 +123,12 @@ TEST(Bench, NamesWhatIsWrong) {
   const Sandbox box;
   box.write("scan.json", R"({"modules": []})");
   box.write("old.json", baseline_of(100));
-  const std::pair<Words, const char*> cases[] = {
-      {{"bench", "--filter=("}, "--filter"},
-      {{"bench", "--filter=nothing-like-it"}, "no benchmark matches"},
-      {{"bench", "--baseline=scan.json"}, "cannot use scan.json as a baseline"},
-      {{"bench", "--baseline=old.json", "--filter=gcread"}, "no benchmark to compare"},
-      {{"bench", "missing"}, "missing"}};
-  for (const auto& [arguments, message] : cases) {
-    const RunResult result = box.irscan(arguments);
-    EXPECT_EQ(result.exit_code, 2) << message;
-    EXPECT_THAT(result.err, HasSubstr(message));
-  }
+  expect_usage_errors(
+      box, {{{"bench", "--filter=("}, "--filter"},
+            {{"bench", "--filter=nothing-like-it"}, "no benchmark matches"},
+            {{"bench", "--baseline=scan.json"}, "cannot use scan.json as a baseline"},
+            {{"bench", "--baseline=old.json", "--filter=gcread"}, "no benchmark to compare"},
+            {{"bench", "missing"}, "missing"}});
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 // irscan rules.
 #include "helpers/reports.h"
+#include "helpers/usage_errors.h"
 
 #include <gmock/gmock.h>
 
@@ -72,17 +73,11 @@ TEST_F(Rules, ReadsChangedFilesAndNamedPaths) {
 
 TEST_F(Rules, NamesWhatIsWrong) {
   box.write("other.cpp", "int main() {}");
-  const std::pair<Words, const char*> cases[] = {
-      {{"rules", "dominate"}, dominance},
-      {{"rules", "--source", "missing.cpp"}, "cannot read missing.cpp"},
-      {{"rules", "--source", "other.cpp"}, "other.cpp has no check in it"},
-      {{"rules", "--no-index"}, "no index"},
-      {{"rules", "-", "--uncovered"}, "needs the verifier's source"}};
-  for (const auto& [arguments, message] : cases) {
-    const RunResult result = box.irscan(arguments);
-    EXPECT_EQ(result.exit_code, 2) << message;
-    EXPECT_THAT(result.err, HasSubstr(message));
-  }
+  expect_usage_errors(box, {{{"rules", "dominate"}, dominance},
+                            {{"rules", "--source", "missing.cpp"}, "cannot read missing.cpp"},
+                            {{"rules", "--source", "other.cpp"}, "other.cpp has no check in it"},
+                            {{"rules", "--no-index"}, "no index"},
+                            {{"rules", "-", "--uncovered"}, "needs the verifier's source"}});
 }
 
 } // namespace

@@ -130,7 +130,7 @@ void SourceMap::record_added(const llvm::DbgRecord& record) {
 
 void SourceMap::add_top_level(const llvm::Module& module) {
   const char* function_start = nullptr;
-  for (Tokens tokens(text_.data(), text_, sources_, parser_); !tokens.at_end();) {
+  for (Tokens tokens(text_.begin(), text_, sources_, parser_); !tokens.at_end();) {
     const char* place = tokens.place();
     const void* object = nullptr;
     bool is_global = false;

@@ -36,8 +36,9 @@ protected:
     std::string escaped;
     for (const unsigned char byte : bytes)
       escaped += fmt::format("\\{:02x}", byte);
-    box.write("embed.ll", fmt::format(R"(@m = constant [{} x i8] c"{}", section "{}", align 1)",
-                                      bytes.size(), escaped, section));
+    box.write("embed.ll",
+              fmt::format(R"(@m = private constant [{} x i8] c"{}", section "{}", align 1)",
+                          bytes.size(), escaped, section));
     run("llc -filetype=obj embed.ll -mtriple=" + triple + " -o " + object);
   }
 
@@ -78,8 +79,9 @@ TEST_F(BitcodeInputs, ArchivesOfEveryKind) {
   box.write("note.txt", "odd");
   run("cp bad.o a-name-too-long-for-the-header.o");
   for (const std::string format : {"gnu", "bsd", "darwin", "coff"}) {
-    run("llvm-ar qcS --format=" + format + " " + format +
-        " good.o note.txt a-name-too-long-for-the-header.o good.o");
+    run(fmt::format(
+        "llvm-ar qcS --format={0} {0} good.o note.txt a-name-too-long-for-the-header.o good.o",
+        format));
     EXPECT_THAT(parts(format),
                 ElementsAre("good.o", "a-name-too-long-for-the-header.o", "good.o #2"));
     EXPECT_THAT(verdicts(format), ElementsAre("valid", "invalid", "valid"));
@@ -88,10 +90,10 @@ TEST_F(BitcodeInputs, ArchivesOfEveryKind) {
 
 TEST_F(BitcodeInputs, SectionsOfEveryObjectFormat) {
   const std::pair<const char*, const char*> objects[] = {
-      {".llvmbc", "x86_64-linux"},         {".llvm.lto", "i686-linux"},
-      {".llvmbc", "powerpc64-linux"},      {"__LLVM,__bitcode", "arm64-apple-macosx"},
-      {"__LLVM,__bitcode", "i386-darwin"}, {".llvmbc", "x86_64-windows-msvc"},
-      {".llvmbc", "wasm32-wasi"}};
+      {".llvmbc", "x86_64-linux"},          {".llvm.lto", "i686-linux"},
+      {".llvmbc", "powerpc64-linux"},       {"__LLVM,__bitcode", "arm64-apple-macosx"},
+      {"__LLVM,__bitcode", "i386-darwin"},  {".llvmbc", "x86_64-windows-msvc"},
+      {".llvmbc", "wasm32-unknown-unknown"}};
   for (const auto& [section, triple] : objects) {
     embed("bad.o", section, triple, "object");
     EXPECT_THAT(verdicts("object"), ElementsAre("invalid")) << triple;
@@ -116,9 +118,9 @@ TEST_F(BitcodeInputs, DamageNeverLeadsOutsideTheFile) {
   embed("good.o", ".llvmbc", "x86_64-linux", "elf");
   embed("good.o", "__LLVM,__bitcode", "arm64-apple-macosx", "mach-o");
   embed("good.o", ".llvmbc", "x86_64-windows-msvc", "coff");
-  embed("good.o", ".llvmbc", "wasm32-wasi", "wasm");
+  embed("good.o", ".llvmbc", "wasm32-unknown-unknown", "wasm");
   run("llvm-cat good.o good.o -o two && llvm-ar qcS --format=bsd archive elf two");
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same in every run
   for (const char* name : {"elf", "mach-o", "coff", "wasm", "two", "archive"}) {
     const std::string original = box.read(name);
     for (int round = 0; round < 2000; ++round) {

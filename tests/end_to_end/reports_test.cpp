@@ -13,11 +13,12 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-const std::string valid = "@g = global i8 0\n";
-const std::string self_use = "define void @f() {\n  %x = add i8 %x, 1\n  ret void\n}\n";
-const std::string undefined = "define i8 @f() {\n  ret i8 %x\n}\n";
-const std::string bad_intrinsic = "declare i8 @llvm.trap()\n"
-                                  "define void @f() {\n  call i8 @llvm.trap()\n  ret void\n}\n";
+constexpr std::string_view valid = "@g = global i8 0\n";
+constexpr std::string_view self_use = "define void @f() {\n  %x = add i8 %x, 1\n  ret void\n}\n";
+constexpr std::string_view undefined = "define i8 @f() {\n  ret i8 %x\n}\n";
+constexpr std::string_view bad_intrinsic =
+    "declare i8 @llvm.trap()\n"
+    "define void @f() {\n  call i8 @llvm.trap()\n  ret void\n}\n";
 
 RunResult scan(const Sandbox& box, Words arguments) {
   arguments.emplace_back("--no-index");
@@ -80,7 +81,7 @@ TEST(Sarif, HasWhatServicesRead) {
   const Sandbox box;
   box.write("t/a b.ll", "define i8 @f() {\n  ret i8 /* é */ %x\n}\n");
   box.write("t/fine.ll", valid);
-  box.write("t/meant.ll", "; RUN: not llvm-as %s\n" + undefined);
+  box.write("t/meant.ll", "; RUN: not llvm-as %s\n" + std::string(undefined));
   const RunResult result = scan(box, {box.path("t"), "--report=sarif"});
   EXPECT_EQ(json_at(result, "version"), "2.1.0");
   EXPECT_THAT(json_each(result, "runs/0/results", "ruleId"),
@@ -95,7 +96,7 @@ TEST(Sarif, HasWhatServicesRead) {
 TEST(Sarif, FingerprintsSurviveAMove) {
   const Sandbox box;
   box.write("old/a.ll", self_use);
-  box.write("new/a.ll", "; a new line\n" + self_use);
+  box.write("new/a.ll", "; a new line\n" + std::string(self_use));
   box.write("other/a.ll", undefined);
   const auto fingerprint = [&](const char* root) {
     return json_at(scan(box, {root, "--report=sarif"}), "runs/0/results/0/partialFingerprints");
@@ -126,7 +127,7 @@ protected:
     box.write("new/breaks.ll", self_use);
     box.write("new/changes.ll", undefined);
     box.write("new/mended.ll", valid);
-    box.write("new/sub/stays.ll", "\n\n" + self_use);
+    box.write("new/sub/stays.ll", "\n\n" + std::string(self_use));
     box.write("new/added.ll", undefined);
   }
 

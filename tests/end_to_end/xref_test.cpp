@@ -15,7 +15,7 @@ std::string lines(std::string_view name, std::string_view text, Words arguments)
   return line_numbers_in(box.irscan(arguments));
 }
 
-constexpr std::string_view ir = R"(%x = type { i32 }
+constexpr std::string_view xref_sample = R"(%x = type { i32 }
 @x = global ptr blockaddress(@f, %"the end")
 define i32 @f(i32 %x, i32) #0 {
   %p = alloca %x ; %x
@@ -34,15 +34,15 @@ attributes #0 = { nounwind }
 )";
 
 TEST(Xref, FollowsTheScopesOfIr) {
-  EXPECT_EQ(lines("a.ll", ir, {"a.ll:3:19"}), "3 6 7");
-  EXPECT_EQ(lines("a.ll", ir, {"a.ll:4:16"}), "1 4");
-  EXPECT_EQ(lines("a.ll", ir, {"x", "a.ll", "--function", "g"}), "12 13");
-  EXPECT_EQ(lines("a.ll", ir, {"@x", "a.ll"}), "2 13 16");
-  EXPECT_EQ(lines("a.ll", ir, {"@x", "a.ll", "--function", "@g"}), "2 13");
-  EXPECT_EQ(lines("a.ll", ir, {"the end", "a.ll"}), "2 8 9");
-  EXPECT_EQ(lines("a.ll", ir, {"!0", "a.ll"}), "7 13 16");
-  EXPECT_EQ(lines("a.ll", ir, {"#0", "a.ll"}), "3 12 15");
-  EXPECT_EQ(lines("a.ll", ir, {"%0", "a.ll"}), "3 10");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"a.ll:3:19"}), "3 6 7");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"a.ll:4:16"}), "1 4");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"x", "a.ll", "--function", "g"}), "12 13");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"@x", "a.ll"}), "2 13 16");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"@x", "a.ll", "--function", "@g"}), "2 13");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"the end", "a.ll"}), "2 8 9");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"!0", "a.ll"}), "7 13 16");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"#0", "a.ll"}), "3 12 15");
+  EXPECT_EQ(lines("a.ll", xref_sample, {"%0", "a.ll"}), "3 10");
 }
 
 TEST(Xref, KeepsThePartsOfATestApart) {

@@ -158,7 +158,7 @@ private:
   }
 
   /// Whether a line under a prefix that nothing else vouches for looks like a check.
-  static bool looks_like_check(const LeadingWord& comment) {
+  bool looks_like_check(const LeadingWord& comment) const {
     const std::string_view word = comment.word;
     const std::string_view pattern = *pattern_of(comment);
     if (word.starts_with("CHECK") ||
@@ -167,9 +167,10 @@ private:
     const bool is_set_like_one =
         comment.follows_marker && !comment.is_remark && !comment.follows_code && !pattern.empty() &&
         is_white_space(comment.rest[comment.rest.find(':') + 1]) && !pattern.ends_with('.');
-    return is_set_like_one && word.size() > 1 && word[0] >= 'A' && word[0] <= 'Z' &&
-           word == in_upper_case(word) && !is_remark_label(word) && !is_prose(pattern) &&
-           typo_distance(word, "RUN", 1) > 1 && !contains_text(pattern, "%s ");
+    return !prefixes_.empty() && is_set_like_one && word.size() > 1 && word[0] >= 'A' &&
+           word[0] <= 'Z' && word == in_upper_case(word) && !is_remark_label(word) &&
+           !is_prose(pattern) && typo_distance(word, "RUN", 1) > 1 &&
+           !contains_text(pattern, "%s ");
   }
 
   /// As when `sed` strips it to bring lines to life.

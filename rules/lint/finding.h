@@ -60,7 +60,7 @@ struct Finding {
   uint32_t column = 0;
   std::string message; ///< holds no line number, so that a baseline outlasts edits
   std::string fix;     ///< empty if there is none to suggest
-  std::string subject; ///< the FileCheck prefix or the unknown intrinsic, if it is about one
+  std::string subject; ///< the FileCheck prefix at fault, which another test may yet enable
   std::string source_line;
 
   IRSCAN_FIELDS(rule, line, column, message, fix, subject, source_line)

@@ -38,7 +38,8 @@ void find_dead_run_lines(const Comments& comments, std::vector<Finding>& finding
     if ((!is_near && !is_marked) || !looks_like_command(comment.rest) ||
         (!has_colon && (comment.word != "RUN" || is_prose(comment.rest))))
       continue;
-    const bool is_crossed_out = word.find_first_of("X_-") != word.npos || word == "UN";
+    const bool is_crossed_out = word.find_first_of("X_-") != word.npos || word == "UN" ||
+                                (word.size() > 3 && word.starts_with("RUN") && word != "RUNN");
     const std::string written = std::string(comment.word) + (has_colon ? ":" : "");
     if (written == "RUN:") {
       findings.push_back(
@@ -64,6 +65,7 @@ std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& scrip
     const ShellCommand& command = script.commands[i];
     if (!command.must_fail || is_filecheck(command) || command.tool.starts_with("%t") ||
         (command.tool == "llvm-dwarfdump" && command.has_flag("verify")) ||
+        command.has_flag("verify_arch") ||
         std::ranges::count(predicates, plain_tool_name(command.tool)) != 0)
       continue;
     const auto is_kept = [](std::string_view file) { return !file.empty() && file != "/dev/null"; };

@@ -17,8 +17,10 @@ std::optional<std::string> take_delimited(std::string_view& script, char delimit
       script.remove_prefix(i + 1);
       return text;
     }
-    if (script[i] == '\\' && i + 1 < script.size() && script[++i] != delimiter)
-      text += '\\';
+    if (script[i] == '\\' && i + 1 < script.size()) {
+      ++i;
+      text += script[i] == delimiter ? "" : "\\";
+    }
     text += script[i];
   }
   return std::nullopt;
@@ -195,8 +197,11 @@ bool SedProgram::parse_script(std::string_view script) {
       continue;
     Step& step = steps_.emplace_back();
     step.first = take_address(script, syntax);
-    if (step.first && consume(script, ",") && !(step.last = take_address(script, syntax)))
-      return false;
+    if (step.first && consume(script, ",")) {
+      step.last = take_address(script, syntax);
+      if (!step.last)
+        return false;
+    }
     script = trim_start(script);
     step.is_negated = consume(script, "!");
     if (script.find_first_of("sdpq") != 0)
@@ -250,7 +255,8 @@ std::optional<ModuleSource> SedProgram::run_by_lines(const ModuleSource& input,
     char last_action = 0;
     for (size_t i = 0; i < steps_.size() && last_action != 'd' && last_action != 'q'; ++i) {
       const Step& step = steps_[i];
-      if ((budget -= cost_of_a_step + line.text.size()) < 0)
+      budget -= cost_of_a_step + line.text.size();
+      if (budget < 0)
         return std::nullopt;
       if (selects(step, line, is_in_range[i]) == step.is_negated)
         continue;

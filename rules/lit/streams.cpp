@@ -153,8 +153,9 @@ private:
   void split() {
     const std::vector<std::string_view> paths = plain_arguments();
     Material* whole = paths.size() == 2 ? open(paths[0]).material : nullptr;
-    if (!whole || !whole->other_file.empty() || (bench_.budget -= whole->source.bytes().size()) < 0)
+    if (!whole || !whole->other_file.empty() || bench_.budget < 0)
       return;
+    bench_.budget -= whole->source.bytes().size();
     constexpr int64_t cost_of_a_file = 1024;
     const bool keeps_line_numbers = command_->has_flag("leading-lines");
     for (ModuleSource& part : split_into_parts(whole->source)) {
@@ -269,7 +270,9 @@ TestStreams follow_streams(const TestScript& script, std::string_view file_name,
   Follower follower(file_name, text);
   for (const ShellCommand& command : script.commands)
     follower.follow(command);
-  std::ranges::stable_sort(follower.streams.inspections, {}, &Inspection::writer);
+  std::ranges::sort(follower.streams.inspections, {}, [](const Inspection& inspection) {
+    return std::pair(inspection.writer, inspection.checker);
+  });
   return std::move(follower.streams);
 }
 

@@ -116,8 +116,7 @@ std::optional<Finding> examine(llvm::Function& function, const std::string& name
                                                                       : LintRule::unknown_intrinsic,
                    .message = fmt::format(
                        "'{}' is no intrinsic, so it is called as an unknown function", name),
-                   .fix = nearest.empty() ? "" : fmt::format("the nearest is '{}'", nearest),
-                   .subject = name};
+                   .fix = nearest.empty() ? "" : fmt::format("the nearest is '{}'", nearest)};
   }
   // With another signature the replacement's suffix is not final yet.
   const bool keeps_type =

@@ -130,14 +130,14 @@ void gather(Lint& lint) {
     file.findings = std::move(lint.files[i].findings);
     std::erase_if(file.findings,
                   [&](const Finding& found) { return !lint.options.rules.has(found.rule); });
-    std::ranges::stable_sort(file.findings, {}, [](const Finding& found) {
-      return std::pair(found.line, found.column);
+    std::ranges::sort(file.findings, {}, [](const Finding& found) {
+      return std::tie(found.line, found.column, found.rule, found.message);
     });
     if (!lint.errors[i].empty())
       result.unreadable.push_back(
           {file.path, lint.errors[i], lint.errors[i].starts_with("unreadable")});
   }
-  std::ranges::stable_sort(result.unreadable, {}, &SkippedFile::path);
+  std::ranges::sort(result.unreadable, {}, &SkippedFile::path);
 }
 
 } // namespace

@@ -48,6 +48,8 @@ public:
   }
 
 private:
+  bool is_input() const { return !script_.is_test() && contains_text(path_, "/Inputs/"); }
+
   bool is_split() const {
     return std::ranges::count(script_.commands, "split-file", &ShellCommand::tool) != 0;
   }
@@ -69,11 +71,11 @@ private:
   }
 
   void lint_comments(const Comments& comments) {
-    const bool is_input = contains_text(path_, "/Inputs/");
+
     if (script_.is_test() ||
-        (!is_input && std::ranges::count(test_suffixes, suffix_of(path_)) != 0))
+        (!is_input() && std::ranges::count(test_suffixes, suffix_of(path_)) != 0))
       find_dead_run_lines(comments, lint_.findings);
-    if (!script_.is_test() && (is_input || !is_ir_))
+    if (!script_.is_test() && (is_input() || !is_ir_))
       return;
     std::vector<Finding> dead;
     find_dead_checks(comments, script_, prefixes_, dead);
@@ -109,20 +111,11 @@ private:
         }))
       return true;
     if (finding.rule == LintRule::debug_info_dropped)
-      return contains_text(text_, "debug info with an invalid version") ||
+      return is_input() || contains_text(text_, "debug info with an invalid version") ||
              contains_text(text_, "upgrade-debug-info") ||
              contains_text(text_, " debug-location !"); // machine code keeps its own
     return finding.rule != LintRule::unknown_intrinsic &&
            finding.rule != LintRule::made_up_intrinsic && tests_upgrades(uses);
-  }
-
-  /// A test that checks for a made-up name has seen it pass through.
-  bool is_named_in_check(const Finding& finding) const {
-    for (size_t at = find_text(text_, finding.subject); at != text_.npos;
-         at = find_text(text_, finding.subject, next_line_start(text_, at)))
-      if (find_check_directive(line_around(text_, at), prefixes_))
-        return true;
-    return false;
   }
 
   void lint_modules() {
@@ -148,7 +141,7 @@ private:
           module.findings.empty() ? std::vector<Use>() : test_.uses_of(i, Verdict::valid);
       for (Finding& finding : module.findings) {
         finding.line = source.file_line(finding.line);
-        if (finding.rule == LintRule::made_up_intrinsic && !is_named_in_check(finding))
+        if (finding.rule == LintRule::made_up_intrinsic && !script_.is_test())
           finding.rule = LintRule::unknown_intrinsic;
         if (rules_.has(finding.rule) && !is_deliberate(finding, uses) &&
             found.emplace(finding.line, finding.rule).second)

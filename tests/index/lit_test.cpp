@@ -89,7 +89,7 @@ TEST(LitScript, FindsKeywordsAtEveryOffset) {
 }
 
 TEST(LitText, SearchesAsTheStandardLibraryDoes) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must recur
   const auto letters = [&](size_t count) {
     std::string text(count, 'a');
     for (char& c : text)

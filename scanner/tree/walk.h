@@ -30,8 +30,8 @@ struct SkippedFile {
 struct Tree {
   std::vector<TreeFile> files; ///< each once, in the order of their shown paths
   std::vector<SkippedFile> skipped;
-  std::vector<Index::Folder> folders; ///< their listings, for the index to keep
-  bool listings_changed = false;      ///< some folder is not as the index has it
+  std::vector<Index::Folder> folders;  ///< their listings, for the index to keep
+  bool listings_changed = false;       ///< some folder is not as the index has it
   std::shared_ptr<const void> storage; ///< keeps the views above alive
 };
 

@@ -40,8 +40,8 @@ struct Workspace {
   std::string current_folder;
   std::vector<Root> roots;  ///< in the order of their shown paths; none without PATH and index
   std::string index_folder; ///< where the index is or would be; empty with `no_index`
-  std::shared_ptr<const Index> index; ///< null when there is none that can be used
-  std::string index_problem;          ///< why an index that is there cannot be used
+  std::shared_ptr<const Index> index;    ///< null when there is none that can be used
+  std::string index_problem;             ///< why an index that is there cannot be used
   std::vector<IndexRoot> recorded_roots; ///< known even when the index is damaged
 
   /// Carries on without the index, as after DamagedData from one of its reads.

@@ -25,6 +25,7 @@ function response(status, _, body)
   local varying = body:find(',"generation":', 1, true)
   if status ~= 200 or not varying or not expected[body:sub(1, varying - 1)] then
     wrong = wrong + 1
+    io.stderr:write("wrong reply: ", status, " ", body:sub(1, 200), "\n")
   end
 end
 

@@ -78,7 +78,8 @@ def first_pages(server: Server, irscan: Path, tree: Path, seconds: int) -> bool:
     ratios, is_right = [], True
     for query in QUERIES:
         page = json.loads(server.replies[query])
-        files = subprocess.check_output([irscan, "search", "-l", "--no-index", query, tree], text=True).splitlines()
+        files = subprocess.run([irscan, "search", "-l", "--no-index", query, tree], capture_output=True,
+                               text=True).stdout.splitlines()
         load = server.load([query], 1, seconds)
         [rg] = medians(3, Command(["rg", "-n" if query.startswith("/") else "-nF", query.strip("/"), tree]))
         is_right &= (load.failed + load.wrong == 0 and page["total"]["files"] == len(files)

@@ -27,6 +27,11 @@ Examples:
 /// Nothing needs saving: the index is replaced in one step, and workers end with their parent.
 void stop(int) { _exit(0); }
 
+void accept_requests(Listener& listener, Site& site) {
+  notice(listener.run(site));
+  _exit(2);
+}
+
 } // namespace
 
 int serve_command(CommandLine& line) {
@@ -72,19 +77,18 @@ int serve_command(CommandLine& line) {
 
   move_above_roots(scanning.workspace);
   scanning.write_index = !scanning.workspace.no_index;
-  // Never destroyed, since other threads use them until the program ends.
-  auto* tree = new LiveTree(scanning);
-  auto* site = new Site(*tree, std::move(options));
-  for (const std::string& warning : checkout_warnings(tree->snapshot()->scan()->workspace.roots))
+  LiveTree tree(scanning);
+  Site site(tree, std::move(options));
+  for (const std::string& warning : checkout_warnings(tree.snapshot()->scan()->workspace.roots))
     notice(warning);
   signal(SIGINT, stop);
   signal(SIGTERM, stop);
   Output output;
-  output.print("Serving {} at {}\n", counted(tree->snapshot()->scan()->files.size(), "file"),
+  output.print("Serving {} at {}\n", counted(tree.snapshot()->scan()->files.size(), "file"),
                listener.url());
   output.flush();
-  std::thread(&LiveTree::follow_changes, tree).detach();
-  listener.run(*site);
+  std::thread(accept_requests, std::ref(listener), std::ref(site)).detach();
+  tree.follow_changes();
 }
 
 } // namespace irscan

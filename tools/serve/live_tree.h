@@ -18,7 +18,8 @@ public:
   std::shared_ptr<const Snapshot> snapshot() const;
   bool is_scanning() const { return is_scanning_; }
 
-  /// Rescans after each change, on the calling thread.
+  /// Rescans after each change, on the calling thread. That should be the main one, which alone
+  /// can give back the memory that other threads leave behind when they end.
   [[noreturn]] void follow_changes();
 
 private:

@@ -74,13 +74,15 @@ void Snapshot::adopt_new_index(ScanResult& scanned, const WorkspaceOptions& opti
     file.entry = next < index->file_count() && index->path(next) == file.path
                      ? next
                      : index->find_file(file.path);
-    const bool is_known = file.entry != no_entry && index->file(file.entry).stamp == file.stamp;
-    file.unchanged = is_known && !index->file(file.entry).racy;
-    if (file.entry != no_entry) {
+    const FileEntry* entry = file.entry != no_entry ? &index->file(file.entry) : nullptr;
+    file.unchanged = entry != nullptr && entry->stamp == file.stamp && !entry->racy;
+    if (entry != nullptr) {
       is_served_[file.entry] = true;
       next = file.entry + 1;
     }
-    is_current &= is_known || scanned.files[number].kind == FileKind::binary;
+    // Not by its stamp: a file may be edited between the walk and the reading.
+    const ScannedFile& read = scanned.files[number];
+    is_current &= (entry != nullptr && entry->hash == read.hash) || read.kind == FileKind::binary;
   }
   index_is_current_ = is_current;
 }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t longest_wave = 4096;
 constexpr size_t longest_kept_wave = 64; // their lines are in memory before their size is checked
-constexpr size_t files_per_task = 32;
+constexpr size_t longest_serial_wave = 32;
 
 /// The index's terms are tokens in lower case. So where a query asks only whether such tokens are
 /// in a file, the files that the index cannot rule out are those that match.
@@ -83,7 +83,10 @@ private:
       finding.outcome = search_.search_file_with(*wave[unsettled[number]], options);
       finding.matches = !finding.outcome.hits.empty();
     };
-    if (unsettled.size() > files_per_task)
+    // When other requests keep the cores busy, sharing the work out only adds waiting.
+    static constinit std::mutex all_cores;
+    std::unique_lock has_all_cores(all_cores, std::defer_lock);
+    if (unsettled.size() > longest_serial_wave && has_all_cores.try_lock())
       tbb::parallel_for(size_t{0}, unsettled.size(), read_one);
     else
       std::ranges::for_each(std::views::iota(size_t{0}, unsettled.size()), read_one);

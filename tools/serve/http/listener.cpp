@@ -47,9 +47,9 @@ Listener::Listener(const std::string& host, std::optional<uint16_t> port) : serv
              : fmt::format("http://{}:{}/", digits.data(), bound_port.data());
 }
 
-void Listener::run(HttpHandler& handler) {
+std::string Listener::run(HttpHandler& handler) {
   server_.run(handler);
-  throw Error("cannot accept connections: " + last_error());
+  return "cannot accept connections: " + last_error();
 }
 
 bool is_loopback_host(const std::string& host) {

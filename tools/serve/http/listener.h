@@ -20,8 +20,8 @@ public:
   /// Such as "http://127.0.0.1:8080/".
   const std::string& url() const { return url_; }
 
-  /// Answers requests until the program ends. Throws Error if the socket fails.
-  [[noreturn]] void run(HttpHandler& handler);
+  /// Answers requests until the program ends. If the socket fails first, it returns why.
+  std::string run(HttpHandler& handler);
 
 private:
   HttpServer& server_;

@@ -29,7 +29,7 @@ std::optional<CFunction> read_declarator(const CSource& source, size_t place) {
     return std::nullopt;
   auto spelling_from = [&](size_t first) {
     const std::string_view last = source[parameters - 1].text;
-    return std::string(source[first].text.data(), last.data() + last.size());
+    return std::string(source[first].text.begin(), last.end());
   };
   const size_t name = source[place - 1].is("~") ? place - 1 : place;
   size_t qualified = name;

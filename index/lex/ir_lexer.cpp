@@ -32,11 +32,11 @@ size_t number_end(std::string_view text, size_t start) {
 }
 
 /// The first of `;`, `"` and `/` from `from` on, or `end`.
-size_t find_string_or_comment(const char* text, size_t from, size_t end) {
+size_t find_string_or_comment(std::string_view text, size_t from, size_t end) {
   using Bytes = char __attribute__((vector_size(16)));
   for (; from + sizeof(Bytes) <= end; from += sizeof(Bytes)) {
     Bytes bytes;
-    std::memcpy(&bytes, text + from, sizeof(Bytes));
+    std::memcpy(&bytes, &text[from], sizeof(Bytes));
     const auto found = (bytes == ';') | (bytes == '"') | (bytes == '/');
     uint64_t halves[2];
     std::memcpy(halves, &found, sizeof(halves));
@@ -95,7 +95,7 @@ IrToken IrLexer::next_code() {
 }
 
 std::string_view IrLexer::next_comment() {
-  while ((offset_ = find_string_or_comment(text_.data(), offset_, text_.size())) < text_.size()) {
+  while ((offset_ = find_string_or_comment(text_, offset_, text_.size())) < text_.size()) {
     const size_t start = offset_;
     if (scan() == Token::comment)
       return text_.substr(start, offset_ - start);
@@ -105,7 +105,7 @@ std::string_view IrLexer::next_comment() {
 
 bool IrLexer::skip_to(size_t offset) {
   while (offset_ < offset) {
-    const size_t start = find_string_or_comment(text_.data(), offset_, offset);
+    const size_t start = find_string_or_comment(text_, offset_, offset);
     size_t end = std::min(start + 1, offset);
     if (start < offset && text_[start] == '"')
       end = string_end(start);

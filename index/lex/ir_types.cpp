@@ -101,7 +101,7 @@ bool has_blank_between(const IrToken& left, const IrToken& right) {
 } // namespace
 
 std::string_view text_of(IrTokens tokens) {
-  return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+  return {tokens.front().text.begin(), tokens.back().text.end()};
 }
 
 size_t type_end(IrTokens tokens, size_t place) {

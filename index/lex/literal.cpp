@@ -28,11 +28,11 @@ __attribute__((target("avx2"))) __m256i fits(const char* text, LiteralFinder::Pr
 }
 
 /// The first offset where all probes fit, or one that is less than 32 before `end`.
-__attribute__((target("avx2"))) size_t skip_with_avx2(const char* text, size_t from, size_t end,
-                                                      const Probes& probes) {
+__attribute__((target("avx2"))) size_t skip_with_avx2(std::string_view text, size_t from,
+                                                      size_t end, const Probes& probes) {
   const auto [first, second, third] = probes;
   for (; from + 32 <= end; from += 32) {
-    const char* here = text + from;
+    const char* here = &text[from];
     const uint32_t fitting = _mm256_movemask_epi8(_mm256_and_si256(
         _mm256_and_si256(fits(here, first), fits(here, second)), fits(here, third)));
     if (fitting != 0)
@@ -43,7 +43,7 @@ __attribute__((target("avx2"))) size_t skip_with_avx2(const char* text, size_t f
 #endif
 
 /// The first offset before `end` where all probes fit, or `end`.
-size_t skip_to_fit(const char* text, size_t from, size_t end, const Probes& probes) {
+size_t skip_to_fit(std::string_view text, size_t from, size_t end, const Probes& probes) {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2"))
     from = skip_with_avx2(text, from, end, probes);
@@ -77,7 +77,7 @@ size_t LiteralFinder::find(std::string_view text, size_t from) const {
   if (text.size() < literal_.text.size())
     return std::string_view::npos;
   const size_t end = text.size() - literal_.text.size() + 1;
-  for (; (from = skip_to_fit(text.data(), from, end, probes_)) < end; ++from)
+  for (; (from = skip_to_fit(text, from, end, probes_)) < end; ++from)
     if (is_at(text, from))
       return from;
   return std::string_view::npos;

@@ -75,8 +75,9 @@ void add_context(FileHits& hits, std::string_view text, uint32_t before, uint32_
       add_line_at(start, number);
     lines.push_back(std::move(hits.lines[i]));
     const uint32_t next_hit = i + 1 < hits.lines.size() ? hits.lines[i + 1].number : UINT32_MAX;
-    while (++number < next_hit && number - hit_number <= after &&
-           (start = next_line_start(text, start)) < text.size())
+    for (++number; number < next_hit && number - hit_number <= after &&
+                   (start = next_line_start(text, start)) < text.size();
+         ++number)
       add_line_at(start, number);
   }
   hits.lines = std::move(lines);

@@ -112,7 +112,8 @@ private:
     Query row = nested.empty() ? Query() : combine(Query::Kind::all, std::move(nested));
     if (!atoms.empty() && atoms.size() <= max_query_atoms)
       add_to_groups(row, atoms);
-    if ((atom_count_ += atoms.size()) > max_query_atoms || row.all_atoms().size() > max_query_atoms)
+    atom_count_ += atoms.size();
+    if (atom_count_ > max_query_atoms || row.all_atoms().size() > max_query_atoms)
       fail(fmt::format("a query may have at most {} atoms", max_query_atoms), begin);
     return row;
   }

@@ -48,6 +48,7 @@ std::span<const FieldName> field_names() { return fields; }
 
 std::vector<const Atom*> Query::all_atoms() const {
   std::vector<const Atom*> found;
+  found.reserve(atoms.size());
   for (const Atom& atom : atoms)
     found.push_back(&atom);
   for (const Query& child : children)

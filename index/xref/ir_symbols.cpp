@@ -16,10 +16,9 @@ using Role = Occurrence::Role;
 /// The N of `%N` or `N:`, which `%"N"` is not.
 std::optional<uint64_t> number_of(const IrToken& name) {
   const std::string_view digits = name.written_name();
-  const char* end = digits.data() + digits.size();
   uint64_t number = 0;
   if (digits.size() + 1 != name.text.size() ||
-      std::from_chars(digits.data(), end, number).ptr != end)
+      std::from_chars(digits.begin(), digits.end(), number).ptr != digits.end())
     return std::nullopt;
   return number;
 }

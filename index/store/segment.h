@@ -17,7 +17,7 @@ namespace irscan {
 
 /// Tokens longer than this are indexed under their first `max_term_size` bytes, and their blocks
 /// under `long_token_term` too: a query for a suffix or substring must also read those.
-constexpr size_t max_term_size = 128;
+constexpr size_t max_term_size = 1024;
 constexpr std::string_view long_token_term = "\x01";
 
 /// The term for a fact about a whole file, such as an opcode pair. It is posted to the first block

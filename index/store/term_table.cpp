@@ -124,8 +124,9 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
 void TermTable::add_token(std::string_view token) {
   if (token.size() > max_term_size)
     add_term(long_token_term);
-  std::array<char, max_term_size> term{};
-  const size_t size = token.copy(term.data(), term.size());
+  std::array<char, max_term_size + short_size> term;
+  const size_t size = token.copy(term.data(), max_term_size);
+  std::fill_n(&term[size], short_size, '\0'); // whole words are read below
   if (size <= short_size) {
     make_room(1);
     const Key key = short_key(term.data(), size);

@@ -20,7 +20,7 @@ std::string random_text(std::mt19937& random, size_t tokens) {
   const std::string separators("  \n\n.,%@[`{/:\x7f\xc3\0", 16);
   std::string text;
   for (size_t token = 0; token < tokens; ++token) {
-    const size_t sizes[] = {1, 2, 3, 4, 8, 15, 16, 17, 40, 127, 128, 129, 5000};
+    const size_t sizes[] = {1, 2, 3, 4, 8, 15, 16, 17, 40, 1023, 1024, 1025, 5000};
     size_t size = sizes[random() % (random() % 40 == 0 ? std::size(sizes) : 5)];
     // Long tokens differ only at their ends, where a key that is too short would not look.
     for (; size > 0; --size)

@@ -124,6 +124,13 @@ TEST_F(IndexOnDisk, DamageIsNoticedAndEveryRootRebuilt) {
   }
 }
 
+TEST_F(IndexOnDisk, BitcodeWithNoTextInItDoesNotStopACount) {
+  write("a.ll", valid_module());
+  write("cut.bc", "BC\xc0\xde");
+  files_read({"."});
+  EXPECT_EQ(irscan({"top", "op"}).out, "        1       1  ret\n");
+}
+
 TEST_F(IndexOnDisk, FollowsATreeThatIsCopied) {
   write("old/t/a.ll", valid_module());
   const RunResult result = shell("cd old; irscan t >/dev/null; cp -a . ../new; cd ../new;"

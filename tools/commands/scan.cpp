@@ -35,7 +35,8 @@ int scan_command(CommandLine& line) {
 
   options.workspace.inherit_selection = false;
   options.write_index = !options.workspace.no_index;
-  const ScanResult result = scan_with_progress(options);
+  // Never destroyed: freeing every file's record would be a tenth of a rescan.
+  static const ScanResult& result = *new ScanResult(scan_with_progress(options));
   if (result.workspace.roots.empty()) {
     Output output;
     output.write(line.help());

@@ -63,7 +63,8 @@ class Bench:
         return Command(["cindex", self.tree], self.peer_index, exit_codes=(0,))
 
     def warm_up(self, with_peer: bool = False) -> None:
-        self.scan(self.tree, fresh=True).run()
+        Command(["rg", "-uuc", "^$", self.tree]).run()  # brings every file into the page cache
+        self.scan(self.tree).run()
         if with_peer and not self.peer_index.exists():
             self.cindex().run()
 
@@ -76,7 +77,8 @@ class Bench:
                   "limit", 400e6, 1, "bytes")
 
     def rescan(self) -> Iterator[Row]:
-        ours, theirs = medians(self.rounds * 3, self.scan(self.tree),
+        to_pipe = Command([self.irscan, "scan", self.tree, "--index", self.index, "--report=json"])
+        ours, theirs = medians(self.rounds * 3, to_pipe,
                                Command(["find", self.tree, "-printf", "%s"]))
         yield Row("Rescan, nothing changed", ours, "`find -printf %s`", theirs, 1)
 

@@ -62,10 +62,13 @@ constexpr Twin twins[] = {
      }},
     {"llvm.smax|llvm.smin(sub(0, %x), %x)",
      [](Instruction* root) {
+       // LLVM 21's m_c_Intrinsic would try a deferred value before it is bound.
        Value* x = nullptr;
-       const auto negated = m_Sub(m_SpecificInt(0), m_Value(x));
-       return match(root, m_c_Intrinsic<intrinsic::smax>(negated, m_Deferred(x))) ||
-              match(root, m_c_Intrinsic<intrinsic::smin>(negated, m_Deferred(x)));
+       Value* y = nullptr;
+       return (match(root, m_Intrinsic<intrinsic::smax>(m_Value(x), m_Value(y))) ||
+               match(root, m_Intrinsic<intrinsic::smin>(m_Value(x), m_Value(y)))) &&
+              (match(x, m_Sub(m_SpecificInt(0), m_Specific(y))) ||
+               match(y, m_Sub(m_SpecificInt(0), m_Specific(x))));
      }},
     {"fadd(fmul(_, 2.0), arg)",
      [](Instruction* root) {

@@ -124,8 +124,7 @@ BlockList Segment::blocks_with(std::string_view term) const {
   return blocks;
 }
 
-BlockList Segment::blocks_with_fragment(std::string_view fragment, Position position,
-                                        const TermFilter& accept) const {
+BlockList Segment::blocks_with_fragment(std::string_view fragment, Position position) const {
   std::vector<bool> found(block_count());
   auto add = [&](std::string_view postings) {
     for_each_posting(postings, found.size(), [&](uint32_t block) { found[block] = true; });
@@ -142,7 +141,7 @@ BlockList Segment::blocks_with_fragment(std::string_view fragment, Position posi
       const bool holds = position == Position::prefix   ? term.starts_with(fragment)
                          : position == Position::suffix ? term.ends_with(fragment)
                                                         : term.find(fragment) != term.npos;
-      if (holds && term >= "0" && (!accept || term.size() >= max_term_size || accept(term)))
+      if (holds && term >= "0")
         add(cursor.postings);
     }
   };

@@ -7,7 +7,6 @@
 #include "index/store/checked_file.h"
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,7 +38,6 @@ using BlockList = std::vector<uint32_t>;
 class Segment {
 public:
   enum class Position { prefix, suffix, anywhere };
-  using TermFilter = std::function<bool(std::string_view term)>;
 
   explicit Segment(const std::string& path);
 
@@ -59,9 +57,7 @@ public:
   /// The size of the list that `blocks_with` would decode, in bytes: a cheap measure of rarity.
   size_t posting_bytes(std::string_view term) const;
   /// The blocks that may hold a token with the lower-case, non-empty `fragment` at `position`.
-  /// `accept` can turn terms down; it is not asked about tokens too long to be terms.
-  BlockList blocks_with_fragment(std::string_view fragment, Position position,
-                                 const TermFilter& accept = {}) const;
+  BlockList blocks_with_fragment(std::string_view fragment, Position position) const;
 
   /// Checks every byte, as reads otherwise do only for the pages that they touch.
   void check_all() const { file_.check_all(); }

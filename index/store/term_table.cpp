@@ -1,5 +1,6 @@
 #include "index/store/term_table.h"
 
+#include "index/lex/characters.h"
 #include "index/store/postings.h"
 #include "support/hash.h"
 
@@ -69,14 +70,14 @@ void TermTable::start_block() { block_starts_.push_back(postings_.size()); }
 void TermTable::add_tokens(std::string_view text) {
   while (!text.empty()) {
     size_t size = std::min(text.size(), piece_size);
-    while (size > 0 && size < text.size() && is_token_byte(text[size]))
+    while (size > 0 && size < text.size() && ascii::is_word(text[size]))
       --size;
     if (size > 0) {
       add_piece(text.substr(0, size), text.size());
     } else {
       // One token fills the piece, perhaps after a separator.
-      text.remove_prefix(is_token_byte(text[0]) ? 0 : 1);
-      size = std::ranges::find_if_not(text, is_token_byte) - text.begin();
+      text.remove_prefix(ascii::is_word(text[0]) ? 0 : 1);
+      size = std::ranges::find_if_not(text, ascii::is_word) - text.begin();
       add_token(text.substr(0, size));
     }
     text.remove_prefix(size);

@@ -1,5 +1,7 @@
 #include "index/store/tokenizer.h"
 
+#include "index/lex/characters.h"
+
 #include <algorithm>
 #include <array>
 
@@ -10,16 +12,10 @@
 namespace irscan {
 
 size_t tokenize_portably(std::string_view text, uint32_t* edges) {
-  static constexpr auto token_bytes = [] {
-    std::array<bool, 256> table{};
-    for (size_t c = 0; c < table.size(); ++c)
-      table[c] = is_token_byte(static_cast<char>(c));
-    return table;
-  }();
   size_t count = 0;
   bool inside = false;
   for (uint32_t at = 0; at < text.size(); ++at) {
-    const bool in_token = token_bytes[static_cast<unsigned char>(text[at])];
+    const bool in_token = ascii::is_word(text[at]);
     edges[count] = at;
     count += in_token != inside ? 1 : 0;
     inside = in_token;

@@ -12,10 +12,6 @@ using Tokenizer = size_t (*)(std::string_view text, uint32_t* edges);
 
 constexpr size_t edge_capacity(size_t text_size) { return text_size + 65; }
 
-constexpr bool is_token_byte(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
 size_t tokenize_portably(std::string_view text, uint32_t* edges);
 
 /// The fastest one that this processor can run.

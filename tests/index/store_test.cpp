@@ -1,4 +1,5 @@
 #include "helpers/sandbox.h"
+#include "index/lex/characters.h"
 #include "index/store/index_writer.h"
 #include "index/store/segment_builder.h"
 #include "index/store/segment_merge.h"
@@ -38,7 +39,7 @@ Terms tokens_in(const Segment& segment, const std::vector<std::string>& texts) {
     const Block block = segment.block(number);
     std::string token;
     for (const char c : texts[block.document].substr(block.offset, block.size) + ' ') {
-      if (is_token_byte(c)) {
+      if (ascii::is_word(c)) {
         token += static_cast<char>(std::tolower(c));
       } else if (!token.empty()) {
         BlockList& blocks = terms[std::exchange(token, {})];

@@ -117,7 +117,7 @@ Survey::with_modules(uint32_t file,
   const FileContents& contents = is_piped ? standard_input_ : opened;
   if (contents)
     use(find_modules(path, contents.bytes(), classify_file(path, contents.bytes()), {}).sources);
-  return contents.error();
+  return contents.shrank() ? "it was cut short while being read" : contents.error();
 }
 
 Survey::FileFindings Survey::survey_file(uint32_t file, bool sampled) const {

@@ -52,6 +52,10 @@ void lint_one_file(Lint& lint, size_t number) {
     lint.errors[number] = "unreadable: " + contents.error();
   else if (classify_file(file.path, contents.bytes()) == FileKind::text)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
+  if (contents.shrank()) {
+    lint.errors[number] = "unreadable: it was cut short while being read";
+    lint.files[number] = {};
+  }
 }
 
 void lint_each_file(Lint& lint) {

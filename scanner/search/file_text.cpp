@@ -14,11 +14,11 @@ FileText::FileText(const std::string& absolute, const Limits& limits, FileConten
                                                 : FileContents(absolute, access)) {
   if (indexed && contents_.stamp() != indexed->stamp)
     indexed_ = nullptr;
-  if (!contents_) {
-    problem_ = contents_.error();
-  } else if (!indexed_ && contents_.stamp().size > limits.max_size) {
+  if (!indexed_ && contents_.stamp().size > limits.max_size) {
     kind_ = FileKind::too_large;
     problem_ = fmt::format("larger than the limit of {} bytes", limits.max_size);
+  } else if (!contents_) {
+    problem_ = contents_.error();
   } else {
     kind_ = indexed_ ? indexed_->kind : classify_file(absolute, contents_.bytes());
   }

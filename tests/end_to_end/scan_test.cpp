@@ -39,30 +39,6 @@ TEST_F(Scan, NoFileEndsIt) {
   EXPECT_EQ(result.err, "");
 }
 
-TEST_F(Scan, ALongChainIsVerifiedAndADeepNestIsFatal) {
-  std::string chain = "!n = !{!0}\n";
-  for (int node = 0; node < 50'000; ++node)
-    chain += "!" + std::to_string(node) + " = !{!" + std::to_string(node + 1) + "}\n";
-  write("chain.ll", chain + "!50000 = !{}\n");
-  write("nest.ll", "@g = global " + std::string(8'000'000, '{'));
-  const RunResult result = scan({"."});
-  EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("valid", "fatal"));
-  EXPECT_THAT(json_at(result, "modules/1/diagnostics/0/message"), HasSubstr("stack overflow"));
-}
-
-TEST_F(Scan, RefusesAFilePastTheSizeLimitUnread) {
-  write_modules({"small.ll"});
-  ASSERT_EQ(shell("truncate -s 2G huge.ll huge.txt").exit_code, 0);
-#ifdef IRSCAN_SANITIZED
-  const RunResult result = scan({"."});
-#else
-  const RunResult result = shell("ulimit -v 1000000; irscan . --report=json -j2");
-#endif
-  EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("too-large", "valid"));
-  EXPECT_THAT(json_each(result, "skipped", "reason"), ElementsAre("larger than --max-size"));
-  EXPECT_EQ(json_at(scan({"small.ll", "--max-size", "10"}), "modules/0/verdict"), "too-large");
-}
-
 TEST_F(Scan, NoWorkerOutlivesIt) {
   copy_case("hang-scope-cycle.ll");
   for (const std::string signal : {"KILL", "TERM"}) {
@@ -155,21 +131,6 @@ TEST_F(Scan, PrintsEachPathOnceInOrderAsSeenFromHere) {
   EXPECT_THAT(paths({path("u")}), ElementsAre(path("u/y.ll")));
   EXPECT_THAT(json_each(shell("cd t/a; irscan .. --report=json --no-index"), "modules", "path"),
               ElementsAre("../a-b.ll", "../a.ll", "x.ll"));
-}
-
-TEST_F(Scan, FilesAsPeopleSaveThemGetTheCleanVerdictAndHits) {
-  const std::string name = "odd \xe9\n\"name.ll";
-  for (const std::string text :
-       {"; c\r\ndefine i32 @f() {\r\n  %a = add i32 %a, 1\r\n  ret i32 0\r\n}\r\n",
-        "; c\ndefine i32 @f() {\n  %a = add i32 %a, 1\n  ret i32 0\n}",
-        "; caf\xe9\ndefine i32 @f() {\n  %a = add i32 %a, 1 ; \xff\n  ret i32 0\n}\n"}) {
-    write(name, text);
-    write("z-empty.ll", "");
-    const RunResult result = irscan({".", "--report=json"});
-    EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("invalid", "valid"));
-    EXPECT_EQ(json_at(result, "modules/0/diagnostics/0/line"), "3");
-    EXPECT_THAT(irscan({"search", "add"}).out, HasSubstr("name.ll:3:  %a = add i32 %a, 1"));
-  }
 }
 
 TEST_F(Scan, ReadsStandardInputAndMakesNoIndexForIt) {

@@ -30,7 +30,9 @@ Examples:
 std::string read_pattern_like(const std::string& path, const Limits& limits) {
   const FileContents file = path == standard_input_path
                                 ? FileContents::standard_input(limits.max_size)
-                                : FileContents(path);
+                                : FileContents(path, FileContents::Access::sparse);
+  if (file.stamp().size > limits.max_size)
+    throw Error(fmt::format("{}: larger than the limit of {} bytes", path, limits.max_size));
   if (!file)
     throw Error(fmt::format("{}: {}", path, file.error()));
   return pattern_like(path, file.bytes(), limits);

@@ -53,7 +53,7 @@ int xref_command(CommandLine& line) {
   // One file is read whatever an index holds, so none is opened.
   const Root root = open_workspace({.paths = {path}, .no_index = true}).roots.front();
   const std::string shown = root.shown.empty() ? "." : root.shown;
-  FileText file(root.path, limits, FileContents::Access::whole);
+  FileText file(root.path, limits, FileContents::Access::sparse); // it may be too large to read
   file.disassemble();
   if (file.documents().empty())
     throw Error(fmt::format("{}: {}", shown, file.problem().empty() ? "binary" : file.problem()));

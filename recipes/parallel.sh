@@ -17,17 +17,16 @@ tree=$1 shards=$2 work=$3
 shift 3
 irscan=${IRSCAN:-irscan}
 mkdir -p "$work"
+rm -f "$work/report.json"
+cp "$(dirname "$0")/shard.sh" "$work" # where every machine sees it
 
 indexes=()
 for ((shard = 0; shard < shards; shard++)); do
   indexes+=("$work/shard-$shard")
 done
 
-# A shard has done its work if it exits with 2 or less: the merge reports all that it found.
-# shellcheck disable=SC2016 # the shell that parallel starts expands these
-seq 0 $((shards - 1)) | parallel --retries 3 --joblog "$work/jobs.log" "$@" --quote sh -c \
-  '"$1" scan "$2" --shard "$4/$5" --index "$3/shard-$4" -j1 -o /dev/null; [ $? -le 2 ]' \
-  shard "$irscan" "$tree" "$work" {} "$shards" || {
+seq 0 $((shards - 1)) | parallel --retries 3 --joblog "$work/jobs.log" "$@" --quote \
+  sh "$work/shard.sh" "$irscan" "$tree" "$work" {} "$shards" 1 || {
   echo "some shards failed three times; see $work/jobs.log" >&2
   exit 2
 }

@@ -15,16 +15,16 @@ fi
 export IRSCAN=${IRSCAN:-irscan} TREE=$1 SHARDS=$2 WORK=$3
 shift 3
 mkdir -p "$WORK"
+rm -f "$WORK/report.json"
+cp "$(dirname "$0")/shard.sh" "$WORK" # where every node sees it
 # Only shards marked as done are merged, so that one left by an earlier run never stands in.
 [ -n "${ONLY:-}" ] || rm -f "$WORK"/shard-*.done
 
 array=$(sbatch --parsable --job-name=irscan-shard --array="${ONLY:-0-$((SHARDS - 1))}" --requeue \
   --output="$WORK/shard-%a.log" "$@" <<'SHARD'
 #!/bin/sh
-"$IRSCAN" scan "$TREE" --shard "$SLURM_ARRAY_TASK_ID/$SHARDS" \
-  --index "$WORK/shard-$SLURM_ARRAY_TASK_ID" -j "${SLURM_CPUS_PER_TASK:-1}" -o /dev/null
-# A shard has done its work if it exits with 2 or less: the merge reports all that it found.
-[ $? -le 2 ] && touch "$WORK/shard-$SLURM_ARRAY_TASK_ID.done"
+exec sh "$WORK/shard.sh" "$IRSCAN" "$TREE" "$WORK" "$SLURM_ARRAY_TASK_ID" "$SHARDS" \
+  "${SLURM_CPUS_PER_TASK:-1}"
 SHARD
 )
 

@@ -19,7 +19,8 @@ void sort_without_repeats(std::vector<std::string>& names) {
 } // namespace
 
 bool is_filecheck(const ShellCommand& command) {
-  return command.tool.find("FileCheck") != std::string_view::npos;
+  return command.tool.find("FileCheck") != std::string_view::npos ||
+         command.tool.ends_with("filecheck"); // its port to Python
 }
 
 bool runs_filecheck(const ShellCommand& command) {

@@ -41,7 +41,10 @@ TestScript::TestScript(std::string_view text) : lines(find_lit_lines(text)) {
       substitutions.define(body);
     } else if (first.keyword == LitKeyword::xfail) {
       xfail_line = xfail_line == 0 ? first.line : xfail_line;
-      always_xfails |= trim(body) == "*";
+      for (std::string_view rest = body; !rest.empty();) {
+        const std::string_view condition = trim(take_until(rest, ','));
+        always_xfails |= condition == "*" || condition == "true";
+      }
     }
   }
 

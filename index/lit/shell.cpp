@@ -73,6 +73,20 @@ void redirect_output(char*& at, const char* end, char stream, ShellCommand& comm
   }
 }
 
+/// Whether a word may stand before the tool of a command: `if`, `env -i A=1`, `timeout 5`.
+bool precedes_tool(std::string_view word) {
+  constexpr std::string_view leaders[] = {"env",  "timeout", "time", "if", "then",
+                                          "elif", "else",    "do",   "{"};
+  return word.empty() || word[0] == '-' || (word[0] >= '0' && word[0] <= '9') ||
+         word.find('=') != std::string_view::npos || std::ranges::count(leaders, word) != 0;
+}
+
+/// Whether the text after a `||` fails the test all the same.
+bool still_fails(std::string_view alternative) {
+  alternative = trim_start(alternative);
+  return alternative.starts_with("false") || alternative.starts_with("exit 1");
+}
+
 } // namespace
 
 ShellOption::ShellOption(std::string_view argument) {
@@ -120,7 +134,8 @@ void CommandSplitter::split(std::span<char> text, uint32_t line) {
       current_.merges_errors |= !is_or && take(at, end, '&');
       const size_t first = pipeline_start_;
       end_command(!is_or);
-      for (size_t i = first; is_or && i < commands_.size(); ++i)
+      const bool forgives = is_or && !still_fails({at, size_t(end - at)});
+      for (size_t i = first; forgives && i < commands_.size(); ++i)
         commands_[i].may_fail = true;
     } else if (take(at, end, '<')) {
       current_.input = take_target(at, end);
@@ -145,11 +160,11 @@ void CommandSplitter::add_word(std::string_view word) {
     return;
   }
   consume(word, "(");
-  if (word == "not" || word == "!")
+  if (word == "not" || word == "%not" || word == "!")
     current_.must_fail = !current_.must_fail;
   else if (word == "--crash")
     current_.must_crash = true;
-  else if (word != "env" && !word.starts_with('-') && word.find('=') == std::string_view::npos)
+  else if (!precedes_tool(word))
     current_.tool = word.substr(word.rfind('/') + 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include "rules/lit/expectations.h"
 #include "rules/lit/judge.h"
+#include "rules/lit/opaque_commands.h"
 #include "rules/lit/pieces.h"
 #include "rules/lit/readings.h"
 #include "rules/lit/run_names.h"
@@ -85,6 +86,8 @@ void LitTest::add_modules(const Material& material, std::vector<Reader> readers)
     return;
   if (readers.empty() && script_.oversized_line != 0)
     readers.push_back({.use = {.line = script_.oversized_line, .altered_by = "DEFINE:"}});
+  else if (const ShellCommand* opaque = readers.empty() ? find_opaque_command(script_) : nullptr)
+    readers.push_back({.use = {.line = opaque->line, .altered_by = std::string(opaque->tool)}});
   else if (readers.empty() && script_.is_test())
     readers.emplace_back();
 

@@ -35,6 +35,20 @@ std::vector<ModuleSource> split_into_parts(const ModuleSource& whole) {
   return parts;
 }
 
+std::vector<ModuleSource> split_into_chunks(const ModuleSource& whole) {
+  std::vector<ModuleSource> chunks;
+  const std::string_view text = whole.bytes();
+  LineCounter lines(text);
+  for (size_t start = 0; start < text.size();) {
+    const size_t marker = find_text(text, "// -----", start);
+    const size_t end = marker == text.npos ? text.size() : line_start(text, marker);
+    ModuleSource& chunk = chunks.emplace_back(slice(whole, text.substr(start, end - start), lines));
+    chunk.part += (chunk.part.empty() ? "chunk " : ", chunk ") + std::to_string(chunks.size());
+    start = next_line_start(text, end);
+  }
+  return chunks;
+}
+
 std::optional<ModuleSource> ir_of_mir(const ModuleSource& mir) {
   LineCounter lines(mir.bytes());
   const std::optional<std::string_view> block = find_ir_in_mir(mir.bytes());

@@ -13,6 +13,10 @@ namespace irscan {
 /// The parts that `split-file` writes, each with its name in `part`.
 std::vector<ModuleSource> split_into_parts(const ModuleSource& whole);
 
+/// The chunks between lines with `// -----`, as `-split-input-file` makes them: "chunk 1" and so
+/// on.
+std::vector<ModuleSource> split_into_chunks(const ModuleSource& whole);
+
 /// The IR of a .mir file, which is the indented block under `--- |`, if it has one.
 std::optional<ModuleSource> ir_of_mir(const ModuleSource& mir);
 

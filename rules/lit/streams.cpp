@@ -11,6 +11,8 @@
 namespace irscan {
 namespace {
 
+constexpr int64_t cost_of_a_file = 1024;
+
 struct Operand {
   std::string_view name; ///< empty for standard input
   Stream stream;
@@ -64,6 +66,8 @@ private:
       return concatenate(streams_or_input(plain_arguments()));
     if (tool == "echo" || tool == "printf")
       return echo();
+    if (tool == "tee")
+      return tee();
     if (tool == "split-file")
       split();
     else if (tool == "cp" || tool == "mv" || tool == "ln")
@@ -120,6 +124,12 @@ private:
     return bench_.make(std::move(echoed));
   }
 
+  Stream tee() {
+    for (const std::string_view path : plain_arguments())
+      bench_.save(path, input_);
+    return input_;
+  }
+
   Stream filter() {
     const SedProgram program(*command_);
     const Stream input = concatenate(streams_or_input(program.files));
@@ -156,7 +166,6 @@ private:
     if (!whole || !whole->other_file.empty() || bench_.budget < 0)
       return;
     bench_.budget -= whole->source.bytes().size();
-    constexpr int64_t cost_of_a_file = 1024;
     const bool keeps_line_numbers = command_->has_flag("leading-lines");
     for (ModuleSource& part : split_into_parts(whole->source)) {
       whole->is_ingredient = true;
@@ -165,6 +174,19 @@ private:
       bench_.save(path,
                   bench_.make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));
     }
+  }
+
+  /// MLIR's tools read each chunk as a module of its own. False if the command does not.
+  bool hand_over_chunks(const Operand& operand) {
+    const Material& whole = *operand.stream.material;
+    if (!command_->has_flag("split-input-file") || !whole.other_file.empty() || bench_.budget < 0)
+      return false;
+    bench_.budget -= whole.source.bytes().size();
+    for (ModuleSource& chunk : split_into_chunks(whole.source)) {
+      bench_.budget -= cost_of_a_file;
+      hand_over({operand.name, bench_.make({std::move(chunk), {}, whole.altered_by})}, true);
+    }
+    return true;
   }
 
   void copy() {
@@ -243,7 +265,8 @@ private:
       const bool reads_ir = kind == ToolKind::reads_bitcode
                                 ? may_be_bitcode
                                 : kind != ToolKind::reads_no_ir && kind != ToolKind::rewrites_text;
-      hand_over(operand, reads_ir);
+      if (kind != ToolKind::unknown || !hand_over_chunks(operand))
+        hand_over(operand, reads_ir);
       if (kind == ToolKind::rewrites_text && !output.material)
         output = give_up(operand.stream.material);
       else if (reads_ir && tool.starts_with("llvm-") && passes_module_on(describe_use(*command_)))

@@ -69,6 +69,9 @@ constexpr Tool tools[] = {
     {"mkdir", reads_no_ir},
     {"awk", rewrites_text},
     {"cut", rewrites_text},
+    {"egrep", rewrites_text},
+    {"fgrep", rewrites_text},
+    {"envsubst", rewrites_text},
     {"head", rewrites_text},
     {"tail", rewrites_text},
     {"tr", rewrites_text},
@@ -103,6 +106,11 @@ std::string_view architecture_of(std::string_view back_end) {
   return back_end == "x86" ? "i386" : back_end == "x86-64" ? "x86_64" : back_end;
 }
 
+/// A substitution of lit's configuration, such as `%loadPlugin`, may stand for any options.
+bool is_configured_word(std::string_view word) {
+  return consume(word, "%") && word.find_first_of("sStTp") != 0;
+}
+
 } // namespace
 
 std::string_view plain_tool_name(std::string_view tool) {
@@ -133,8 +141,10 @@ Use describe_use(const ShellCommand& command) {
   std::string_view back_end;
   for (size_t i = 0; i < command.arguments.size(); ++i) {
     const ShellOption option(command.arguments[i]);
-    if (option.name.empty())
+    if (option.name.empty()) {
+      use.does_nothing_else = use.does_nothing_else && !is_configured_word(command.arguments[i]);
       continue;
+    }
     const std::string_view value =
         option.value.value_or(i + 1 < command.arguments.size() ? command.arguments[i + 1] : "");
     const bool is_on = option.value != "false" && option.value != "0";

@@ -114,6 +114,36 @@ TEST_F(Statuses, SomeTestsNeverVerifyTheirModule) {
   EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", valid_function), "ok");
 }
 
+TEST_F(Statuses, ACommandThatIrscanCannotSeeIntoExcusesNothing) {
+  for (const std::string command :
+       {"%check_with_plugin", "%{compile}", "bash -c 'opt %s'", "tool --input=%s", "opt @%t.rsp",
+        "diff <(opt %s) %t", "echo $(opt %s)", "echo %s | xargs opt", "opt %S/%{s:basename}"}) {
+    EXPECT_EQ(status_of("; RUN: " + command, invalid), "unknown") << command;
+    EXPECT_EQ(status_of("; RUN: " + command, valid_function), "ok") << command;
+  }
+  EXPECT_EQ(status_of("; RUN: llvm-dis %s.bc -o - | FileCheck %s -DFILE=%s", invalid), "expected");
+}
+
+TEST_F(Statuses, ShellWordsAroundTheToolAreUnderstood) {
+  for (const std::string command :
+       {"%not opt %s", "timeout 5 not opt %s", "if [ %version -lt 16 ]; then not %opt < %s; fi",
+        "opt %s || true", "not opt %s 2>&1 | filecheck %s\n; CHECK: Only PHI",
+        "opt %s\n; XFAIL: arm, *"})
+    EXPECT_EQ(status_of("; RUN: " + command, invalid), "expected") << command;
+  for (const std::string command :
+       {"opt %s || exit 1", "not opt %s 2>&1 | tee %t | FileCheck %s\n; CHECK: dominate"})
+    EXPECT_EQ(status_of("; RUN: " + command, invalid), "unexpected") << command;
+  EXPECT_EQ(status_of("; RUN: not opt %loadPlugin %s", valid_function), "ok");
+}
+
+TEST_F(Statuses, SplitInputFileMakesAModuleOfEachChunk) {
+  const std::string marker = "; // -----\n";
+  sandbox.write("t.ll", "; RUN: mlir-translate -import-llvm -split-input-file %s\n" +
+                            (valid_function + marker) + valid_function + marker + invalid);
+  EXPECT_THAT(scan(),
+              ElementsAre("t.ll(chunk 1) ok", "t.ll(chunk 2) ok", "t.ll(chunk 3) unexpected 11"));
+}
+
 TEST_F(Statuses, BrokenDebugInfoMustBeChecked) {
   EXPECT_EQ(status_of("; RUN: llvm-as %s -o %t", unlisted_unit), "unexpected");
   EXPECT_EQ(status_of("; RUN: llvm-as %s -o %t\n; RUN: llvm-as %s -o %t 2>&1 | FileCheck %s\n"

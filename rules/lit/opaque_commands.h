@@ -1,0 +1,12 @@
+// Tells a test that leaves its module alone from one that irscan merely cannot follow.
+#pragma once
+
+#include "index/lit/script.h"
+
+namespace irscan {
+
+/// The first command that may give the test's text to a tool in a way that irscan does not see:
+/// through lit's configuration, another shell, a wildcard or a word that only holds `%s`.
+const ShellCommand* find_opaque_command(const TestScript& script);
+
+} // namespace irscan

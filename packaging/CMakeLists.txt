@@ -5,6 +5,8 @@ install(TARGETS irscan)
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN .irscan EXCLUDE)
+install(PROGRAMS ../recipes/parallel.sh ../recipes/shard.sh ../recipes/slurm.sh
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/recipes)
 
 find_package(Python3 3.9)
 if(Python3_FOUND)
@@ -31,11 +33,7 @@ says which failures its tests do not account for, and builds an index for
 searches and cross-references.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The plugin for `irscan serve` lies inside the program, where dpkg-shlibdeps does not look.
-find_library(IRSCAN_HTTPLIB cpp-httplib)
-file(REAL_PATH "${IRSCAN_HTTPLIB}" httplib_file)
-execute_process(COMMAND dpkg-query --search ${httplib_file} OUTPUT_VARIABLE owner ERROR_QUIET)
-string(REGEX REPLACE ":.*" "" CPACK_DEBIAN_PACKAGE_DEPENDS "${owner}")
+set(CPACK_IRSCAN_BUILD_DIR ${PROJECT_BINARY_DIR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/depends.cmake)
 set(CPACK_STRIP_FILES OFF) # `irscan bench` names LLVM's functions from the program's symbol table
 include(CPack)

@@ -59,7 +59,7 @@ struct Dump {
   enum class Kind { nothing, module, functions, machine_code, partial };
 
   Kind kind = Kind::nothing;
-  size_t size = 0; ///< without what the compiler printed after it, such as a warning
+  Span ir; ///< without what the compiler printed around it, such as a warning
 };
 
 bool is_top_level_ir(std::string_view line) {
@@ -74,6 +74,7 @@ Dump inspect_dump(std::string_view body) {
   Dump dump;
   bool in_function = false;
   for (std::string_view rest = body; !rest.empty();) {
+    const size_t start = body.size() - rest.size();
     const std::string_view line = trim_end(take_until(rest, '\n'));
     if (dump.kind == Dump::Kind::nothing) {
       if (line.starts_with("# Machine code for ") || line == "---")
@@ -88,7 +89,7 @@ Dump inspect_dump(std::string_view body) {
     }
     in_function = in_function || line.starts_with("define ");
     if (in_function || is_top_level_ir(line))
-      dump.size = body.size() - rest.size();
+      dump.ir = {dump.ir.size() == 0 ? start : dump.ir.begin, body.size() - rest.size()};
     in_function = in_function && line != "}";
   }
   return dump;
@@ -116,10 +117,12 @@ bool is_pass_log(std::string_view path, std::string_view text) {
   // Few .ll files are logs, so only their start is searched.
   const bool is_ll = suffix == ".ll";
   const std::optional<Banner> first = next_banner(is_ll ? text.substr(0, 1024) : text, 0);
-  if (!first || contains_text(text.substr(0, first->start), "RUN:"))
+  if (!first || contains_text(is_ll ? text : text.substr(0, first->start), "RUN:"))
     return false;
-  // One dump saved under its banner is a module like any other.
-  return !is_ll || !first->is_comment || next_banner(text, first->end);
+  // One dump saved under its banner is a module like any other, unless -ir-dump-directory saved it.
+  return !is_ll || !first->is_comment || next_banner(text, first->end) ||
+         path.ends_with("-after.ll") || path.ends_with("-before.ll") ||
+         path.ends_with("-invalidated.ll");
 }
 
 PassLog split_pass_log(std::string_view text) {
@@ -138,16 +141,17 @@ PassLog split_pass_log(std::string_view text) {
 
     ModuleSource& source = log.dumps.emplace_back();
     source.part = names.unique(part_name(*banner));
-    const std::string_view body = text.substr(banner->end, dump.size);
+    const Span ir{banner->end + dump.ir.begin, banner->end + dump.ir.end};
     if (dump.kind == Dump::Kind::module) {
-      source.in_file = body;
-      source.first_line = lines.line_at(banner->end);
-      context.learn_from(body);
+      source.in_file = ir.in(text);
+      source.first_line = lines.line_at(ir.begin);
+      context.learn_from(source.in_file);
     } else {
-      // What the functions need takes the place of the banner, so that no line moves.
-      source.in_file = text.substr(banner->start, banner->end + dump.size - banner->start);
-      source.first_line = lines.line_at(banner->start);
-      source.rewritten = context.complete(body);
+      // What the functions need takes the place of the line above them, so that no line moves.
+      const Span with_line_above{line_start(text, ir.begin - 1), ir.end};
+      source.in_file = with_line_above.in(text);
+      source.first_line = lines.line_at(with_line_above.begin);
+      source.rewritten = context.complete(ir.in(text));
       source.is_rewritten = true;
       source.reading.allow_incomplete_ir = true;
     }

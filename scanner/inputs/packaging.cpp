@@ -129,14 +129,18 @@ std::vector<Member> archive_members(StringRef rest) {
   return members;
 }
 
-std::vector<Member> universal_slices(StringRef bytes) {
+std::vector<Member> universal_slices(StringRef bytes, bool is_64_bit) {
   constexpr uint64_t most_slices = 20; // a Java class has the same magic, and then a larger number
   const Fields file(bytes, /*is_little_endian=*/false);
+  const unsigned word = is_64_bit ? 8 : 4;
+  const uint64_t entry_size = is_64_bit ? 32 : 20;
   std::vector<Member> slices;
   const uint64_t count = file.number(4, 4);
-  for (uint64_t i = 0; i < count && count <= most_slices; ++i)
+  for (uint64_t i = 0; i < count && count <= most_slices; ++i) {
+    const uint64_t place = 16 + i * entry_size;
     slices.push_back({"slice " + std::to_string(i + 1),
-                      file.piece(file.number(16 + 20 * i, 4), file.number(20 + 20 * i, 4))});
+                      file.piece(file.number(place, word), file.number(place + word, word))});
+  }
   return slices;
 }
 
@@ -145,7 +149,9 @@ std::vector<Member> universal_slices(StringRef bytes) {
 std::vector<Member> members_of(std::string_view bytes) {
   if (bytes.starts_with("!<arch>\n"))
     return archive_members(bytes.substr(8));
-  return bytes.starts_with("\xCA\xFE\xBA\xBE") ? universal_slices(bytes) : std::vector<Member>();
+  if (bytes.starts_with("\xCA\xFE\xBA\xBE") || bytes.starts_with("\xCA\xFE\xBA\xBF"))
+    return universal_slices(bytes, /*is_64_bit=*/bytes[3] == '\xBF');
+  return {};
 }
 
 std::string_view bitcode_section(std::string_view object) {

@@ -3,9 +3,11 @@
 #include "rules/lit/judge.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/pieces.h"
+#include "rules/lit/tools.h"
 #include "scanner/inputs/containers.h"
 #include "scanner/inputs/logs.h"
 #include "scanner/modules/verify.h"
+#include "scanner/tree/workspace.h"
 #include "support/paths.h"
 
 namespace irscan {
@@ -45,7 +47,7 @@ void add_reading_by_opt(FileRecord& record, ModuleSource source, std::string_vie
 } // namespace
 
 bool is_named_as_module(std::string_view path) {
-  return path.ends_with(".ll") || path.ends_with(".bc") || path.ends_with(".mir") || path == "-";
+  return has_ir_suffix(path) || path.ends_with(".LL") || path == standard_input_path;
 }
 
 FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,

@@ -29,6 +29,8 @@ Diagnostic describe_bitcode_error(std::string_view message, std::string_view bit
         fmt::format("{} (written by LLVM {}, which is newer than irscan's LLVM {})",
                     message.substr(0, message.find(" (Producer: ")), version.str(), llvm_version());
     diagnostic.hint = fmt::format("build irscan with LLVM {} or later (-DLLVM_DIR)", major);
+  } else if (message.starts_with("can't skip to bit") || message.starts_with("Unexpected end")) {
+    diagnostic.hint = "the file seems to be cut short";
   }
   return diagnostic;
 }

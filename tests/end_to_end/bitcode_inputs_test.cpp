@@ -102,6 +102,16 @@ TEST_F(BitcodeInputs, SectionsOfEveryObjectFormat) {
   EXPECT_EQ(json_at(scan("object"), "skipped/0/reason"), "binary");
 }
 
+TEST_F(BitcodeInputs, SlicesOfUniversalFiles) {
+  embed("good.o", "__LLVM,__bitcode", "x86_64-apple-macos", "intel.o");
+  embed("bad.o", "__LLVM,__bitcode", "arm64-apple-macos", "arm.o");
+  for (const std::string width : {"", " -fat64"}) {
+    run("llvm-lipo -create intel.o arm.o -output both.o" + width);
+    EXPECT_THAT(parts("both.o"), ElementsAre("slice 1", "slice 2"));
+    EXPECT_THAT(verdicts("both.o"), ElementsAre("valid", "invalid"));
+  }
+}
+
 TEST_F(BitcodeInputs, AreSearchedAndMatched) {
   embed("good.o", ".llvmbc", "x86_64-linux", "crate.o");
   run("llvm-ar qcS lib.rlib crate.o");

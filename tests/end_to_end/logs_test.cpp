@@ -100,11 +100,20 @@ TEST_F(Logs, CountWhatIsNotAModule) {
 
 TEST_F(Logs, OfOtherKindsAreClean) {
   for (const char* command :
-       {"llc -print-after-all", "opt -O1 -print-changed", "opt -O1 -print-before-all"}) {
+       {"llc -print-after-all", "opt -O1 -print-changed", "opt -O1 -print-before-all",
+        "opt -O1 -print-after-all -print-loop-func-scope"}) {
     const RunResult result = scan(log_of(command));
     EXPECT_THAT(json_each(result, "modules", "status"), Not(IsEmpty())) << command;
     EXPECT_THAT(json_each(result, "modules", "status"), Each("ok")) << command;
   }
+}
+
+TEST_F(Logs, MayBeAFolderOfOneDumpAFile) {
+  log_of("opt -O1 -print-after-all -ir-dump-directory=dumps");
+  const RunResult result = box.irscan({"dumps", "--no-index"});
+  EXPECT_EQ(result.exit_code, 0);
+  EXPECT_THAT(result.out,
+              ::testing::ContainsRegex("\n[0-9]+ logs: [0-9]+ dumps of IR, none broken"));
 }
 
 TEST_F(Logs, WithoutTheirTypesAreNotBlamed) {

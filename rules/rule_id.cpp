@@ -58,22 +58,6 @@ constexpr std::string_view verifier_templates[] = {
     "ignoring debug info with an invalid version (*",
 };
 
-bool fits_template(std::string_view message, std::string_view pattern) {
-  size_t star = pattern.find('*');
-  if (!message.starts_with(pattern.substr(0, star)))
-    return false;
-  message.remove_prefix(star);
-  pattern.remove_prefix(star + 1);
-  while ((star = pattern.find('*')) != std::string_view::npos) {
-    const size_t found = message.find(pattern.substr(0, star));
-    if (found == std::string_view::npos)
-      return false;
-    message.remove_prefix(found + star);
-    pattern.remove_prefix(star + 1);
-  }
-  return message.ends_with(pattern);
-}
-
 /// An apostrophe, as in "doesn't", opens no quotation.
 bool opens_quotation(std::string_view text, size_t at) {
   return (text[at] == '\'' || text[at] == '"') && (at == 0 || !llvm::isAlnum(text[at - 1]));
@@ -141,13 +125,29 @@ void append_words(std::string& id, std::string_view text) {
 
 } // namespace
 
+bool fits_template(std::string_view message, std::string_view pattern, std::string_view gap) {
+  size_t fixed = pattern.find(gap);
+  if (fixed == pattern.npos)
+    return message == pattern;
+  if (!message.starts_with(pattern.substr(0, fixed)))
+    return false;
+  for (; fixed != pattern.npos; fixed = pattern.find(gap)) {
+    const size_t found = message.find(pattern.substr(0, fixed));
+    if (found == message.npos)
+      return false;
+    message.remove_prefix(found + fixed);
+    pattern.remove_prefix(fixed + gap.size());
+  }
+  return message.ends_with(pattern);
+}
+
 std::string rule_id(Stage stage, std::string_view message) {
   message = message.substr(0, message.find(" (Producer: "));
   const bool is_parser = stage == Stage::parser;
   const auto templates = is_parser ? std::span<const std::string_view>(parser_templates)
                                    : std::span<const std::string_view>(verifier_templates);
   const auto fitting = std::ranges::find_if(
-      templates, [&](std::string_view pattern) { return fits_template(message, pattern); });
+      templates, [&](std::string_view pattern) { return fits_template(message, pattern, "*"); });
 
   std::string id = is_parser ? "parser/" : "verifier/";
   if (fitting != templates.end())

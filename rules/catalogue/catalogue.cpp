@@ -19,20 +19,7 @@ constexpr size_t most_same_message_lines = 100;
 
 /// Whether a site's message, with its gaps, can be printed as `text`.
 bool can_print(StringRef pattern, StringRef text) {
-  const size_t first_gap = pattern.find(message_gap);
-  if (first_gap == StringRef::npos)
-    return pattern == text;
-  if (pattern == StringRef(message_gap) || !text.consume_front(pattern.take_front(first_gap)))
-    return false;
-  for (pattern = pattern.split(message_gap).second; pattern.contains(message_gap);) {
-    const auto [words, rest] = pattern.split(message_gap);
-    const size_t found = text.find(words);
-    if (found == StringRef::npos)
-      return false;
-    text = text.drop_front(found + words.size());
-    pattern = rest;
-  }
-  return text.ends_with(pattern);
+  return pattern != StringRef(message_gap) && fits_template(text, pattern, message_gap);
 }
 
 /// Finds the sites that can have printed a diagnostic.
@@ -47,8 +34,9 @@ public:
     SiteNumbers found = known->second;
 
     // Sites that share a message can often be told apart by what the diagnostic is about.
-    const std::string intrinsic = with_prefix(diagnostic.intrinsic);
-    narrow(found, [&](const CheckSite& site) { return llvm::is_contained(site.cases, intrinsic); });
+    narrow(found, [&](const CheckSite& site) {
+      return llvm::is_contained(site.cases, diagnostic.intrinsic);
+    });
     const std::string visitor = "::visit" + first_node_kind(diagnostic.detail).str();
     narrow(found, [&](const CheckSite& site) {
       return visitor != "::visit" && site.function.ends_with(visitor);
@@ -57,10 +45,6 @@ public:
   }
 
 private:
-  static std::string with_prefix(const std::string& intrinsic) {
-    return intrinsic.starts_with("llvm.") ? intrinsic : "llvm." + intrinsic;
-  }
-
   /// "DISubrange" if the first line is `!3 = !DISubrange(...)`.
   static StringRef first_node_kind(StringRef detail) {
     const StringRef line = detail.split('\n').first;
@@ -175,11 +159,6 @@ void count_coverage(Catalogue& catalogue) {
 }
 
 } // namespace
-
-const CatalogueRule* Catalogue::find_rule(std::string_view id) const {
-  const auto found = std::ranges::find(rules, id, &CatalogueRule::id);
-  return found == rules.end() ? nullptr : &*found;
-}
 
 std::vector<CatalogueRule> Catalogue::uncovered_rules() const {
   std::vector<CatalogueRule> uncovered;

@@ -59,8 +59,6 @@ struct Catalogue {
   uint64_t verifier_diagnostics = 0;
   uint64_t tied_diagnostics = 0; ///< those of them that some site can print
 
-  /// Null if nothing triggers it.
-  const CatalogueRule* find_rule(std::string_view id) const;
   /// The uncovered sites, gathered by rule in the order of the source; none has a trigger.
   std::vector<CatalogueRule> uncovered_rules() const;
 };

@@ -77,6 +77,14 @@ void CommandLine::text(const char* names, std::string& target, const char* value
   });
 }
 
+void CommandLine::path(const char* names, std::string& target, const char* value_name,
+                       const char* help) {
+  parser_->add(names, value_name, help, "a path", [&target](std::string_view value) {
+    target = value;
+    return !value.empty();
+  });
+}
+
 void CommandLine::list(const char* names, std::vector<std::string>& target, const char* value_name,
                        const char* help) {
   CLI::Option* option =

@@ -21,6 +21,8 @@ public:
 
   void flag(const char* names, bool& target, const char* help);
   void text(const char* names, std::string& target, const char* value_name, const char* help);
+  /// Refuses an empty value, such as a script's unset variable, which would pass for no flag.
+  void path(const char* names, std::string& target, const char* value_name, const char* help);
   /// A repeatable option, or all the remaining positional arguments.
   void list(const char* names, std::vector<std::string>& target, const char* value_name,
             const char* help);

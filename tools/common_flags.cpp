@@ -11,7 +11,7 @@ namespace irscan {
 constexpr uint32_t most_threads = 1024;
 
 CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace) {
-  line.text("--index", workspace.index_folder, "DIR",
+  line.path("--index", workspace.index_folder, "DIR",
             "Use the index in DIR, not the nearest .irscan");
   line.flag("--no-index", workspace.no_index, "Neither read nor write an index");
   line.number("-j,--threads", threads_, 1, most_threads,

@@ -9,8 +9,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <span>
-#include <unistd.h>
 
 namespace irscan {
 namespace {
@@ -34,6 +32,23 @@ void rewrite_help(std::vector<std::string>& words) {
   words.emplace_back("--help");
 }
 
+/// Where the command's name would stand: after the flags that all commands share, as in
+/// `irscan --index DIR search QUERY`.
+size_t place_of_command(const std::vector<std::string>& words) {
+  size_t place = 0;
+  while (place < words.size()) {
+    const std::string& word = words[place];
+    if (word == "--index" || word == "-j" || word == "--threads" || word == "--color")
+      place += 2;
+    else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
+             word.starts_with("--threads=") || word.starts_with("--color="))
+      place += 1;
+    else
+      break;
+  }
+  return place;
+}
+
 int run(std::vector<std::string> words) {
   rewrite_help(words);
   if (!words.empty() && (words[0] == "--version" || words[0] == "-V")) {
@@ -42,11 +57,12 @@ int run(std::vector<std::string> words) {
     output.flush();
     return 0;
   }
+  const size_t place = place_of_command(words);
   const Command* command =
-      std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
+      std::ranges::find(commands, place < words.size() ? words[place] : "", &Command::name);
   const bool named = command != std::end(commands);
   if (named)
-    words.erase(words.begin());
+    words.erase(words.begin() + place);
   else
     command = commands;
   CommandLine line(command->name, command->summary, std::move(words));

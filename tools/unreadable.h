@@ -12,7 +12,7 @@ namespace irscan {
 inline bool report_unreadable(const std::vector<SkippedFile>& skipped) {
   for (const SkippedFile& file : skipped)
     if (file.is_error)
-      notice(file.path + ": " + file.reason);
+      notice(printable(file.path) + ": " + file.reason);
   return std::ranges::any_of(skipped, &SkippedFile::is_error);
 }
 

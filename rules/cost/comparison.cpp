@@ -64,7 +64,7 @@ std::vector<double> corrected_times(const Points& points, double sensitivity) {
 
 /// One benchmark in both runs, with the machine's state taken out.
 struct Pair {
-  Change change;
+  TimeChange change;
   std::vector<double> old_times;
   std::vector<double> new_times;
   double difference = 0;
@@ -95,7 +95,7 @@ double median_of(const std::vector<Pair>& pairs, double Pair::* member) {
   return median(values);
 }
 
-std::vector<Change> changes_of(const std::vector<Pair>& pairs, double drift, bool slower) {
+std::vector<TimeChange> changes_of(const std::vector<Pair>& pairs, double drift, bool slower) {
   std::vector<double> p_values(pairs.size());
   std::ranges::transform(pairs, p_values.begin(), [&](const Pair& pair) {
     std::vector<double> bound = pair.old_times;
@@ -106,15 +106,15 @@ std::vector<Change> changes_of(const std::vector<Pair>& pairs, double drift, boo
   });
   p_values = correct_for_number(p_values);
 
-  std::vector<Change> changes;
+  std::vector<TimeChange> changes;
   for (size_t i = 0; i < pairs.size(); ++i)
     if (p_values[i] < significance_level) {
-      Change& change = changes.emplace_back(pairs[i].change);
+      TimeChange& change = changes.emplace_back(pairs[i].change);
       change.ratio = std::exp(pairs[i].difference - drift);
       change.p_value = p_values[i];
     }
-  std::ranges::sort(changes, {},
-                    [&](const Change& change) { return slower ? -change.ratio : change.ratio; });
+  std::ranges::sort(
+      changes, {}, [&](const TimeChange& change) { return slower ? -change.ratio : change.ratio; });
   return changes;
 }
 

@@ -25,7 +25,7 @@ constexpr size_t least_repetitions = 9;
 constexpr double significance_level = 0.05;
 constexpr double change_margin = 1.08;
 
-struct Change {
+struct TimeChange {
   std::string name;
   double old_nanoseconds = 0;
   double new_nanoseconds = 0;
@@ -35,9 +35,9 @@ struct Change {
 
 struct Comparison {
   size_t compared = 0;
-  double machine_ratio = 1;   ///< how much longer the same work took in the new run
-  std::vector<Change> slower; ///< worst first
-  std::vector<Change> faster; ///< best first
+  double machine_ratio = 1;       ///< how much longer the same work took in the new run
+  std::vector<TimeChange> slower; ///< worst first
+  std::vector<TimeChange> faster; ///< best first
   /// The new run's benchmarks that the old one lacks, repeated too seldom or took from elsewhere.
   std::vector<std::string> not_compared;
 };

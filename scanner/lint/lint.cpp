@@ -1,5 +1,6 @@
 #include "scanner/lint/lint.h"
 
+#include "scanner/inputs/containers.h"
 #include "scanner/lint/lint_file.h"
 #include "scanner/lint/spellings.h"
 #include "scanner/modules/documents.h"
@@ -10,6 +11,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <set>
 #include <tuple>
@@ -52,6 +54,8 @@ void lint_one_file(Lint& lint, size_t number) {
     lint.errors[number] = "unreadable: " + contents.error();
   else if (classify_file(file.path, contents.bytes()) == FileKind::text)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
+  else if (file.path.ends_with(".ll") && !holds_bitcode(contents.bytes()))
+    lint.errors[number] = "binary";
   if (contents.shrank()) {
     lint.errors[number] = "unreadable: it was cut short while being read";
     lint.files[number] = {};
@@ -61,11 +65,14 @@ void lint_one_file(Lint& lint, size_t number) {
 void lint_each_file(Lint& lint) {
   lint.files.resize(lint.result.files.size());
   lint.errors.resize(lint.files.size());
+  std::atomic<uint64_t> done = 0;
   tbb::parallel_for(
       tbb::blocked_range<size_t>(0, lint.files.size(), 16),
       [&](const auto& range) {
         for (size_t number = range.begin(); number < range.end(); ++number)
           lint_one_file(lint, number);
+        if (lint.options.on_progress)
+          lint.options.on_progress(done += range.size(), lint.files.size());
       },
       tbb::simple_partitioner());
 }
@@ -127,7 +134,7 @@ void gather(Lint& lint) {
   LintResult& result = lint.result;
   for (const SkippedFile& skipped : result.tree.skipped)
     if (skipped.is_error)
-      result.unreadable.push_back(skipped);
+      result.skipped.push_back(skipped);
   for (size_t i = 0; i < lint.files.size(); ++i) {
     LintedFile& file = result.files[i];
     file.is_test = lint.files[i].first_run_line != 0;
@@ -138,10 +145,10 @@ void gather(Lint& lint) {
       return std::tie(found.line, found.column, found.rule, found.message);
     });
     if (!lint.errors[i].empty())
-      result.unreadable.push_back(
+      result.skipped.push_back(
           {file.path, lint.errors[i], lint.errors[i].starts_with("unreadable")});
   }
-  std::ranges::sort(result.unreadable, {}, &SkippedFile::path);
+  std::ranges::sort(result.skipped, {}, &SkippedFile::path);
 }
 
 } // namespace

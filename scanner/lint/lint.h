@@ -5,6 +5,7 @@
 #include "scanner/fence/fence.h"
 #include "scanner/tree/walk.h"
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,7 @@ struct LintOptions {
   WorkspaceOptions workspace;
   Limits limits;
   LintRuleSet rules = LintRuleSet::defaults();
+  std::function<void(uint64_t done, uint64_t total)> on_progress; ///< called from any thread
 };
 
 struct LintedFile {
@@ -27,8 +29,8 @@ struct LintedFile {
 struct LintResult {
   Workspace workspace;
   Tree tree;
-  std::vector<LintedFile> files;       ///< in the order of their paths
-  std::vector<SkippedFile> unreadable; ///< likewise
+  std::vector<LintedFile> files;    ///< in the order of their paths
+  std::vector<SkippedFile> skipped; ///< likewise; those that might have had findings
   double seconds = 0;
 };
 

@@ -71,7 +71,6 @@ private:
   }
 
   void lint_comments(const Comments& comments) {
-
     if (script_.is_test() ||
         (!is_input() && std::ranges::count(test_suffixes, suffix_of(path_)) != 0))
       find_dead_run_lines(comments, lint_.findings);
@@ -199,7 +198,6 @@ private:
   LitTest test_;
   const TestScript& script_;
   std::vector<ModuleSource> modules_;
-
   std::vector<std::string> prefixes_;
   FileLint lint_;
 };

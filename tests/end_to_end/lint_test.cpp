@@ -164,6 +164,21 @@ TEST_F(Lint, ABaselineOutlastsMovedLinesAndTrees) {
   EXPECT_EQ(report.getObject("baseline")->getArray("fixed")->size(), 1U);
 }
 
+TEST_F(Lint, WhatWasNotLintedIsNotFixed) {
+  sandbox.write("t/a.ll", std::string(checked_opt) + "; CHECK-NXT: a\n");
+  sandbox.write("t/b.ll", std::string(checked_opt) + "; CHECK-NXT: b\n");
+  sandbox.irscan({"lint", "t", "--report=json", "-o", "old.json"});
+  EXPECT_THAT(sandbox.irscan({"lint", "t/a.ll", "--baseline", "old.json"}).out,
+              HasSubstr("1 in the baseline too, 0 fixed"));
+}
+
+TEST_F(Lint, NamesAModuleThatItCannotReadAsText) {
+  sandbox.write("t.ll", std::string("\xFF\xFE;\0 \0", 6));
+  const RunResult run = sandbox.irscan({"lint", ".", "--report=json"});
+  EXPECT_EQ(run.err, "irscan: t.ll: binary\n");
+  EXPECT_EQ(run.json().getArray("skipped")->size(), 1U);
+}
+
 TEST_F(Lint, EveryFormatHasTheFindings) {
   sandbox.copy_case("dead-checks.ll");
   EXPECT_THAT(sandbox.irscan({"lint", "."}).out, HasSubstr("dead-checks.ll:6:3: warning: "));

@@ -1,5 +1,6 @@
 // The report formats, and the baseline.
 #include "helpers/reports.h"
+#include "helpers/usage_errors.h"
 
 #include <gmock/gmock.h>
 #include <llvm/Config/llvm-config.h>
@@ -161,6 +162,19 @@ TEST_F(Baseline, KeepsTwoRootsApart) {
   EXPECT_EQ(json_at(result, "baseline"), R"({"changed":[],"fixed":[],"new":[]})");
 }
 
+TEST_F(Baseline, TellsAFileFromItsNamesakeAboveIt) {
+  box.write("old/sub/mended.ll", valid);
+  scan(box, {"old", "--report=json", "-o", "old.json"});
+  box.write("old/sub/mended.ll", self_use);
+  EXPECT_EQ(scan(box, {"old/sub", "--baseline", "old.json"}).exit_code, 1);
+}
+
+TEST_F(Baseline, MayComeThroughAPipeOrWithAByteOrderMark) {
+  EXPECT_EQ(box.shell("irscan old --baseline <(cat old.json)").exit_code, 0);
+  box.write("marked.json", "\xEF\xBB\xBF" + box.read("old.json"));
+  EXPECT_EQ(scan(box, {"old", "--baseline", "marked.json"}).exit_code, 0);
+}
+
 TEST_F(Baseline, IsRefusedWithItsNameIfItIsNoReport) {
   box.write("cut.json", box.read("old.json").substr(0, 200));
   box.write("other.json", "{\"a\": 1}");
@@ -171,6 +185,29 @@ TEST_F(Baseline, IsRefusedWithItsNameIfItIsNoReport) {
     EXPECT_THAT(result.err, HasSubstr("cannot use " + name + " as a baseline"));
     EXPECT_THAT(result.out, IsEmpty());
   }
+}
+
+TEST(ScanCommand, SaysWhyANamedFileHasNoModule) {
+  const Sandbox box;
+  box.write("t/out.txt", self_use);
+  EXPECT_THAT(scan(box, {"t/out.txt"}).err, HasSubstr("irscan - < FILE"));
+  EXPECT_THAT(scan(box, {"t"}).err, IsEmpty());
+  box.write("t/OUT.LL", self_use);
+  EXPECT_EQ(scan(box, {"t"}).exit_code, 1);
+}
+
+TEST(ScanCommand, RefusesAnEmptyPathForAFlag) {
+  expect_usage_errors(Sandbox(), {{{".", "--baseline", ""}, "--baseline takes a path"},
+                                  {{".", "--index", ""}, "--index takes a path"},
+                                  {{".", "-o", ""}, "--output takes a path"}});
+}
+
+TEST(Commands, MayFollowTheFlagsThatAllShare) {
+  const Sandbox box;
+  box.write("t/a.ll", self_use);
+  EXPECT_EQ(box.irscan({"--index", "lint", "t"}).exit_code, 1);
+  EXPECT_EQ(box.irscan({"-j1", "--index", "lint", "search", "add"}).out,
+            "t/a.ll:2:  %x = add i8 %x, 1\n");
 }
 
 TEST(Checkout, OfAnotherLlvmIsNoticed) {

@@ -37,6 +37,11 @@ void Verifier::visitLoadInst() {
   Sandbox box;
 };
 
+TEST_F(Rules, TakesGlobsAndWritesToAFile) {
+  box.irscan({"rules", "llvm/test", "--exclude=b.ll", "--report=json", "-o", "rules.json"});
+  EXPECT_THAT(json_each({.out = box.read("rules.json")}, "rules", "hits"), ElementsAre("1", "1"));
+}
+
 TEST_F(Rules, CountsRulesAndFindsTheSourceByItself) {
   const RunResult result = box.irscan({"rules", "--report=json"});
   EXPECT_EQ(result.exit_code, 0);

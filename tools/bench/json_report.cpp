@@ -1,15 +1,10 @@
 #include "tools/bench/json_report.h"
 
-#include "index/lex/lines.h"
-#include "support/file_contents.h"
 #include "tools/reports/json_text.h"
 
 #include <fmt/core.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
-#include <simdjson.h>
-
-#include <map>
 
 namespace irscan {
 namespace {
@@ -58,7 +53,7 @@ Value json_of_growth(const Growth& growth) {
                 {"exponential", growth.fit.exponential}};
 }
 
-Value json_of_change(const Change& change) {
+Value json_of_change(const TimeChange& change) {
   return Object{{"name", change.name},
                 {"old_nanoseconds", change.old_nanoseconds},
                 {"new_nanoseconds", change.new_nanoseconds},
@@ -74,11 +69,6 @@ Value json_of_comparison(const Comparison& comparison) {
                 {"not_compared", Array(comparison.not_compared)}};
 }
 
-std::string_view text_member(simdjson::dom::element object, std::string_view key) {
-  std::string_view text;
-  return object[key].get(text) == simdjson::SUCCESS ? text : std::string_view();
-}
-
 } // namespace
 
 std::string bench_json(const BenchResults& results) {
@@ -88,46 +78,13 @@ std::string bench_json(const BenchResults& results) {
   const auto add = [&](std::string_view key, const Value& value) {
     text += llvm::formatv(",\n  \"{0}\": {1:2}", key, value).str();
   };
+  add("schema", report_schema);
   if (results.profile)
     add("profile", json_of_profile(*results.profile));
   add("growth", array_of(results.growth, json_of_growth));
   if (results.comparison)
     add("baseline", json_of_comparison(*results.comparison));
   return text + "\n}\n";
-}
-
-std::vector<Series> read_bench_baseline(const std::string& path) {
-  const auto unusable = [&](std::string_view why) {
-    return Error(fmt::format("cannot use {} as a baseline: {}", path, why));
-  };
-  const FileContents file(path);
-  if (!file)
-    throw unusable(file.error());
-  const simdjson::padded_string text(file.bytes().substr(byte_order_mark_size(file.bytes())));
-  simdjson::dom::parser parser;
-  simdjson::dom::array runs;
-  if (parser.parse(text)["benchmarks"].get(runs) != simdjson::SUCCESS)
-    throw unusable("it is not a report of 'irscan bench --report=json'");
-
-  std::map<std::string_view, Series> by_name;
-  for (const simdjson::dom::element run : runs) {
-    if (text_member(run, "run_type") == "aggregate" || !text_member(run, "error_message").empty())
-      continue;
-    const std::string_view name = text_member(run, "name");
-    double nanoseconds = 0;
-    double yardstick = 0;
-    if (run["real_time"].get(nanoseconds) != simdjson::SUCCESS ||
-        run["yardstick"].get(yardstick) != simdjson::SUCCESS || yardstick <= 0 ||
-        text_member(run, "time_unit") != "ns")
-      throw unusable(fmt::format("'{}' lacks a real_time in ns or a yardstick", name));
-    Series& series = by_name[name];
-    series.name = name;
-    series.label = text_member(run, "label");
-    series.nanoseconds.push_back(nanoseconds);
-    series.yardsticks.push_back(yardstick);
-  }
-  const auto all = llvm::make_second_range(by_name);
-  return {all.begin(), all.end()};
 }
 
 } // namespace irscan

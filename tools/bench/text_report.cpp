@@ -143,8 +143,8 @@ private:
   }
 
   void print_changes(std::string_view word, std::string_view colour,
-                     const std::vector<Change>& changes) {
-    for (const Change& change : changes)
+                     const std::vector<TimeChange>& changes) {
+    for (const TimeChange& change : changes)
       output_.print("  {}{} {:>+5.0f}%{}  {}: {} → {} (p = {:.1g})\n", colour, word,
                     100 * (change.ratio - 1), palette_.reset, change.name,
                     duration(change.old_nanoseconds), duration(change.new_nanoseconds),

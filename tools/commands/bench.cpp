@@ -6,6 +6,7 @@
 #include "tools/bench/text_report.h"
 #include "tools/common_flags.h"
 #include "tools/progress_bar.h"
+#include "tools/reports/old_reports.h"
 #include "tools/unreadable.h"
 
 #include <re2/re2.h>
@@ -52,10 +53,11 @@ int bench_command(CommandLine& line) {
             "Folders or files; by default every root of the index, or else built-in examples");
   line.text("--filter", filter, "REGEX", "Run the benchmarks whose names match, rare ones too");
   line.flag("--all", choice.all, "Time every intrinsic in the tree, not just the 100 most used");
-  line.number("--repetitions", repetitions, 1, 1000, "How often to run each benchmark");
-  line.text("--baseline", baseline_path, "OLD.json", "Compare with an earlier JSON report");
+  line.number("--repetitions", repetitions, 1, 1000,
+              "How often to run each benchmark (default: 20)");
+  line.path("--baseline", baseline_path, "OLD.json", "Compare with an earlier JSON report");
   line.choice("--report", report, {"text", "json"}, "The report's format");
-  line.text("-o,--output", output_path, "FILE", "Write the report to FILE");
+  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
   add_selection_flags(line, workspace_options.selection);
   add_limit_flags(line, limits);
   CommonFlags common(line, workspace_options);
@@ -76,7 +78,7 @@ int bench_command(CommandLine& line) {
   if (line.given("--baseline")) {
     if (repetitions < least_repetitions)
       throw Error(fmt::format("--baseline needs {} repetitions or more", least_repetitions));
-    baseline = read_bench_baseline(baseline_path);
+    baseline = read_old_benchmarks(baseline_path);
   }
   Output output(output_path);
 

@@ -1,7 +1,10 @@
+// irscan lint: finds tests that pass whatever the compiler does.
+#include "tools/commands/commands.h"
+
 #include "scanner/lint/lint.h"
 #include "support/error.h"
-#include "tools/commands/commands.h"
 #include "tools/common_flags.h"
+#include "tools/progress_bar.h"
 #include "tools/reports/lint_report.h"
 
 #include <ranges>
@@ -44,6 +47,12 @@ LintRuleSet choose_rules(const std::vector<std::string>& enabled,
   return rules;
 }
 
+LintResult lint_with_progress(LintOptions options) {
+  ProgressBar bar("Linting");
+  options.on_progress = [&](uint64_t done, uint64_t total) { bar.update(done, total); };
+  return lint(options);
+}
+
 } // namespace
 
 int lint_command(CommandLine& line) {
@@ -57,8 +66,8 @@ int lint_command(CommandLine& line) {
   line.list("--enable", enabled, "ID", "Also apply this rule, or 'all'");
   line.list("--disable", disabled, "ID", "Leave out this rule, or 'all' but those enabled by name");
   line.choice("--report", format, {"text", "json", "sarif", "junit"}, "The report's format");
-  line.text("-o,--output", output_path, "FILE", "Write the report to FILE");
-  line.text("--baseline", baseline_path, "REPORT.json",
+  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+  line.path("--baseline", baseline_path, "REPORT.json",
             "Compare with an earlier JSON report, and fail only on what is new");
   add_selection_flags(line, options.workspace.selection);
   add_limit_flags(line, options.limits);
@@ -77,10 +86,10 @@ int lint_command(CommandLine& line) {
   if (!baseline_path.empty())
     baseline = read_old_report(baseline_path, OldReport::Kind::lint);
 
-  const LintResult result = lint(options);
+  const LintResult result = lint_with_progress(options);
   if (result.workspace.roots.empty())
     throw Error("nothing to lint: give a PATH, or run `irscan scan PATH` first");
-  for (const SkippedFile& file : result.unreadable)
+  for (const SkippedFile& file : result.skipped)
     notice(fmt::format("{}: {}", printable(file.path), file.reason));
 
   const LintReport report(result, options.rules, baseline ? &*baseline : nullptr);

@@ -45,14 +45,17 @@ int rules_command(CommandLine& line) {
   std::string id;
   std::string source;
   std::string report = "text";
+  std::string output_path;
   bool uncovered = false;
   line.text("ID", id, "ID", "Show one rule: its message, what triggers it, and its check");
   line.list("PATH", options.workspace.paths, "PATH",
             "Folders or files; by default, every root of the index");
-  line.text("--source", source, "Verifier.cpp",
+  line.path("--source", source, "Verifier.cpp",
             "The verifier's source, or a checkout; by default, the checkout around the tree");
   line.flag("--uncovered", uncovered, "List the checks that nothing triggers");
   line.choice("--report", report, {"text", "json"}, "The report's format");
+  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+  add_selection_flags(line, options.workspace.selection);
   add_limit_flags(line, options.limits);
   CommonFlags common(line, options.workspace);
   line.footer("Examples:\n"
@@ -76,7 +79,7 @@ int rules_command(CommandLine& line) {
   if (uncovered && catalogue.sites.empty())
     throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");
 
-  Output output;
+  Output output(output_path);
   const Palette palette = common.palette(output);
   if (!id.empty()) {
     const CatalogueRule rule = rule_named(catalogue, id);

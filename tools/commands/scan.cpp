@@ -5,7 +5,29 @@
 #include "tools/common_flags.h"
 #include "tools/reports/report_flags.h"
 
+#include <algorithm>
+#include <filesystem>
+
 namespace irscan {
+namespace {
+
+/// `irscan out.txt` and `irscan <(clang ...)` would else pass for a clean result.
+void explain_lack_of_modules(const ScanResult& result) {
+  const auto is_one_file = [](const Root& root) {
+    std::error_code absent;
+    const std::filesystem::file_status status = std::filesystem::status(root.path, absent);
+    return exists(status) && !is_directory(status);
+  };
+  const auto has_ir = [](const ScannedFile& file) {
+    return !file.record.modules.empty() || file.record.log;
+  };
+  if (std::ranges::none_of(result.files, has_ir) &&
+      std::ranges::any_of(result.workspace.roots, is_one_file))
+    notice("no module was found; IR as text must be in a file named .ll, or come on standard "
+           "input: irscan - < FILE");
+}
+
+} // namespace
 
 int scan_command(CommandLine& line) {
   ScanOptions options;
@@ -44,9 +66,11 @@ int scan_command(CommandLine& line) {
     return 2;
   }
   const int exit_code = report.write(result, common);
-  if (!options.no_verify)
+  if (!options.no_verify) {
+    explain_lack_of_modules(result);
     for (const std::string& warning : checkout_warnings(result.workspace.roots))
       notice(warning);
+  }
   return exit_code;
 }
 

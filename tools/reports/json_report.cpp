@@ -5,17 +5,6 @@
 namespace irscan {
 namespace {
 
-template <class Items, class Append>
-void append_list(std::string& out, const Items& items, std::string_view separator, Append append) {
-  out += '[';
-  for (const auto& item : items) {
-    if (&item != items.data())
-      out += separator;
-    append(item);
-  }
-  out += ']';
-}
-
 template <class Names, class Counts>
 void append_counts(std::string& out, const Names& names, const Counts& counts) {
   for (size_t i = 0; i < names.size(); ++i)
@@ -61,8 +50,8 @@ void append_module(std::string& out, const ReportedModule& module) {
   out.append(R"(, "verdict": ")").append(name_of(result.verdict));
   out.append(R"(", "status": ")").append(name_of(result.status));
   append_json_or_null(out += R"(", "reason": )", result.reason);
-  append_list(out += R"(, "diagnostics": )", result.diagnostics, ", ",
-              [&](const Diagnostic& diagnostic) { append_diagnostic(out, diagnostic); });
+  append_json_list(out += R"(, "diagnostics": )", result.diagnostics, ", ",
+                   [&](const Diagnostic& diagnostic) { append_diagnostic(out, diagnostic); });
   out += '}';
 }
 
@@ -82,7 +71,7 @@ void append_changes(std::string& out, const ScanReport& report, Change change) {
   for (const ReportedModule& module : report.modules)
     if (module.change == change)
       changed.push_back(module);
-  append_list(out, changed, ",\n  ", [&](const ReportedModule& module) {
+  append_json_list(out, changed, ",\n  ", [&](const ReportedModule& module) {
     append_identity(out, module);
     out += '}';
   });
@@ -93,30 +82,26 @@ void append_changes(std::string& out, const ScanReport& report, Change change) {
 void write_json_report(const ScanReport& report, Output& output) {
   constexpr size_t chunk_size = 128 << 10;
   std::string out = json_report_start();
-  append_list(out += R"(, "roots": )", shown_roots(report.scan.workspace), ", ",
-              [&](const std::string& root) { append_json_string(out, root); });
+  append_roots_member(out, report.scan.workspace);
   append_summary(out += ",\n \"summary\": ", report);
   if (!report.logs.empty())
-    append_list(out += ",\n \"logs\": ", report.logs, ",\n  ",
-                [&](const ReportedLog& log) { append_log(out, log); });
+    append_json_list(out += ",\n \"logs\": ", report.logs, ",\n  ",
+                     [&](const ReportedLog& log) { append_log(out, log); });
   if (report.baseline) {
     append_changes(out += ",\n \"baseline\": {\"new\": ", report, Change::newly_failing);
     append_changes(out += ",\n \"fixed\": ", report, Change::fixed);
     append_changes(out += ",\n \"changed\": ", report, Change::other_rule);
     out += '}';
   }
-  append_list(out += ",\n \"modules\": ", report.modules, ",", [&](const ReportedModule& module) {
-    append_module(out += "\n  ", module);
-    if (out.size() > chunk_size) {
-      output.write(out);
-      out.clear();
-    }
-  });
-  append_list(out += ",\n \"skipped\": ", report.scan.skipped, ",", [&](const SkippedFile& file) {
-    append_json_string(out += "\n  {\"path\": ", file.path);
-    append_json_string(out += R"(, "reason": )", file.reason);
-    out += '}';
-  });
+  append_json_list(out += ",\n \"modules\": ", report.modules, ",",
+                   [&](const ReportedModule& module) {
+                     append_module(out += "\n  ", module);
+                     if (out.size() > chunk_size) {
+                       output.write(out);
+                       out.clear();
+                     }
+                   });
+  append_skipped_member(out, report.scan.skipped);
   output.write(out += "}\n");
 }
 

@@ -1,5 +1,6 @@
 #include "tools/reports/json_text.h"
 
+#include "scanner/tree/walk.h"
 #include "support/version.h"
 
 #include <fmt/core.h>
@@ -36,8 +37,22 @@ void append_json_or_null(std::string& out, uint32_t number) {
 }
 
 std::string json_report_start() {
-  return fmt::format(R"({{"schema": 1, "irscan": "{}", "llvm": "{}")", irscan_version(),
-                     llvm_version());
+  return fmt::format(R"({{"schema": {}, "irscan": "{}", "llvm": "{}")", report_schema,
+                     irscan_version(), llvm_version());
+}
+
+void append_roots_member(std::string& out, const Workspace& workspace) {
+  append_json_list(out += R"(, "roots": )", workspace.roots, ", ", [&](const Root& root) {
+    append_json_string(out, root.shown.empty() ? "." : root.shown);
+  });
+}
+
+void append_skipped_member(std::string& out, const std::vector<SkippedFile>& skipped) {
+  append_json_list(out += ",\n \"skipped\": ", skipped, ",", [&](const SkippedFile& file) {
+    append_json_string(out += "\n  {\"path\": ", file.path);
+    append_json_string(out += R"(, "reason": )", file.reason);
+    out += '}';
+  });
 }
 
 } // namespace irscan

@@ -1,10 +1,12 @@
 #include "tools/reports/lint_report.h"
 
+#include "tools/reports/baseline.h"
 #include "tools/reports/excerpt.h"
 #include "tools/reports/json_text.h"
 #include "tools/reports/junit.h"
 #include "tools/reports/sarif.h"
-#include "tools/reports/scan_report.h"
+
+#include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
 #include <array>
@@ -29,35 +31,25 @@ RuleDescription describe_lint(std::string_view id) {
   return {std::string(text.summary), std::string(text.summary) + '.', std::string(text.help)};
 }
 
-/// Writes a JSON array, one element a line.
-class JsonList {
-public:
-  explicit JsonList(std::string& out) : out_(out) { out_ += '['; }
+void append_finding(std::string& out, const OldFinding& finding, std::string_view fix) {
+  append_json_string(out += "\n  {\"path\": ", finding.path);
+  append_json_string(out += R"(, "rule": )", finding.rule);
+  append_json_or_null(out += R"(, "line": )", finding.line);
+  append_json_or_null(out += R"(, "column": )", finding.column);
+  append_json_string(out += R"(, "message": )", finding.message);
+  append_json_or_null(out += R"(, "fix": )", fix);
+  out += '}';
+}
 
-  void add(const OldFinding& finding, std::string_view fix) {
-    out_ += std::exchange(is_empty_, false) ? "\n  {\"path\": " : ",\n  {\"path\": ";
-    append_json_string(out_, finding.path);
-    append_json_string(out_ += ", \"rule\": ", finding.rule);
-    append_json_or_null(out_ += ", \"line\": ", finding.line);
-    append_json_or_null(out_ += ", \"column\": ", finding.column);
-    append_json_string(out_ += ", \"message\": ", finding.message);
-    append_json_or_null(out_ += ", \"fix\": ", fix);
-    out_ += '}';
-  }
-
-  void add(const ReportedFinding& reported) {
+void append_findings(std::string& out, const std::vector<ReportedFinding>& findings) {
+  append_json_list(out, findings, ",", [&](const ReportedFinding& reported) {
     const Finding& finding = *reported.finding;
-    add({reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
-         finding.column},
-        finding.fix);
-  }
-
-  void close() { out_ += ']'; }
-
-private:
-  std::string& out_;
-  bool is_empty_ = true;
-};
+    append_finding(out,
+                   {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
+                    finding.column},
+                   finding.fix);
+  });
+}
 
 } // namespace
 
@@ -87,14 +79,21 @@ LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
       findings[i].is_new = false;
       remains[*partners[i]] = true;
     }
+  llvm::StringSet<> paths;
+  llvm::StringSet<> paths_below_root;
+  for (const LintedFile& file : result.files) {
+    paths.insert(as_utf8(file.path));
+    paths_below_root.insert(as_utf8(file.below_root));
+  }
   for (size_t i = 0; i < before.size(); ++i)
     if (const auto rule = find_lint_rule(baseline->findings[i].rule);
-        !remains[i] && rule && rules.has(*rule))
+        !remains[i] && rule && rules.has(*rule) &&
+        (paths.contains(before[i].path) || paths_below_root.contains(before[i].below_root)))
       fixed.push_back(&baseline->findings[i]);
 }
 
 int LintReport::exit_code() const {
-  if (std::ranges::any_of(result.unreadable, &SkippedFile::is_error))
+  if (std::ranges::any_of(result.skipped, &SkippedFile::is_error))
     return 2;
   return std::ranges::any_of(findings, &ReportedFinding::is_new) ? 1 : 0;
 }
@@ -123,26 +122,18 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
 }
 
 void LintReport::write_json(Output& output) const {
-  std::string out = json_report_start() + ",\n \"roots\": [";
-  for (const std::string& root : shown_roots(result.workspace))
-    append_json_string(out += out.ends_with('[') ? "" : ", ", root);
-  out += "],\n \"findings\": ";
-  JsonList all(out);
-  for (const ReportedFinding& reported : findings)
-    all.add(reported);
-  all.close();
+  std::string out = json_report_start();
+  append_roots_member(out, result.workspace);
+  append_findings(out += ",\n \"findings\": ", findings);
   if (has_baseline) {
-    JsonList added(out += ",\n \"baseline\": {\"new\": ");
-    for (const ReportedFinding& reported : findings)
-      if (reported.is_new)
-        added.add(reported);
-    added.close();
-    JsonList gone(out += ",\n \"fixed\": ");
-    for (const OldFinding* old : fixed)
-      gone.add(*old, {});
-    gone.close();
+    std::vector<ReportedFinding> added;
+    std::ranges::copy_if(findings, std::back_inserter(added), &ReportedFinding::is_new);
+    append_findings(out += ",\n \"baseline\": {\"new\": ", added);
+    append_json_list(out += ",\n \"fixed\": ", fixed, ",",
+                     [&](const OldFinding* old) { append_finding(out, *old, {}); });
     out += ",\n \"changed\": []}";
   }
+  append_skipped_member(out, result.skipped);
   output.write(out + "}\n");
 }
 
@@ -180,7 +171,7 @@ void LintReport::write_junit(Output& output) const {
       test.text += describe(*next, {});
     }
   }
-  for (const SkippedFile& file : result.unreadable)
+  for (const SkippedFile& file : result.skipped)
     if (file.is_error)
       cases.push_back({.path = file.path,
                        .outcome = JunitCase::Outcome::error,

@@ -4,7 +4,7 @@
 #include "scanner/lint/lint.h"
 #include "support/output.h"
 #include "support/terminal.h"
-#include "tools/reports/baseline.h"
+#include "tools/reports/old_reports.h"
 
 #include <vector>
 
@@ -23,8 +23,8 @@ struct LintReport {
   std::vector<ReportedFinding> findings;
   std::vector<const OldFinding*> fixed;
 
-  /// A finding is known by its file, rule and message, so it may move within its file. Those of
-  /// rules that are off now do not count as fixed.
+  /// A finding is known by its file, rule and message, so it may move within its file. It counts as
+  /// fixed only if its rule was applied to its file.
   LintReport(const LintResult& result, const LintRuleSet& rules, const OldReport* baseline);
 
   int exit_code() const;

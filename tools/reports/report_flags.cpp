@@ -1,8 +1,8 @@
 #include "tools/reports/report_flags.h"
 
+#include "support/stopwatch.h"
 #include "tools/reports/scan_report.h"
-
-#include <chrono>
+#include "tools/unreadable.h"
 
 namespace irscan {
 namespace {
@@ -24,8 +24,8 @@ void print_stats(const ScanResult& scan, double report_seconds) {
 
 ReportFlags::ReportFlags(CommandLine& line) {
   line.choice("--report", format_, {"text", "json", "sarif", "junit"}, "The report's format");
-  line.text("-o,--output", output_path_, "FILE", "Write the report to FILE");
-  line.text("--baseline", baseline_path_, "REPORT.json",
+  line.path("-o,--output", output_path_, "FILE", "Write the report to FILE");
+  line.path("--baseline", baseline_path_, "REPORT.json",
             "Compare with an earlier JSON report, and fail only on what is new");
   line.flag("-v,--verbose", verbose_,
             "Abridge nothing in the text report, and list expected failures too");
@@ -38,11 +38,9 @@ void ReportFlags::read_baseline() {
 }
 
 int ReportFlags::write(const ScanResult& scan, const CommonFlags& common) const {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const ScanReport report(scan, baseline_ ? &*baseline_ : nullptr);
-  for (const SkippedFile& file : scan.skipped)
-    if (file.is_error)
-      notice(fmt::format("{}: {}", printable(file.path), file.reason));
+  report_unreadable(scan.skipped);
 
   Output output(output_path_);
   if (format_ == "json")
@@ -56,8 +54,7 @@ int ReportFlags::write(const ScanResult& scan, const CommonFlags& common) const 
   output.flush();
 
   if (stats_)
-    print_stats(scan,
-                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    print_stats(scan, stopwatch.seconds());
   return report.exit_code();
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/common_flags.h"
-#include "tools/reports/baseline.h"
+#include "tools/reports/old_reports.h"
 
 #include <optional>
 #include <string>

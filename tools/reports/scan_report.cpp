@@ -2,19 +2,22 @@
 
 #include "tools/reports/baseline.h"
 #include "tools/reports/json_text.h"
+#include "tools/reports/old_reports.h"
 
 #include <algorithm>
+#include <set>
 
 namespace irscan {
 namespace {
 
-/// Each once and sorted, as the baseline keeps them.
-std::vector<std::string_view> error_rules(const ModuleResult& result) {
-  std::vector<std::string_view> rules;
+using RuleSet = std::set<std::string_view>;
+
+RuleSet error_rules(const ModuleResult& result) {
+  RuleSet rules;
   for (const Diagnostic& diagnostic : result.diagnostics)
     if (diagnostic.severity == Severity::error)
-      rules.push_back(diagnostic.rule);
-  return sorted_set(std::move(rules));
+      rules.insert(diagnostic.rule);
+  return rules;
 }
 
 Change change_of(const ModuleResult& now, const OldModule* before) {
@@ -26,7 +29,8 @@ Change change_of(const ModuleResult& now, const OldModule* before) {
   if (was_unexpected ? now.status == Status::ok || now.status == Status::expected
                      : now.status == Status::ok && !before->rules.empty())
     return Change::fixed;
-  return error_rules(now) == before->rules ? Change::none : Change::other_rule;
+  const RuleSet old_rules(before->rules.begin(), before->rules.end());
+  return error_rules(now) == old_rules ? Change::none : Change::other_rule;
 }
 
 void compare_with_baseline(std::vector<ReportedModule>& modules, const OldReport& baseline) {
@@ -48,7 +52,8 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const OldReport
   for (size_t i = 0; i < modules.size(); ++i) {
     const OldModule* old = partners[i] ? &baseline.modules[*partners[i]] : nullptr;
     modules[i].change = change_of(*modules[i].result, old);
-    modules[i].old_rule = old ? old->first_rule : std::string_view();
+    if (old && !old->rules.empty())
+      modules[i].old_rule = old->rules.front();
   }
 }
 
@@ -107,14 +112,6 @@ int ScanReport::exit_code() const {
   if (std::ranges::any_of(scan.skipped, &SkippedFile::is_error))
     return 2;
   return std::ranges::any_of(modules, [&](const auto& module) { return fails(module); }) ? 1 : 0;
-}
-
-std::vector<std::string> shown_roots(const Workspace& workspace) {
-  std::vector<std::string> roots;
-  roots.reserve(workspace.roots.size());
-  for (const Root& root : workspace.roots)
-    roots.push_back(root.shown.empty() ? "." : root.shown);
-  return roots;
 }
 
 } // namespace irscan

@@ -52,9 +52,6 @@ struct ScanReport {
   int exit_code() const;
 };
 
-/// The roots as a report lists them.
-std::vector<std::string> shown_roots(const Workspace& workspace);
-
 /// With `verbose`, expected failures are listed too, and nothing is abridged.
 void write_text_report(const ScanReport& report, Output& output, const Palette& palette,
                        bool verbose);

@@ -1,10 +1,11 @@
 #include "tools/reports/text_summary.h"
 
 #include "support/version.h"
-#include "tools/reports/baseline.h"
+#include "tools/reports/old_reports.h"
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 namespace irscan {
 namespace {
@@ -32,24 +33,49 @@ std::string list_skipped(const std::vector<SkippedFile>& skipped) {
   return list;
 }
 
-std::string log_lines(const ReportedLog& log, const Palette& palette) {
-  const FileRecord& record = log.file->record;
-  std::string text = fmt::format("{}: {} of IR", printable(log.file->path),
-                                 counted(record.modules.size(), "dump"));
-  if (log.first_broken)
+/// Adds up the dumps of `logs`. If one is broken, it must be the only log.
+std::string log_lines(std::string_view title, std::span<const ReportedLog> logs,
+                      const Palette& palette) {
+  uint64_t dumps = 0;
+  uint64_t machine_code = 0;
+  uint64_t partial = 0;
+  uint64_t unknown = 0;
+  for (const ReportedLog& log : logs) {
+    const FileRecord& record = log.file->record;
+    dumps += record.modules.size();
+    machine_code += record.log->machine_code_dumps;
+    partial += record.log->partial_dumps;
+    unknown += log.unknown;
+  }
+  std::string text = fmt::format("{}: {} of IR", printable(title), counted(dumps, "dump"));
+  if (const ReportedLog& log = logs.front(); log.first_broken)
     text += fmt::format(", {} broken; the first is {}{}{}", with_commas(log.broken), palette.error,
                         printable(log.first_broken->part), palette.reset);
   else
     text += ", none broken";
   std::string passed_over;
-  add_count(passed_over, record.log->machine_code_dumps, "of machine code");
-  add_count(passed_over, record.log->partial_dumps, "of less than a function");
-  add_count(passed_over, log.unknown, "that cannot be read alone");
+  add_count(passed_over, machine_code, "of machine code");
+  add_count(passed_over, partial, "of less than a function");
+  add_count(passed_over, unknown, "that cannot be read alone");
   if (!passed_over.empty())
     text += "\n  not verified: " + passed_over;
-  if (record.log->partial_dumps + log.unknown > 0)
+  if (partial + unknown > 0)
     text += " (-print-module-scope prints whole modules)";
   return text + '\n';
+}
+
+/// -ir-dump-directory makes a log of each dump, so among many logs the clean ones share a line.
+std::string summary_of_logs(const std::vector<ReportedLog>& logs, const Palette& palette) {
+  constexpr size_t most_listed = 10;
+  std::string text;
+  std::vector<ReportedLog> clean;
+  for (const ReportedLog& log : logs) {
+    if (log.first_broken || logs.size() <= most_listed)
+      text += log_lines(log.file->path, {&log, 1}, palette);
+    else
+      clean.push_back(log);
+  }
+  return clean.empty() ? text : text + log_lines(counted(clean.size(), "log"), clean, palette);
 }
 
 std::string size_in_words(uint64_t bytes) {
@@ -82,9 +108,7 @@ std::string outcome_line(const ScanReport& report, const Palette& palette) {
 
 std::string text_summary(const ScanReport& report, const Palette& palette) {
   const ScanResult& scan = report.scan;
-  std::string text;
-  for (const ReportedLog& log : report.logs)
-    text += log_lines(log, palette);
+  std::string text = summary_of_logs(report.logs, palette);
   text += fmt::format("Scanned {} ({}) in {:.2f} s: {}, LLVM {}\n",
                       counted(scan.files.size(), "file"), size_in_words(report.bytes), scan.seconds,
                       counted(report.modules.size(), "module"), llvm_version());

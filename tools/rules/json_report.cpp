@@ -68,7 +68,7 @@ std::string rules_json(const Catalogue& catalogue, std::span<const CatalogueRule
   llvm::raw_string_ostream stream(text);
   OStream json(stream, 2);
   json.object([&] {
-    json.attribute("schema", 1);
+    json.attribute("schema", report_schema);
     json.attribute("irscan", std::string(irscan_version()));
     json.attribute("llvm", std::string(llvm_version()));
     write_objects(json, "rules", rules, [&](const CatalogueRule& rule) {

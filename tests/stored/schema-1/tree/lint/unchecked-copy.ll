@@ -1,0 +1,3 @@
+; RUN: not llvm-as %s
+; CHECK: error
+oops

@@ -1,0 +1,3 @@
+; RUN: opt %s
+; XFAIL: *
+oops

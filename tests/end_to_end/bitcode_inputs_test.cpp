@@ -103,8 +103,8 @@ TEST_F(BitcodeInputs, SectionsOfEveryObjectFormat) {
 }
 
 TEST_F(BitcodeInputs, SlicesOfUniversalFiles) {
-  embed("good.o", "__LLVM,__bitcode", "x86_64-apple-macos", "intel.o");
-  embed("bad.o", "__LLVM,__bitcode", "arm64-apple-macos", "arm.o");
+  run("opt -mtriple=x86_64-apple-macos good.o -o intel.o");
+  run("opt -mtriple=arm64-apple-macos -disable-verify bad.o -o arm.o");
   for (const std::string width : {"", " -fat64"}) {
     run("llvm-lipo -create intel.o arm.o -output both.o" + width);
     EXPECT_THAT(parts("both.o"), ElementsAre("slice 1", "slice 2"));

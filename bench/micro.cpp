@@ -62,8 +62,7 @@ void run_benchmarks(const std::string& text) {
   add("tokenize/best", text, [&] { return best_tokenizer()(text, edges.data()); });
   add("tokenize/into_terms", text, [&] {
     TermTable terms;
-    terms.start_block();
-    terms.add_tokens(text);
+    terms.add_block(text, {});
     return terms.term_count();
   });
   add("hash", text, [&] { return hash_bytes(text); });

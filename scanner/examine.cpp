@@ -16,7 +16,7 @@ struct Examiner::OpenFile {
   FileContents contents;
   FileModules modules;
   size_t first_job = 0;
-  std::vector<std::string> facts;
+  std::vector<uint32_t> facts;
   std::vector<Document> documents;
 };
 
@@ -116,7 +116,7 @@ void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
     Verified verified = finish_verify_job(source, bytes, outcomes[file.first_job + results.size()],
                                           options_.limits);
     results.push_back(std::move(verified.result));
-    std::ranges::move(verified.facts, std::back_inserter(file.facts));
+    file.facts.insert(file.facts.end(), verified.facts.begin(), verified.facts.end());
   }
   keep(file.number, make_record(file.modules, std::move(results), options_.limits));
   const ScannedFile& scanned = result_.files[file.number];

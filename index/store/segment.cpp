@@ -13,12 +13,9 @@ namespace irscan {
 
 namespace section = segment_section;
 
-std::string fact_term(std::string_view fact) {
-  std::string term = "\x02";
-  term += fact;
-  // Newlines separate terms. Should two facts become one here, a search only reads more files.
-  std::ranges::replace(term, '\n', '\xff');
-  return term;
+std::string fact_term(uint32_t fact) {
+  const uint64_t word = fact_word(fact);
+  return {reinterpret_cast<const char*>(&word), 5};
 }
 
 Segment::Segment(const std::string& path) : file_(path) {}

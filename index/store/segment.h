@@ -21,7 +21,8 @@ constexpr std::string_view long_token_term = "\x01";
 
 /// The term for a fact about a whole file, such as an opcode pair. It is posted to the first block
 /// of the file's first document, and no token or fragment of one finds it.
-std::string fact_term(std::string_view fact);
+std::string fact_term(uint32_t fact);
+constexpr int fact_bits = 28;
 
 struct Block {
   uint64_t offset; ///< in the document's text

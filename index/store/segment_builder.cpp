@@ -5,15 +5,16 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace irscan {
 
-void SegmentBuilder::add_text(std::string_view text, std::span<const std::string> facts) {
+void SegmentBuilder::add_text(std::string_view text, std::span<const uint32_t> facts) {
   writer_.add_document({}, {});
   add_blocks(text, facts);
 }
 
-void SegmentBuilder::add_stored(const Document& document, std::span<const std::string> facts) {
+void SegmentBuilder::add_stored(const Document& document, std::span<const uint32_t> facts) {
   std::string compressed(ZSTD_compressBound(document.text.size()), '\0');
   const size_t size = ZSTD_compress(compressed.data(), compressed.size(), document.text.data(),
                                     document.text.size(), 1);
@@ -23,20 +24,16 @@ void SegmentBuilder::add_stored(const Document& document, std::span<const std::s
   add_blocks(document.text, facts);
 }
 
-void SegmentBuilder::add_blocks(std::string_view text, std::span<const std::string> facts) {
+void SegmentBuilder::add_blocks(std::string_view text, std::span<const uint32_t> facts) {
   size_t offset = 0;
   uint32_t line = 1;
   do {
     const size_t newline = text.find('\n', offset + limits_.block_size);
     const std::string_view block = text.substr(offset, std::min(newline, text.size()) + 1 - offset);
-    terms_.start_block();
-    if (offset == 0)
-      for (const std::string& fact : facts)
-        terms_.add_term(fact_term(fact));
     // A token takes two bytes with its separator, but there are few such short ones.
-    if (terms_.term_count() + block.size() / 8 <= limits_.max_terms)
-      terms_.add_tokens(block);
-    else
+    const bool fits = terms_.term_count() + block.size() / 8 <= limits_.max_terms;
+    terms_.add_block(fits ? block : "", std::exchange(facts, {}));
+    if (!fits)
       writer_.add_unindexed(writer_.block_count());
     writer_.add_block(offset, block.size(), line);
     offset += block.size();

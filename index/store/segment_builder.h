@@ -24,9 +24,9 @@ public:
   explicit SegmentBuilder(SegmentLimits limits = {}) : limits_(limits) {}
 
   /// Adds a text file as a document.
-  void add_text(std::string_view text, std::span<const std::string> facts);
+  void add_text(std::string_view text, std::span<const uint32_t> facts);
   /// Adds a document whose text the segment keeps.
-  void add_stored(const Document& document, std::span<const std::string> facts);
+  void add_stored(const Document& document, std::span<const uint32_t> facts);
 
   uint32_t document_count() const { return writer_.document_count(); }
   /// Whether it holds enough to be written, so that memory does not grow with the tree.
@@ -36,7 +36,7 @@ public:
   SegmentFile write(const std::string& path);
 
 private:
-  void add_blocks(std::string_view text, std::span<const std::string> facts);
+  void add_blocks(std::string_view text, std::span<const uint32_t> facts);
 
   SegmentLimits limits_;
   SegmentWriter writer_;

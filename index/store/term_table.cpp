@@ -2,11 +2,13 @@
 
 #include "index/lex/characters.h"
 #include "index/store/postings.h"
+#include "support/byte_masks.h"
 #include "support/hash.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 namespace irscan {
 namespace {
@@ -15,8 +17,12 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr size_t piece_size = 4096; // small enough for its edges to stay in the first cache
 constexpr uint32_t short_size = 16;
-constexpr int filter_bits = 11;
-constexpr uint64_t spelled = uint64_t{1} << 63; // no short token has this bit
+constexpr int filter_bits = 12;
+constexpr size_t longest_queue = 512; // whose slots stay in the cache until they are wanted
+
+// No short token has either of these bits.
+constexpr uint64_t spelled = uint64_t{1} << 63;
+constexpr uint64_t is_fact = uint64_t{1} << 55;
 
 /// Setting this bit puts letters in lower case and leaves digits alone; '_' becomes 0x7f.
 constexpr uint64_t case_bits = 0x2020202020202020;
@@ -29,6 +35,12 @@ constexpr auto masks_by_size = [] {
   }
   return masks;
 }();
+
+uint64_t word_at(const char* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, 8);
+  return word;
+}
 
 /// Turns each 0x7f back into '_'.
 uint64_t restore_underscores(uint64_t word) {
@@ -47,16 +59,19 @@ struct SortedTerm {
 } // namespace
 
 TermTable::TermTable()
-    : edges_(edge_capacity(piece_size)), fresh_(piece_size), filter_(size_t{1} << filter_bits),
-      slots_(4096) {}
+    : edges_(edge_capacity(piece_size)), kept_(piece_size), filter_(size_t{1} << filter_bits),
+      slots_(4096) {
+  postings_.reserve(usual_postings); // only what is used of it takes memory
+}
 
 /// Reads 16 bytes, whatever the size.
 inline TermTable::Key TermTable::short_key(const char* token, uint32_t size) {
-  Key key;
-  std::memcpy(&key.low, token, 8);
-  std::memcpy(&key.high, token + 8, 8);
-  return {(key.low | case_bits) & masks_by_size[size][0],
-          (key.high | case_bits) & masks_by_size[size][1]};
+  return {(word_at(token) | case_bits) & masks_by_size[size][0],
+          (word_at(token + 8) | case_bits) & masks_by_size[size][1]};
+}
+
+inline uint32_t TermTable::spelling_size_of(const Key& key) {
+  return (key.high & spelled) != 0 ? key.high : 0;
 }
 
 inline uint64_t TermTable::hash_of(const Key& key) {
@@ -65,9 +80,10 @@ inline uint64_t TermTable::hash_of(const Key& key) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
-void TermTable::start_block() { block_starts_.push_back(postings_.size()); }
-
-void TermTable::add_tokens(std::string_view text) {
+void TermTable::add_block(std::string_view text, std::span<const uint32_t> facts) {
+  block_starts_.push_back(postings_.size());
+  for (const uint32_t fact : facts)
+    enqueue({fact_word(fact), is_fact});
   while (!text.empty()) {
     size_t size = std::min(text.size(), piece_size);
     while (size > 0 && size < text.size() && ascii::is_word(text[size]))
@@ -82,6 +98,7 @@ void TermTable::add_tokens(std::string_view text) {
     }
     text.remove_prefix(size);
   }
+  post_queue();
 }
 
 /// `readable` bytes from the start of the piece may be touched.
@@ -93,83 +110,99 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
     add_token(piece.substr(end[-2], end[-1] - end[-2]));
 
   // The salt makes the filter forget the blocks before, without clearing it.
-  const uint64_t salt = block_starts_.size() * 0x9e3779b97f4a7c15;
+  const uint64_t salt = block_starts_.size() * 0xd6e8feb86659fd93;
   uint64_t* const filter = filter_.data();
-  uint32_t* fresh_end = fresh_.data();
-  for (const uint32_t* edge = edges; edge != end; edge += 2) {
-    const uint32_t size = edge[1] - edge[0];
-    const uint64_t hash = hash_of(short_key(text + edge[0], std::min(size, short_size)));
-    uint64_t& seen = filter[hash >> (64 - filter_bits)];
-    *fresh_end = edge - edges;
-    fresh_end += static_cast<int>(seen != hash + salt) | static_cast<int>(size >= short_size);
-    seen = hash + salt;
-  }
-
-  const std::span<const uint32_t> fresh(fresh_.data(), fresh_end);
-  make_room(fresh.size());
-  auto key_at = [&](uint32_t edge) {
-    return short_key(text + edges[edge], std::min(edges[edge + 1] - edges[edge], short_size));
+  auto is_fresh = [&](uint64_t hash, uint64_t size) {
+    const uint64_t mark = hash + salt + size;
+    return std::exchange(filter[hash >> (64 - filter_bits)], mark) != mark;
   };
-  for (const uint32_t edge : fresh)
-    __builtin_prefetch(&slots_[hash_of(key_at(edge)) & (slots_.size() - 1)]);
-  for (const uint32_t edge : fresh) {
-    if (const uint32_t size = edges[edge + 1] - edges[edge]; size > short_size) {
-      add_token({text + edges[edge], size});
-    } else {
-      const Key key = key_at(edge);
-      post(key, hash_of(key));
-    }
+
+  // Most tokens fit a word, and those get a loop with the fewest instructions.
+  std::array<char, piece_size / 2 + mask_width> passes;
+  const size_t count = (end - edges) / 2;
+  for (size_t token = 0; token < count; ++token) {
+    const uint32_t size = edges[2 * token + 1] - edges[2 * token];
+    const uint64_t word = word_at(text + edges[2 * token]) << (-8 * size & 63);
+    passes[token] = int{is_fresh(word * 0x9e3779b97f4a7c15, size)} | int{size > 8};
+  }
+  std::fill_n(&passes[count], mask_width, 0);
+  const uint32_t** kept_end = kept_.data();
+  for (size_t first = 0; first < count; first += mask_width)
+    for (uint64_t bits = mask_of<1>(&passes[first]); bits != 0; bits &= bits - 1)
+      *kept_end++ = edges + 2 * (first + std::countr_zero(bits));
+  const std::span<const uint32_t* const> kept(kept_.data(), kept_end);
+  kept_end = kept_.data();
+  for (const uint32_t* edge : kept) {
+    const uint32_t size = edge[1] - edge[0];
+    *kept_end = edge;
+    kept_end +=
+        int{is_fresh(hash_of(short_key(text + edge[0], std::min(size, short_size))), size)} |
+        int{size > short_size};
+  }
+  for (const uint32_t* edge : std::span(kept_.data(), kept_end)) {
+    const std::string_view token(text + edge[0], edge[1] - edge[0]);
+    if (token.size() <= short_size)
+      enqueue(short_key(token.data(), token.size()));
+    else if (is_fresh(hash_bytes(token), 0))
+      add_token(token);
   }
 }
 
 void TermTable::add_token(std::string_view token) {
   if (token.size() > max_term_size)
-    add_term(long_token_term);
+    enqueue_spelled(long_token_term);
   std::array<char, max_term_size + short_size> term;
   const size_t size = token.copy(term.data(), max_term_size);
   std::fill_n(&term[size], short_size, '\0'); // whole words are read below
-  if (size <= short_size) {
-    make_room(1);
-    const Key key = short_key(term.data(), size);
-    post(key, hash_of(key));
-    return;
-  }
+  if (size <= short_size)
+    return enqueue(short_key(term.data(), size));
   for (size_t at = 0; at < size; at += 8) {
-    uint64_t word = 0;
-    std::memcpy(&word, &term[at], 8);
-    word = restore_underscores(word | case_bits);
+    const uint64_t word = restore_underscores(word_at(&term[at]) | case_bits);
     std::memcpy(&term[at], &word, 8);
   }
-  add_term({term.data(), size});
+  enqueue_spelled({term.data(), size});
 }
 
-void TermTable::add_term(std::string_view term) {
-  make_room(1);
-  const Key key{hash_bytes(term), spelled | term.size()};
-  if (Slot* slot = post(key, hash_of(key))) {
-    slot->spelling = spellings_.size();
-    spellings_ += term;
-  }
+inline void TermTable::enqueue(const Key& key) {
+  __builtin_prefetch(&slots_[hash_of(key) & (slots_.size() - 1)]);
+  queue_.push_back(key);
+  if (queue_.size() == longest_queue)
+    post_queue();
 }
 
-inline TermTable::Slot& TermTable::slot_for(const Key& key, uint64_t hash) {
-  for (;; ++hash)
-    if (Slot& slot = slots_[hash & (slots_.size() - 1)]; slot.key == key || slot.blocks_end == 0)
+void TermTable::enqueue_spelled(std::string_view term) {
+  queued_spellings_ += term;
+  enqueue({hash_bytes(term), spelled | term.size()});
+}
+
+inline TermTable::Slot& TermTable::slot_for(const Key& key) {
+  for (uint64_t place = hash_of(key);; ++place)
+    if (Slot& slot = slots_[place & (slots_.size() - 1)]; slot.key == key || slot.blocks_end == 0)
       return slot;
 }
 
-inline TermTable::Slot* TermTable::post(const Key& key, uint64_t hash) {
-  Slot& slot = slot_for(key, hash);
+void TermTable::post_queue() {
+  make_room(queue_.size());
   const uint32_t blocks_end = block_starts_.size();
-  if (slot.blocks_end == blocks_end)
-    return nullptr;
-  const bool is_new = slot.blocks_end == 0;
-  if (is_new)
-    slot = {key, static_cast<uint32_t>(term_count_++)};
-  slot.postings_size += varint_size(blocks_end - slot.blocks_end);
-  slot.blocks_end = blocks_end;
-  postings_.push_back(slot.id);
-  return is_new ? &slot : nullptr;
+  const char* spelling = queued_spellings_.data();
+  for (const Key& key : queue_) {
+    Slot& slot = slot_for(key);
+    const uint32_t spelling_size = spelling_size_of(key);
+    if (slot.blocks_end == 0) {
+      slot = {.key = key,
+              .id = static_cast<uint32_t>(term_count_++),
+              .spelling = static_cast<uint32_t>(spellings_.size())};
+      spellings_.append(spelling, spelling_size);
+    }
+    spelling += spelling_size;
+    if (slot.blocks_end == blocks_end)
+      continue;
+    slot.postings_size += varint_size(blocks_end - slot.blocks_end);
+    slot.blocks_end = blocks_end;
+    postings_.push_back(slot.id);
+  }
+  queue_.clear();
+  queued_spellings_.clear();
 }
 
 void TermTable::make_room(size_t new_terms) {
@@ -179,7 +212,7 @@ void TermTable::make_room(size_t new_terms) {
   old.swap(slots_);
   for (const Slot& slot : old)
     if (slot.blocks_end != 0)
-      slot_for(slot.key, hash_of(slot.key)) = slot;
+      slot_for(slot.key) = slot;
 }
 
 void TermTable::write_to(SegmentWriter& writer) const {
@@ -189,10 +222,12 @@ void TermTable::write_to(SegmentWriter& writer) const {
   for (const Slot& slot : slots_) {
     if (slot.blocks_end == 0)
       continue;
-    const uint32_t spelling_size = (slot.key.high & spelled) != 0 ? slot.key.high : 0;
+    const uint32_t spelling_size = spelling_size_of(slot.key);
     std::array<uint64_t, 2> start{};
     if (spelling_size > 0)
       std::memcpy(start.data(), &spellings_[slot.spelling], std::min(spelling_size, short_size));
+    else if (slot.key.high == is_fact)
+      start[0] = slot.key.low;
     else
       start = {restore_underscores(slot.key.low), restore_underscores(slot.key.high)};
     terms.push_back({__builtin_bswap64(start[0]), __builtin_bswap64(start[1]), slot.id,

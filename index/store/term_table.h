@@ -2,7 +2,7 @@
 //
 // This is the inner loop of indexing. Nineteen tokens in twenty have been seen before in their
 // block, so a small direct-mapped filter that stays in the cache drops those without a branch. The
-// rest go to a hash table, whose misses are overlapped by prefetching. A token of up to 16 bytes is
+// rest wait in a queue while their slots of a hash table are fetched. A token of up to 16 bytes is
 // its own key, so the common case copies no text.
 #pragma once
 
@@ -11,6 +11,7 @@
 #include "support/huge_pages.h"
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,11 +22,11 @@ class TermTable {
 public:
   TermTable();
 
-  /// What is added from now on is posted to the next block.
-  void start_block();
-  void add_tokens(std::string_view text);
-  /// Adds a term as it is.
-  void add_term(std::string_view term);
+  /// Room for this many postings is set aside at the start.
+  static constexpr size_t usual_postings = 8'000'000;
+
+  /// Posts the tokens of `text`, and the facts, to the next block.
+  void add_block(std::string_view text, std::span<const uint32_t> facts);
 
   size_t term_count() const { return term_count_; }
   size_t posting_count() const { return postings_.size(); }
@@ -34,7 +35,8 @@ public:
   void write_to(SegmentWriter& writer) const;
 
 private:
-  /// A short token in lower case, padded with zeros; or a hash of any other term, with `spelled`.
+  /// A short token in lower case, padded with zeros; a fact's term, with `is_fact`; or a hash of
+  /// any other term, with `spelled` and its size.
   struct Key {
     uint64_t low = 0;
     uint64_t high = 0;
@@ -50,18 +52,22 @@ private:
   };
 
   static Key short_key(const char* token, uint32_t size);
+  static uint32_t spelling_size_of(const Key& key);
   static uint64_t hash_of(const Key& key);
   void add_piece(std::string_view piece, size_t readable);
   void add_token(std::string_view token);
-  Slot& slot_for(const Key& key, uint64_t hash);
-  /// Returns the slot if the term is new.
-  Slot* post(const Key& key, uint64_t hash);
+  void enqueue(const Key& key);
+  void enqueue_spelled(std::string_view term);
+  void post_queue();
+  Slot& slot_for(const Key& key);
   void make_room(size_t new_terms);
 
   Tokenizer tokenizer_ = best_tokenizer();
   std::vector<uint32_t> edges_;
-  std::vector<uint32_t> fresh_; ///< the tokens of a piece that passed the filter
+  std::vector<const uint32_t*> kept_; ///< the edges of those tokens that passed the filter
   std::vector<uint64_t> filter_;
+  std::vector<Key> queue_;
+  std::string queued_spellings_;
   std::vector<Slot, HugePageAllocator<Slot>> slots_;
   size_t term_count_ = 0;
   std::string spellings_;

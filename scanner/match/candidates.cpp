@@ -18,7 +18,7 @@ llvm::BitVector blocks_where(const FactQuery& query, const Segment& segment) {
   };
   for (const Fact fact : query.facts) {
     llvm::BitVector with_fact(segment.block_count());
-    for (const uint32_t block : segment.blocks_with(fact_term(fact_text(fact))))
+    for (const uint32_t block : segment.blocks_with(fact_term(fact)))
       with_fact.set(block);
     combine(with_fact);
   }

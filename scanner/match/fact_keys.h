@@ -5,6 +5,7 @@
 // operand costs it one fact; a looser pattern, such as `icmp` or `const`, asks for any of several.
 #pragma once
 
+#include "index/store/segment.h"
 #include "scanner/match/facts.h"
 #include "support/hash.h"
 
@@ -53,8 +54,6 @@ inline Shape integer_shape(const llvm::APInt& value) {
 }
 
 enum class FactKind : uint8_t { occurs, has_type, has_flag, uses_global, has_operand };
-
-constexpr int fact_bits = 28;
 
 inline Fact make_fact(FactKind kind, Shape subject, uint32_t object, uint32_t position = 0) {
   const uint64_t key =

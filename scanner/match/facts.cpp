@@ -83,11 +83,4 @@ std::vector<Fact> facts_of(const llvm::Module& module) {
   return std::move(recorder.facts);
 }
 
-std::string fact_text(Fact fact) {
-  std::string text;
-  for (int shift = 0; shift < fact_bits; shift += 7)
-    text.push_back(static_cast<char>(0x80 | fact >> shift));
-  return text;
-}
-
 } // namespace irscan

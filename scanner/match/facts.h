@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 namespace llvm {
@@ -21,9 +20,6 @@ using Fact = uint32_t;
 
 /// Each once, in no order.
 std::vector<Fact> facts_of(const llvm::Module& module);
-
-/// What to give to `fact_term`.
-std::string fact_text(Fact fact);
 
 /// A condition on the facts of a file. The default one always holds.
 struct FactQuery {

@@ -41,8 +41,7 @@ Reply verify_job(const Request& request, std::string_view input) {
   if (const llvm::Module* module = loaded.module()) {
     reply.verified.result.triple = module->getTargetTriple().str();
     if (request.want_facts)
-      for (const Fact fact : facts_of(*module))
-        reply.verified.facts.push_back(fact_text(fact));
+      reply.verified.facts = facts_of(*module);
   }
   return reply;
 }

@@ -13,7 +13,7 @@ namespace irscan {
 
 struct Verified {
   ModuleResult result; ///< without its status
-  std::vector<std::string> facts;
+  std::vector<uint32_t> facts;
 
   IRSCAN_FIELDS(result, facts)
 };

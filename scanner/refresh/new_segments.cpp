@@ -24,7 +24,7 @@ NewSegments::NewSegments(IndexWriter& writer, uint32_t first_number)
 NewSegments::~NewSegments() = default;
 
 void NewSegments::add(FileEntry& entry, std::string_view bytes, std::span<const Document> documents,
-                      std::span<const std::string> facts) {
+                      std::span<const uint32_t> facts) {
   if (entry.kind != FileKind::text && documents.empty())
     return;
   Draft& draft = drafts_->local();

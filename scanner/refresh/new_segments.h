@@ -22,7 +22,7 @@ public:
 
   /// Indexes a file's text, or else its documents, and notes in `entry` where they went.
   void add(FileEntry& entry, std::string_view bytes, std::span<const Document> documents,
-           std::span<const std::string> facts);
+           std::span<const uint32_t> facts);
 
   /// Writes what the threads still hold. Throws Error if any segment could not be written.
   std::vector<SegmentFile> finish();

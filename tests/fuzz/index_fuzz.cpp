@@ -35,7 +35,7 @@ struct Original {
     for (int line = 0; line < 40; ++line)
       text += "%v" + std::to_string(line) + " = add i32 %a, 1\n";
     SegmentBuilder builder({.block_size = 128});
-    builder.add_text(text, std::vector<std::string>{"fact"});
+    builder.add_text(text, std::vector<uint32_t>{7});
     builder.add_stored({.part = "member.o", .text = text}, {});
 
     IndexWriter writer(folder, [] {});

@@ -144,11 +144,12 @@ TEST(Segment, KeepsFactsApartFromTokensAndStoresTexts) {
   const Sandbox box;
   SegmentBuilder builder;
   builder.add_text("zext", {});
-  builder.add_stored({"member.o", "icmp"}, std::vector<std::string>{"zext", "a\nb"});
+  builder.add_stored({"member.o", "icmp"}, std::vector<uint32_t>{'\n', (1 << fact_bits) - 1});
   builder.write(box.path("segment"));
   const Segment segment(box.path("segment"));
-  EXPECT_EQ(segment.blocks_with(fact_term("zext")), BlockList{1});
-  EXPECT_EQ(segment.blocks_with(fact_term("a\nb")), BlockList{1});
+  EXPECT_EQ(segment.blocks_with(fact_term('\n')), BlockList{1});
+  EXPECT_EQ(segment.blocks_with(fact_term((1 << fact_bits) - 1)), BlockList{1});
+  EXPECT_EQ(segment.blocks_with(fact_term(0)), BlockList{});
   EXPECT_EQ(segment.blocks_with_fragment("ext", Segment::Position::anywhere), BlockList{0});
   EXPECT_EQ(segment.stored_text(0), std::nullopt);
   EXPECT_EQ(segment.stored_text(1), "icmp");

@@ -11,8 +11,11 @@ endfunction()
 wrap_symbols(_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE
   _ZNK4llvm9SourceMgr16getLineAndColumnENS_5SMLocEj)
 
+# scanner/modules/common_tokens.cpp
+wrap_symbols(_ZN4llvm7LLLexer8LexTokenEv)
+
 # scanner/modules/shortcuts.cpp
-wrap_symbols(bcmp isalpha isalnum _ZN4llvm6APSIntC1ENS_9StringRefE)
+wrap_symbols(bcmp _ZN4llvm6detail9IEEEFloatC1Ed)
 
 # scanner/modules/complaints.cpp
 wrap_symbols(

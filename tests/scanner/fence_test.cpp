@@ -2,7 +2,6 @@
 #include "scanner/fence/strip_comments.h"
 
 #include <gmock/gmock.h>
-#include <llvm/ADT/APSInt.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ErrorHandling.h>
 
@@ -153,27 +152,6 @@ TEST(StripComments, DropsCommentsButNotSemicolonsInStrings) {
   const std::string tail(200, '\n');
   EXPECT_EQ(stripped("; a \"/\nret ; b\r@s = c\";\n\" ;" + std::string(99, 'c') + tail),
             "\nret \r@s = c\";\n\" " + tail);
-}
-
-TEST(Shortcuts, IntegersAreThoseOfLlvm) {
-  for (const std::string digits : {"0", "1", "2", "007", "255", "256", "999999999999999999"}) {
-    const llvm::APSInt quick(digits);
-    const llvm::APSInt original(std::string(20, '0') + digits); // too long for the shortcut
-    EXPECT_EQ(quick.getBitWidth(), original.getBitWidth()) << digits;
-    EXPECT_EQ(quick.isUnsigned(), original.isUnsigned()) << digits;
-    EXPECT_EQ(quick.getZExtValue(), original.getZExtValue()) << digits;
-  }
-  EXPECT_EQ(llvm::APSInt("-128").getSExtValue(), -128);
-}
-
-TEST(Shortcuts, CharacterClassesAreThoseOfTheCLibrary) {
-  int (*const volatile is_letter)(int) = isalpha;
-  int (*const volatile is_letter_or_digit)(int) = isalnum;
-  for (int c = EOF; c < 256; ++c) {
-    const bool letter = isupper(c) != 0 || islower(c) != 0;
-    EXPECT_EQ(is_letter(c) != 0, letter) << c;
-    EXPECT_EQ(is_letter_or_digit(c) != 0, letter || isdigit(c) != 0) << c;
-  }
 }
 
 } // namespace

@@ -35,8 +35,12 @@ void leave_static() {
 inline void* allocate_or_throw(size_t size) {
   if (job_arena.active)
     return job_arena.allocate(size);
-  if (void* block = mi_malloc(size))
+  if (void* block = mi_malloc(size)) {
+    // A fresh block still names the next free one, which a worker's turn has pushed out of the
+    // cache.
+    __builtin_prefetch(*static_cast<void**>(block), 1);
     return block;
+  }
   throw std::bad_alloc();
 }
 

@@ -23,7 +23,8 @@ constexpr size_t stack_guard = 1 << 20;
 constinit Mailbox* mailbox = nullptr;
 constinit const char* stack_end = nullptr;
 
-[[noreturn]] void die(Death death, std::string_view words = {}) {
+// Before a call that never returns AddressSanitizer clears the stack, and a full one is too much.
+[[noreturn, gnu::no_sanitize_address]] void die(Death death, std::string_view words = {}) {
   mailbox->last_words[words.copy(mailbox->last_words.data(), mailbox->last_words.size() - 1)] = 0;
   mailbox->death = death;
   _exit(1);
@@ -31,7 +32,8 @@ constinit const char* stack_end = nullptr;
 
 void die_of_memory() { die(Death::out_of_memory); }
 
-void on_segmentation_fault(int signal_number, siginfo_t* fault, void*) {
+[[gnu::no_sanitize_address]] void on_segmentation_fault(int signal_number, siginfo_t* fault,
+                                                        void*) {
   const auto* address = static_cast<const char*>(fault->si_addr);
   if (address >= stack_end - stack_guard && address < stack_end + stack_guard)
     die(Death::stack_overflow);

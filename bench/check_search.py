@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Ask seeded random queries of a tree in every way there is, and count the lines that differ.
+"""Ask seeded random queries of a tree in three ways, and count the lines that differ.
 
-Each query is put to an index, to an index of tiny blocks with --cached, to irscan with no index,
-and, where it can ask the same, to ripgrep. The queries are made from lines of the tree itself.
+Each query is put to an index, to an index of tiny blocks with --cached, and to ripgrep where that
+can ask the same, or else to irscan with no index. The queries are made from lines of the tree.
 """
 import argparse
 import os
@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +21,14 @@ TOKEN = re.compile(r"[A-Za-z0-9_]+")
 SHORTEST_KEY = 5
 
 
+class Refused(Exception):
+    """A command exited with an error, and printed this."""
+
+
 class Query(NamedTuple):
     text: str
     regex: str | None = None  # for ripgrep, which then prints the same lines
-    line_filter: Callable[[bytes], bool] | None = None  # what one regex cannot say
+    second_pass: Sequence[str] = ()  # its arguments to filter those lines, where one regex is not enough
 
 
 class Sample(NamedTuple):
@@ -57,6 +61,7 @@ class QueryMaker:
     def __init__(self, root: Path, seed: int) -> None:
         self.random = random.Random(seed)
         self.files = sorted(path for path in root.rglob("*") if path.is_file())
+        self.used_keys: set[str] = set()  # else most queries would ask for `CHECK` or `define`
 
     def sample(self, pattern: str = "") -> Sample | None:
         for _ in range(200):
@@ -66,9 +71,12 @@ class QueryMaker:
             lines = [line for line in text.split("\n") if line.isascii() and re.search(pattern, line)]
             line = self.random.choice(lines or [""]).rstrip("\r")
             tokens = list(TOKEN.finditer(line))
-            places = [i for i, token in enumerate(tokens) if len(token.group()) >= SHORTEST_KEY]
+            places = [i for i, token in enumerate(tokens) if len(token.group()) >= SHORTEST_KEY
+                      and (pattern or token.group() not in self.used_keys)]
             if places and "\0" not in text:
-                return Sample(path, line, tokens, self.random.choice(places))
+                sample = Sample(path, line, tokens, self.random.choice(places))
+                self.used_keys.add(sample.key)
+                return sample
         return None
 
     def text_query(self, sample: Sample, other: Sample) -> Query:
@@ -87,10 +95,7 @@ class QueryMaker:
             rf"^\s*\S+ .*{key}\b",
             f"{head}[a-z0-9]?{tail[1:]}(xyz)?",
         ])
-
-        def has_near(line: bytes) -> bool:
-            return re.search(word(near).encode(), line) is not None
-
+        has_near = ["-e", rf"^[^:]*:\d+:.*{word(near)}"]
         return pick.choice([
             Query(key.swapcase(), word(key)),
             Query(f"refs:{key}", rf"\b{key}\b"),
@@ -101,7 +106,7 @@ class QueryMaker:
             Query(f"/{regex}/", regex),
             Query(f"/{regex}/", regex),
             Query(f"{key} {near}", word(key), has_near),
-            Query(f"{key} -{near}", word(key), lambda line: not has_near(line)),
+            Query(f"{key} -{near}", word(key), ["-v", *has_near]),
             Query(f"{key} OR {other.key}", word(f"({key}|{other.key})")),
             Query(f"{key} AND {near}"),
             Query(f"{key} AND NOT ({other.key} OR {near})"),
@@ -112,9 +117,10 @@ class QueryMaker:
 
     def ir_query(self) -> Query | None:
         pattern, field = self.random.choice([
-            (r"call .*@llvm\.([a-z_.]*[a-z_])\b", "intrinsic"),
+            (r"^[^;#]* call .*@llvm\.([\w.]+?)(?:\.(?:p\d+|(?:nxv|v)?\d*(?:i|b?f)\d+))*\(", "intrinsic"),
             (r"= (f\w+|[su]\w+to\w+|extractvalue|cmpxchg|landingpad|[su]rem) ", "op"),
-            (r"(<(?:vscale x )?\d+ x \w+>|\[\d+ x \w+\]).* = ", "type"),
+            # Not `<4 x s32>`, which is a type of machine code.
+            (r"(<(?:vscale x )?\d+ x (?:i\d+|ptr|float|double)>|\[\d+ x i\d+\]).* = ", "type"),
             (r" = \w+ .*(%[a-z]{5,}\w*|poison|-\d\d+),", self.random.choice(["operand", "operand0"])),
         ])
         sample = self.sample(pattern)
@@ -131,29 +137,29 @@ class QueryMaker:
         return (self.ir_query() if self.random.random() < 0.2 else None) or self.text_query(sample, other)
 
 
-def run(command: Sequence[str | Path], root: Path) -> bytes:
-    result = subprocess.run(command, cwd=root, capture_output=True, stdin=subprocess.DEVNULL)
-    # A query that irscan refuses must be refused alike in every way of asking.
-    return result.stdout if result.returncode in (0, 1) else b"failed: " + result.stderr[-200:]
+def run(command: Sequence[str | Path], root: Path, given: bytes | None = None) -> bytes:
+    result = subprocess.run(command, cwd=root, capture_output=True, input=given or b"")
+    if result.returncode not in (0, 1):
+        raise Refused(result.stderr.decode(errors="replace"))
+    return result.stdout
 
 
-def ask_ripgrep(query: Query, regex: str, root: Path) -> list[bytes]:
-    command = ["rg", "-n", "--no-heading", "--no-unicode", "--no-config", "--hidden", "--follow",
-               "--no-require-git", "-g", "!.git", "-g", "!.irscan", "-e", regex]
-    lines = run(command, root).split(b"\n")
-    keeps = query.line_filter
-    return [line for line in lines if not keeps or not line or keeps(line.split(b":", 2)[-1])]
+def ask_ripgrep(query: Query, regex: str, root: Path) -> bytes:
+    ripgrep = ["rg", "--no-unicode", "--no-config"]
+    lines = run([*ripgrep, "-n", "--no-heading", "--hidden", "--follow", "--no-require-git",
+                 "-g", "!.git", "-g", "!.irscan", "-e", regex, "."], root)
+    lines = (b"\n" + lines).replace(b"\n./", b"\n")[1:]
+    return run([*ripgrep, "-a", *query.second_pass], root, lines) if query.second_pass else lines
 
 
-def count_differences(name: str, query: Query, ours: list[bytes], theirs: list[bytes]) -> int:
+def differing_lines(ours: bytes, theirs: bytes) -> set[bytes]:
+    """In any order, which ripgrep does not keep. A line printed twice differs too."""
     if ours == theirs:
-        return 0
-    surplus = Counter(ours)
-    surplus.subtract(theirs)
-    differing = [line for line, count in surplus.items() if count != 0]
-    if differing:
-        print(f"{query.text}: {len(differing)} lines differ from {name}, such as {differing[0][:200]!r}")
-    return len(differing)
+        return set()
+    lines = ours.split(b"\n")
+    distinct = set(lines)
+    repeated = {line for line, count in Counter(lines).items() if count > 1} if len(distinct) < len(lines) else set()
+    return distinct.symmetric_difference(theirs.split(b"\n")) | repeated
 
 
 def main() -> int:
@@ -174,30 +180,35 @@ def main() -> int:
                            env=environment, check=True, capture_output=True)
         # ripgrep cannot read bitcode, and the two tools tell binaries by different rules.
         texts = set(run([irscan, "search", "-l", "--no-index", "NOT lang:bc"], root).split(b"\n"))
-        texts -= set(run(["rg", "-la", "--hidden", "--follow", r"\x00"], root).split(b"\n"))
+        with_nul = run(["rg", "-la", "--hidden", "--follow", r"\x00", "."], root).split(b"\n")
+        texts -= {path.removeprefix(b"./") for path in with_nul}
 
-        def in_texts(lines: list[bytes]) -> list[bytes]:
-            return [line for line in lines if line.partition(b":")[0] in texts]
+        def compare(query: Query) -> dict[str, set[bytes]]:
+            def ask(*flags: str) -> bytes:
+                return run([irscan, "search", *flags, "--", query.text, "."], root)
+
+            ours = ask("--index", f"{folder}/usual")
+            totals["lines"] += ours.count(b"\n")
+            differences = {"tiny blocks": differing_lines(ours, ask("--index", f"{folder}/tiny", "--cached"))}
+            if not query.regex:
+                return differences | {"no index": differing_lines(ours, ask("--no-index"))}
+            totals["ripgrep"] += 1
+            lines = differing_lines(ours, ask_ripgrep(query, query.regex, root))
+            return differences | {"ripgrep": {line for line in lines if line.partition(b":")[0] in texts}}
 
         for _ in range(args.queries):
             query = maker.query()
-
-            def ask(*flags: str) -> list[bytes]:
-                return run([irscan, "search", *flags, "--", query.text, "."], root).split(b"\n")
-
-            lines = ask("--index", f"{folder}/usual")
-            totals["lines"] += len(lines) - 1
-            totals["refused"] += lines[0].startswith(b"failed: ")
-            others = {"tiny blocks": ask("--index", f"{folder}/tiny", "--cached"), "no index": ask("--no-index")}
-            for name, theirs in others.items():
-                totals["differing"] += count_differences(name, query, lines, theirs)
-            if query.regex:
-                totals["ripgrep"] += 1
-                theirs = in_texts(ask_ripgrep(query, query.regex, root))
-                totals["differing"] += count_differences("ripgrep", query, in_texts(lines), theirs)
-    print(f"{args.queries} queries ({totals['ripgrep']} also of ripgrep, {totals['refused']} refused) "
+            try:
+                for name, lines in compare(query).items():
+                    totals["differing"] += len(lines)
+                    if lines:
+                        print(f"{query.text}: {len(lines)} lines differ from {name}, such as {min(lines)[:200]!r}")
+            except Refused as refusal:
+                totals["refused"] += 1
+                print(f"{query.text}: {refusal}")
+    print(f"{args.queries} queries ({totals['ripgrep']} of ripgrep, {totals['refused']} refused) "
           f"found {totals['lines']} lines; {totals['differing']} differ")
-    return 1 if totals["differing"] else 0
+    return 1 if totals["differing"] or totals["refused"] else 0
 
 
 if __name__ == "__main__":

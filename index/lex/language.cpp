@@ -1,6 +1,7 @@
 #include "index/lex/language.h"
 
 #include "index/lex/characters.h"
+#include "index/lex/dumps.h"
 #include "index/lit/parts.h"
 #include "index/lit/text.h"
 #include "support/paths.h"
@@ -8,6 +9,25 @@
 #include <algorithm>
 
 namespace irscan {
+
+/// None unless `text` is a log. A test may quote a banner, and a module have one as a comment.
+static std::vector<Span> find_dumps(std::string_view text, Language language) {
+  std::optional<Banner> banner = next_banner(text, 0);
+  const std::string_view head = text.substr(0, banner ? banner->start : 0);
+  if (language == Language::ll ? !trim(head).empty() : contains_text(head, "RUN:"))
+    return {};
+  std::vector<Span> dumps;
+  while (banner) {
+    const size_t start = banner->end;
+    banner = next_banner(text, start);
+    const std::string_view body = Span{start, banner ? banner->start : text.size()}.in(text);
+    const Dump dump = inspect_dump(body);
+    const std::string_view ir = dump.kind == Dump::Kind::partial ? body : dump.ir.in(body);
+    if (!ir.empty())
+      dumps.push_back(Span::of(ir, text));
+  }
+  return dumps;
+}
 
 Language language_of(std::string_view path, bool is_bitcode) {
   constexpr std::string_view c_suffixes[] = {".c",     ".h",   ".cpp", ".cc",   ".cxx",  ".hpp",
@@ -25,6 +45,10 @@ Language language_of(std::string_view path, bool is_bitcode) {
 }
 
 std::vector<Span> find_ir_modules(std::string_view text, Language language) {
+  if (language == Language::text || language == Language::ll)
+    if (std::vector<Span> dumps = find_dumps(text, language);
+        dumps.size() > (language == Language::ll ? 1 : 0))
+      return dumps;
   std::vector<Span> modules;
   auto add = [&](std::string_view piece, Language written_in) {
     if (written_in == Language::ll || written_in == Language::bc)
@@ -33,9 +57,7 @@ std::vector<Span> find_ir_modules(std::string_view text, Language language) {
       modules.push_back(Span::of(*block, text));
   };
   // A line such as `;--- loops` is a mere comment unless the test is split.
-  constexpr size_t head_size = 16 << 10;
-  const bool is_split =
-      language != Language::bc && contains_text(text.substr(0, head_size), "split-file");
+  const bool is_split = language != Language::bc && contains_text(text, "split-file");
   const std::vector<SplitPart> parts = is_split ? find_split_parts(text) : std::vector<SplitPart>();
   add(parts.empty() ? text : text.substr(0, line_start(text, Span::of(parts[0].name, text).begin)),
       language);

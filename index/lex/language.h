@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 5> language_names = {"ll", "bc", "mir", "
 /// Goes by the suffix. Standard input, whose path is "-", is taken for IR.
 Language language_of(std::string_view path, bool is_bitcode);
 
-/// The runs of whole lines that each hold one module, in order.
+/// The runs of whole lines that each hold one module, or one dump of a log, in order.
 std::vector<Span> find_ir_modules(std::string_view text, Language language);
 
 } // namespace irscan

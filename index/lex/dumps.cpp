@@ -1,0 +1,56 @@
+#include "index/lex/dumps.h"
+
+#include "index/lit/text.h"
+
+namespace irscan {
+
+static bool is_top_level_ir(std::string_view line) {
+  for (const std::string_view start : {"declare ", "attributes #", "target ", "source_filename ",
+                                       "module asm ", "uselistorder", "; ModuleID "})
+    if (line.starts_with(start))
+      return true;
+  return line.find_first_of("@%$!^") == 0 && contains_text(line, " = ");
+}
+
+std::optional<Banner> next_banner(std::string_view text, size_t from) {
+  constexpr std::string_view opening = "*** IR ";
+  for (size_t at = 0; (at = find_text(text, opening, from)) != std::string_view::npos;) {
+    from = next_line_start(text, at);
+    const size_t start = line_start(text, at);
+    std::string_view prefix = text.substr(start, at - start);
+    prefix.remove_prefix(byte_order_mark_size(prefix));
+    const std::string_view rest = text.substr(at, from - at).substr(opening.size());
+    const size_t closing = rest.rfind(" ***");
+    if (closing != std::string_view::npos && (prefix.empty() || prefix == "; " || prefix == "# "))
+      return Banner{start, from, rest.substr(0, closing), trim(rest.substr(closing + 4)),
+                    prefix == "; "};
+  }
+  return std::nullopt;
+}
+
+Dump inspect_dump(std::string_view body) {
+  Dump dump;
+  bool in_function = false;
+  for (std::string_view rest = body; !rest.empty();) {
+    const size_t start = body.size() - rest.size();
+    const std::string_view line = trim_end(take_until(rest, '\n'));
+    if (dump.kind == Dump::Kind::nothing) {
+      if (line.starts_with("# Machine code for ") || line == "---")
+        return {Dump::Kind::machine_code};
+      if (line.starts_with("; Preheader:") || line.starts_with("; Loop:") ||
+          (line.ends_with(':') && line.find_first_of(" +-") == 0))
+        return {Dump::Kind::partial};
+      if (line.starts_with("; ModuleID ") || line.starts_with("source_filename "))
+        dump.kind = Dump::Kind::module;
+      else if (line.starts_with("define ") || line.starts_with("declare "))
+        dump.kind = Dump::Kind::functions;
+    }
+    in_function = in_function || line.starts_with("define ");
+    if (in_function || is_top_level_ir(line))
+      dump.ir = {dump.ir.size() == 0 ? start : dump.ir.begin, body.size() - rest.size()};
+    in_function = in_function && line != "}";
+  }
+  return dump;
+}
+
+} // namespace irscan

@@ -1,8 +1,6 @@
 #include "tools/searching.h"
 
-#include "scanner/search/intrinsics.h"
 #include "support/terminal.h"
-#include "support/version.h"
 
 #include <fmt/core.h>
 
@@ -12,13 +10,11 @@
 namespace irscan {
 
 Query read_query(std::string_view text) {
-  try {
+  return with_caret(text, [&] {
     Query query = parse_query(text);
     check_query(query);
     return query;
-  } catch (const QueryError& error) {
-    throw Error(text.size() > max_query_size ? error.what() : error.with_caret(text));
-  }
+  });
 }
 
 Workspace open_for_search(WorkspaceOptions& options) {
@@ -49,27 +45,15 @@ bool names_one_file(const std::vector<std::string>& paths) {
 
 bool report_unsearched(const std::vector<SkippedFile>& skipped) {
   // Trees of tests hold bitcode that is broken on purpose, which is worth one line and no more.
-  const size_t broken = std::ranges::count(skipped, false, &SkippedFile::is_error);
+  const size_t passed_over = std::ranges::count(skipped, false, &SkippedFile::is_error);
+  const auto first = std::ranges::find(skipped, false, &SkippedFile::is_error);
   for (const SkippedFile& file : skipped)
-    if (file.is_error || broken == 1)
+    if (file.is_error || passed_over == 1)
       notice(fmt::format("{}: {}", file.path, file.reason));
-  if (broken > 1)
-    notice(fmt::format("LLVM cannot read {}, which were not searched; 'irscan scan' says why",
-                       counted(broken, "bitcode file")));
-  return std::ranges::any_of(skipped, &SkippedFile::is_error);
-}
-
-void check_intrinsic_spelling(const Query& query, std::string_view text) {
-  const auto unknown = find_unknown_intrinsic(query);
-  if (!unknown)
-    return;
-  const std::string sentence =
-      fmt::format("LLVM {} has no intrinsic '{}'", llvm_version(), unknown->atom.value);
-  if (unknown->nearest.empty())
-    return notice(sentence);
-  throw Error(QueryError(fmt::format("{}; did you mean '{}'?", sentence, unknown->nearest),
-                         unknown->atom.source)
-                  .with_caret(text));
+  if (passed_over > 1)
+    notice(fmt::format("{} were not searched, such as {}: {}", counted(passed_over, "file"),
+                       first->path, first->reason));
+  return passed_over < skipped.size();
 }
 
 } // namespace irscan

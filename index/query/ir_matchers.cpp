@@ -1,6 +1,7 @@
 // op:, intrinsic:, operand: and type:.
 #include "index/lex/characters.h"
 #include "index/lex/ir_tokens.h"
+#include "index/lit/text.h"
 #include "index/query/lexed_document.h"
 #include "index/query/matcher.h"
 #include "index/query/spelling.h"
@@ -15,7 +16,12 @@ using Hits = std::vector<std::string_view>;
 
 class IrMatcher : public Matcher, public StatementFinder {
 public:
+  /// A quick test that spares the lexer most lines.
+  virtual bool may_be_on(std::string_view /*line*/) const { return true; }
+
   bool find(const Line& line, Hits* hits) const final {
+    if (!may_be_on(line.text))
+      return false;
     Hits own;
     Hits& found = hits ? *hits : own;
     const size_t known = found.size();
@@ -182,9 +188,26 @@ public:
   explicit TypeMatcher(const Atom& atom) : wanted_(space_out_counts(atom.value)) {
     const IrTokens tokens = wanted_.tokens();
     if (tokens.empty() || type_end(tokens, 0) != tokens.size())
-      throw QueryError(R"(this is not an IR type; write one in quotes, as in type:"<4 x i32>")",
-                       atom.source);
+      throw QueryError(
+          atom.form == Atom::Form::quoted
+              ? "this is not an IR type; without 'type:' it is found as text"
+              : R"(this is not an IR type; write one in quotes, as in type:"<4 x i32>")",
+          atom.source);
     requirements = wanted_.requirements();
+  }
+
+  /// Its tokens must follow one another, unless a name is quoted or a comment parts them.
+  bool may_be_on(std::string_view line) const override {
+    const IrTokens tokens = wanted_.tokens();
+    for (size_t at = 0; (at = line.find(tokens[0].text, at)) != line.npos; ++at) {
+      std::string_view rest = line.substr(at);
+      if (std::ranges::all_of(tokens, [&](const IrToken& token) {
+            return consume(rest = trim_start(rest), token.text);
+          }))
+        return true;
+    }
+    return contains_text(line, "/*") ||
+           std::ranges::count(tokens, Token::local, &IrToken::kind) > 0;
   }
 
   void find_in(const IrStatement& statement, Hits& hits) const override {

@@ -1,6 +1,7 @@
 #include "index/query/matcher.h"
 
 #include "index/lex/characters.h"
+#include "index/lit/text.h"
 #include "index/query/lexed_document.h"
 
 #include <algorithm>
@@ -84,11 +85,10 @@ std::unique_ptr<Matcher> make_text_matcher(const Atom& atom) {
   const bool any_case = atom.field == Field::full;
   if (atom.has_wildcard())
     return make_wildcard_matcher(atom, any_case);
-  auto is_space = [](char c) { return ascii::is_blank(c) || c == '\n' || c == '\r'; };
   const std::string_view phrase = atom.value;
   std::vector<std::string> words;
-  for (size_t start = 0; (start = ascii::run_end(phrase, start, is_space)) < phrase.size();) {
-    const size_t end = ascii::run_end(phrase, start, std::not_fn(is_space));
+  for (size_t start = 0; (start = ascii::run_end(phrase, start, is_white_space)) < phrase.size();) {
+    const size_t end = ascii::run_end(phrase, start, std::not_fn(is_white_space));
     words.emplace_back(phrase.substr(start, end - start));
     start = end;
   }

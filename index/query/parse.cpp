@@ -7,6 +7,7 @@
 #include "index/query/query.h"
 
 #include "index/lex/characters.h"
+#include "index/lit/text.h"
 #include "index/query/spelling.h"
 
 #include <fmt/core.h>
@@ -16,12 +17,6 @@
 
 namespace irscan {
 namespace {
-
-bool is_space(char c) { return ascii::is_blank(c) || c == '\n' || c == '\r'; }
-
-Query combine(Query::Kind kind, std::vector<Query> children) {
-  return children.size() == 1 ? std::move(children.front()) : Query{kind, {}, std::move(children)};
-}
 
 /// Gives `(a OR b) c` the meaning of `a c OR b c`.
 void add_to_groups(Query& query, const std::vector<Atom>& atoms) {
@@ -58,11 +53,11 @@ private:
 
   char at(size_t offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
   bool ends_atom(size_t offset) const {
-    return offset >= text_.size() || is_space(text_[offset]) || text_[offset] == ')';
+    return offset >= text_.size() || is_white_space(text_[offset]) || text_[offset] == ')';
   }
 
   bool sees(std::string_view keyword) {
-    offset_ = ascii::run_end(text_, offset_, is_space);
+    offset_ = ascii::run_end(text_, offset_, is_white_space);
     const size_t end = offset_ + keyword.size();
     return text_.substr(offset_).starts_with(keyword) && (ends_atom(end) || at(end) == '(');
   }
@@ -78,7 +73,7 @@ private:
     do
       children.push_back(parse_all(depth));
     while (take("OR"));
-    return combine(Query::Kind::any, std::move(children));
+    return Query::any(std::move(children));
   }
 
   Query parse_all(size_t depth) {
@@ -86,7 +81,7 @@ private:
     do
       children.push_back(parse_negation(depth));
     while (take("AND") || sees("NOT"));
-    return combine(Query::Kind::all, std::move(children));
+    return Query::all(std::move(children));
   }
 
   Query parse_negation(size_t depth) {
@@ -109,7 +104,7 @@ private:
       else
         nested.push_back(negated ? Query::negation(parse_nested(depth)) : parse_nested(depth));
     }
-    Query row = nested.empty() ? Query() : combine(Query::Kind::all, std::move(nested));
+    Query row = nested.empty() ? Query() : Query::all(std::move(nested));
     if (!atoms.empty() && atoms.size() <= max_query_atoms)
       add_to_groups(row, atoms);
     atom_count_ += atoms.size();
@@ -134,6 +129,8 @@ private:
       parse_quoted(atom);
     else if (at(offset_) == '/' && atom.field <= Field::defs)
       parse_regex(atom);
+    else if (at(offset_) == '/' && atom.field != Field::path && atom.field != Field::rule)
+      fail("only full:, refs: and defs: take a regular expression", offset_);
     else
       parse_bare(atom);
     atom.source.end = offset_;
@@ -181,7 +178,7 @@ private:
     }
     if (!ends_atom(++offset_))
       fail(R"(expected a blank after the closing quote; write \" for a quote within)", offset_);
-    if (std::ranges::all_of(atom.value, is_space))
+    if (std::ranges::all_of(atom.value, is_white_space))
       fail("there is nothing between these quotes", opening, offset_);
   }
 

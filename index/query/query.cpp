@@ -46,6 +46,14 @@ size_t width_of(std::string_view text) {
 
 std::span<const FieldName> field_names() { return fields; }
 
+Query Query::all(std::vector<Query> children) {
+  return children.size() == 1 ? std::move(children[0]) : Query{Kind::all, {}, std::move(children)};
+}
+
+Query Query::any(std::vector<Query> children) {
+  return children.size() == 1 ? std::move(children[0]) : Query{Kind::any, {}, std::move(children)};
+}
+
 std::vector<const Atom*> Query::all_atoms() const {
   std::vector<const Atom*> found;
   found.reserve(atoms.size());

@@ -74,8 +74,9 @@ struct Query {
   std::vector<Query> children; ///< of the others; a negation has one
 
   static Query group(std::vector<Atom> atoms) { return {Kind::group, std::move(atoms), {}}; }
-  static Query all(std::vector<Query> children) { return {Kind::all, {}, std::move(children)}; }
-  static Query any(std::vector<Query> children) { return {Kind::any, {}, std::move(children)}; }
+  /// A lone child stands for itself.
+  static Query all(std::vector<Query> children);
+  static Query any(std::vector<Query> children);
   static Query negation(Query child) { return {Kind::negation, {}, {std::move(child)}}; }
 
   /// The atoms of all its groups.

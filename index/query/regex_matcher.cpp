@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <re2/filtered_re2.h>
 #include <re2/re2.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <numeric>
@@ -63,25 +64,35 @@ Requirements find_requirements(const re2::FilteredRE2& filter,
   return requirements;
 }
 
+Requirements requirements_of(const RE2& regex) {
+  re2::FilteredRE2 filter(/*min_atom_len=*/1);
+  int id = 0;
+  filter.Add(regex.pattern(), regex.options(), &id);
+  std::vector<std::string> fragments;
+  filter.Compile(&fragments);
+  return find_requirements(filter, fragments);
+}
+
 class RegexMatcher : public Matcher {
 public:
-  RegexMatcher(const std::string& pattern, RE2::Options options, Span source) {
-    options.set_log_errors(false);
-    options.set_never_capture(true);
-    int id = 0;
-    if (filter_.Add(pattern, options, &id) != RE2::NoError)
-      throw QueryError(fmt::format("bad regular expression: {}", RE2(pattern, options).error()),
-                       source);
+  RegexMatcher(std::string pattern, RE2::Options options, Span source)
+      : pattern_(std::move(pattern)), options_(options) {
+    options_.set_log_errors(false);
+    options_.set_never_capture(true);
+    if (!compiled().ok())
+      throw QueryError(fmt::format("bad regular expression: {}", compiled().error()), source);
   }
 
-  void derive_requirements() {
-    std::vector<std::string> fragments;
-    filter_.Compile(&fragments);
-    requirements = find_requirements(filter_, fragments);
+  /// Each thread has its own, since an RE2 takes a lock for every line.
+  const RE2& compiled() const {
+    std::unique_ptr<RE2>& regex = by_thread_.local();
+    if (!regex)
+      regex = std::make_unique<RE2>(pattern_, options_);
+    return *regex;
   }
 
   bool find(const Line& line, std::vector<std::string_view>* hits) const override {
-    const RE2& regex = filter_.GetRE2(0);
+    const RE2& regex = compiled();
     const re2::StringPiece text(line.text.data(), line.text.size());
     if (!hits)
       return regex.Match(text, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
@@ -98,14 +109,18 @@ public:
   }
 
 private:
-  re2::FilteredRE2 filter_{/*min_atom_len=*/1};
+  std::string pattern_;
+  RE2::Options options_;
+  mutable tbb::enumerable_thread_specific<std::unique_ptr<RE2>,
+                                          std::allocator<std::unique_ptr<RE2>>>
+      by_thread_;
 };
 
 } // namespace
 
 std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom) {
   auto matcher = std::make_unique<RegexMatcher>(atom.value, RE2::Options(), atom.source);
-  matcher->derive_requirements();
+  matcher->requirements = requirements_of(matcher->compiled());
   return matcher;
 }
 

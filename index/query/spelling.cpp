@@ -54,11 +54,11 @@ bool matches_wildcards(std::string_view pattern, std::string_view name) {
 std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names) {
   const std::string wanted = ascii::lowered(typed);
   std::string_view nearest;
-  size_t least = std::clamp<size_t>((wanted.size() + 1) / 3, 1, 4) + 1;
+  size_t least = std::min<size_t>((wanted.size() + 1) / 3, 4) + 1;
   for (const std::string_view name : names) {
     if (std::max(name.size(), wanted.size()) - std::min(name.size(), wanted.size()) >= least)
       continue;
-    if (const size_t distance = edit_distance(wanted, name); distance < least) {
+    if (const size_t distance = edit_distance(wanted, ascii::lowered(name)); distance < least) {
       least = distance;
       nearest = name;
     }

@@ -48,10 +48,9 @@ public:
       workspace_.drop_index(damage.what());
       choose_files();
     }
-    if (!workspace_.index_problem.empty())
-      totals_.notices.push_back(fmt::format("the index cannot be used ({}), so the files are read "
-                                            "directly; 'irscan scan' rebuilds it",
-                                            workspace_.index_problem));
+    if (const std::string damage = describe_index_problem(workspace_);
+        !workspace_.index_problem.empty() && std::ranges::count(totals_.notices, damage) == 0)
+      totals_.notices.push_back(damage);
     totals_.candidates = candidates_.size();
     if (!options_.plan_only)
       match_candidates(take);
@@ -75,8 +74,8 @@ private:
       wanted_paths_.insert(hits.path);
       return true;
     });
-    totals_.stopped = found.cancelled;
     totals_.skipped = found.skipped;
+    totals_.notices = search.notices();
   }
 
   void choose_files() {
@@ -90,7 +89,8 @@ private:
         candidates_.push_back(&file);
     if (workspace_.index)
       narrow_candidates();
-    totals_.skipped.insert(totals_.skipped.begin(), tree.skipped.begin(), tree.skipped.end());
+    if (!options_.where) // whose search has walked the same tree
+      totals_.skipped = unreached_files(tree, workspace_);
   }
 
   void narrow_candidates() {
@@ -107,7 +107,7 @@ private:
 
   void match_candidates(const std::function<bool(FileHits&&)>& take) {
     Files rest = candidates_;
-    std::atomic<bool> stopped = totals_.stopped;
+    std::atomic<bool> stopped = false;
     const auto cut_batch = [&](tbb::flow_control& control) {
       if (!rest.empty() && options_.cancelled && options_.cancelled())
         stopped = true;
@@ -125,7 +125,6 @@ private:
       std::ranges::move(result.skipped, std::back_inserter(totals_.skipped));
       for (auto hits = result.hits.begin(); taking && hits != result.hits.end(); ++hits) {
         ++totals_.files;
-        totals_.lines += hits->count();
         taking = take(std::move(*hits));
       }
       if (!taking)
@@ -137,7 +136,6 @@ private:
         tbb::make_filter<void, Files>(filter_mode::serial_in_order, cut_batch) &
             tbb::make_filter<Files, BatchResult>(filter_mode::parallel, match) &
             tbb::make_filter<BatchResult, void>(filter_mode::serial_in_order, deliver));
-    totals_.stopped = stopped;
   }
 
   struct OpenFile {
@@ -168,7 +166,10 @@ private:
   void read(OpenFile& opened, BatchResult& result) const {
     const TreeFile& file = opened.file;
     if (file.stamp.size > options_.limits.max_size) {
-      result.unparsed_modules += is_named_as_module(file.path);
+      if (is_named_as_module(file.path))
+        ++result.unparsed_modules;
+      else
+        result.skipped.push_back({shown(file), "larger than --max-size"});
       return;
     }
     opened.contents = file.path == standard_input_path

@@ -34,10 +34,8 @@ struct MatchTotals {
   uint64_t files_in_all = 0;
   uint64_t candidates = 0; ///< those that `where` and the index could not rule out
   uint64_t files = 0;      ///< with a hit
-  uint64_t lines = 0;
   /// Modules that LLVM rejected or crashed on while it read them, or that passed a limit.
   uint64_t unparsed_modules = 0;
-  bool stopped = false;             ///< by `take` or `cancelled`, so that the counts are too low
   std::vector<SkippedFile> skipped; ///< files that could not be read
   std::vector<std::string> notices;
 };

@@ -6,9 +6,11 @@
 //   operands = "(" [pattern {"," pattern}] ["..."] ")"
 #include "scanner/match/pattern.h"
 
+#include "index/lex/ir_syntax.h"
 #include "index/query/spelling.h"
 #include "scanner/match/pattern_text.h"
 #include "scanner/match/vocabulary.h"
+#include "scanner/search/intrinsics.h"
 #include "support/terminal.h"
 
 #include <fmt/core.h>
@@ -171,7 +173,9 @@ private:
     } else {
       written.word = text_.take_word();
       std::optional<Operator> op = find_operator(written.word);
-      if (!op)
+      // LLVM takes anything after the name of an overloaded intrinsic for its type suffix.
+      if (!op || (op->intrinsic != 0 && !is_known_intrinsic(written.word) &&
+                  !nearest_intrinsic(written.word).empty()))
         text_.fail_at(written.offset, why_no_operator(written.word));
       written.op = std::move(*op);
     }
@@ -185,6 +189,8 @@ private:
       return "expected an opcode, an intrinsic, a @function or an operand such as _";
     if (word == "...")
       return "'...' can only stand for the last operands of an instruction";
+    if (IrToken token = IrLexer(word).next(); type_end({&token, 1}, 0) == 1)
+      return fmt::format("a type follows its operand, as in '%x : {}'", word);
     return describe_unknown("opcode or intrinsic", word, operator_names(),
                             fmt::format("a function is written @{0}, a named value %{0}", word));
   }

@@ -1,5 +1,6 @@
 #include "scanner/match/pattern_text.h"
 
+#include "index/lex/ir_lexer.h"
 #include "index/query/query.h"
 #include "scanner/match/pattern.h"
 
@@ -44,18 +45,8 @@ size_t PatternText::closing_quote(size_t opening) const {
 
 std::string PatternText::take_name() {
   const size_t sigil = offset_++;
-  std::string name;
-  if (peek('"')) {
-    llvm::StringRef rest = take_to(closing_quote(offset_) + 1);
-    for (rest = rest.drop_front().drop_back(); !rest.empty();) {
-      const bool is_escape = rest.size() >= 3 && rest[0] == '\\' && llvm::isHexDigit(rest[1]) &&
-                             llvm::isHexDigit(rest[2]);
-      name.push_back(is_escape ? char(llvm::hexFromNibbles(rest[1], rest[2])) : rest[0]);
-      rest = rest.drop_front(is_escape ? 3 : rest.starts_with("\\\\") ? 2 : 1);
-    }
-  } else {
-    name = take_word();
-  }
+  const std::string_view written = peek('"') ? take_to(closing_quote(offset_) + 1) : take_word();
+  std::string name = IrToken{text_.substr(sigil, 1 + written.size()), IrToken::Kind::local}.name();
   if (name.empty())
     fail_at(sigil, fmt::format("expected a name after '{}'", text_[sigil]));
   return name;

@@ -105,7 +105,11 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
   if (!outcome.problem.empty() && candidate.absolute != standard_input_path &&
       is_gone(candidate.absolute))
     return {};
-  outcome.is_error = !outcome.problem.empty() && !is_bitcode;
+  // A tree may well hold broken bitcode and huge files, and a scan reports those.
+  outcome.is_error = !outcome.problem.empty() &&
+                     (candidate.is_named || (!is_bitcode && file.kind() != FileKind::too_large));
+  if (outcome.problem.empty() && file.kind() == FileKind::binary && candidate.is_named)
+    outcome.problem = not_text;
   return outcome;
 }
 

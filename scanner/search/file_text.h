@@ -11,6 +11,9 @@
 
 namespace irscan {
 
+/// Why a file of kind `binary` has no documents.
+constexpr std::string_view not_text = "binary or UTF-16: it has NUL bytes, and no bitcode";
+
 class FileText {
 public:
   /// Opens the file at `absolute`, or reads standard input. Never throws: see `problem`.

@@ -75,20 +75,17 @@ std::string_view intrinsic_base_name(std::string_view name) {
   return name;
 }
 
-std::optional<UnknownIntrinsic> find_unknown_intrinsic(const Query& query) {
-  for (const Atom* atom : query.all_atoms()) {
-    if (atom->field != Field::intrinsic || atom->has_wildcard())
-      continue;
-    const std::string name = full_intrinsic_name(atom->value);
-    const std::string_view known = known_base_name(name);
-    if (!known.empty() && is_type_suffix(name.substr(std::min(known.size() + 1, name.size()))))
-      continue;
-    std::vector<std::string_view> names = intrinsic_names();
-    for (std::string_view& other : names)
-      other.remove_prefix(common_prefix.size());
-    return UnknownIntrinsic{*atom, nearest_name(name.substr(common_prefix.size()), names)};
-  }
-  return std::nullopt;
+bool is_known_intrinsic(std::string_view typed) {
+  const std::string name = full_intrinsic_name(typed);
+  const std::string_view known = known_base_name(name);
+  return !known.empty() && is_type_suffix(name.substr(std::min(known.size() + 1, name.size())));
+}
+
+std::string_view nearest_intrinsic(std::string_view typed) {
+  std::vector<std::string_view> names = intrinsic_names();
+  for (std::string_view& name : names)
+    name.remove_prefix(common_prefix.size());
+  return nearest_name(full_intrinsic_name(typed).substr(common_prefix.size()), names);
 }
 
 } // namespace irscan

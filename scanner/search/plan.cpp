@@ -104,14 +104,14 @@ private:
 
   void add_files_of(const Tree& tree) {
     plan_.walked = true;
-    std::ranges::copy_if(tree.skipped, std::back_inserter(plan_.skipped), &SkippedFile::is_error);
+    plan_.skipped = unreached_files(tree, input_.workspace);
     plan_.files_seen = tree.files.size();
     std::vector<bool> is_possible(index_ ? index_->file_count() : 0, !needs_sighting_);
     for (const Sighting& sighting : sightings_)
       is_possible.at(sighting.file) = true;
     for (const TreeFile& file : tree.files) {
       const Root& root = input_.workspace.roots[file.root];
-      // Bitcode that is named outright and gave no text is tried again, so as to say why.
+      // A file that is named outright and gave no text is tried again, so as to say why.
       const bool is_known = index_ && file.unchanged && file.entry != no_entry &&
                             (root.path != file.path || index_->file(file.entry).document_count > 0);
       if (!is_known || is_possible[file.entry] || !is_described(index_->file(file.entry)))
@@ -133,7 +133,7 @@ private:
   }
 
   void consider(const Root& root, std::string_view absolute, FileStamp stamp, uint32_t entry) {
-    Candidate candidate{root.show(absolute), std::string(absolute), stamp};
+    Candidate candidate{root.show(absolute), std::string(absolute), stamp, root.path == absolute};
     if (const auto record = records_.find(absolute); record != records_.end())
       candidate.record = record->second;
     if (entry != no_entry && is_described(index_->file(entry))) {

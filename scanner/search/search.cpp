@@ -5,6 +5,7 @@
 #include "scanner/search/intrinsics.h"
 #include "scanner/search/plan.h"
 #include "support/terminal.h"
+#include "support/version.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
@@ -63,6 +64,24 @@ void check_query(const Query& query) {
   const FileFilters filters(compiled);
 }
 
+std::vector<SkippedFile> unreached_files(const Tree& tree, const Workspace& workspace) {
+  std::vector<SkippedFile> files;
+  for (const SkippedFile& file : tree.skipped) {
+    if (file.is_error)
+      files.push_back(file);
+    else if (std::ranges::count(workspace.roots, file.path, &Root::shown) > 0)
+      files.push_back(
+          {file.path, file.reason + ", which can only be read as standard input (-)", true});
+  }
+  return files;
+}
+
+std::string describe_index_problem(const Workspace& workspace) {
+  return fmt::format("the index cannot be used ({}), so the files are read directly; 'irscan scan' "
+                     "rebuilds it",
+                     workspace.index_problem);
+}
+
 struct Search::State {
   State(const Query& source, Workspace roots, SearchOptions settings)
       : query(source, intrinsic_base_name), filters(query), workspace(std::move(roots)),
@@ -77,6 +96,11 @@ struct Search::State {
 };
 
 Search::Search(const Query& query, Workspace workspace, SearchOptions options)
+    : Search(Unchecked{}, query, std::move(workspace), std::move(options)) {
+  check_intrinsic_names();
+}
+
+Search::Search(Unchecked, const Query& query, Workspace workspace, SearchOptions options)
     : state_(std::make_unique<State>(query, std::move(workspace), std::move(options))) {
   State& state = *state_;
   std::shared_ptr<const ScanResult>& findings = state.options.findings;
@@ -93,17 +117,36 @@ Search::Search(const Query& query, Workspace workspace, SearchOptions options)
   if (state.options.admits)
     std::erase_if(state.plan.candidates, std::not_fn(state.options.admits));
   if (!state.workspace.index_problem.empty())
-    state.notices.push_back(
-        fmt::format("the index cannot be used ({}), so the files are read directly; 'irscan scan' "
-                    "rebuilds it",
-                    state.workspace.index_problem));
+    state.notices.push_back(describe_index_problem(state.workspace));
+}
+
+void Search::check_intrinsic_names() {
+  const Workspace& workspace = state_->workspace;
+  if (std::ranges::count(workspace.roots, standard_input_path, &Root::path) > 0)
+    return; // it can be read only once
+  for (const Atom* atom : state_->query.query().all_atoms()) {
+    if (atom->field != Field::intrinsic || atom->has_wildcard() || is_known_intrinsic(atom->value))
+      continue;
+    const Query calls = Query::group(
+        {{Field::intrinsic, atom->value, atom->form}, {Field::in, "code"}, {Field::in, "check"}});
+    SearchOptions options = state_->options;
+    options.files_only = true;
+    const SearchTotals found =
+        Search(Unchecked{}, calls, workspace, options).run([](FileHits&&) { return false; });
+    if (found.files > 0 || found.cancelled)
+      continue;
+    const std::string sentence =
+        fmt::format("LLVM {} has no intrinsic '{}'", llvm_version(), atom->value);
+    if (const std::string_view nearest = nearest_intrinsic(atom->value); !nearest.empty())
+      throw QueryError(fmt::format("{}; did you mean '{}'?", sentence, nearest), atom->source);
+    state_->notices.push_back(sentence);
+  }
 }
 
 Search::~Search() = default;
 
 const std::vector<Candidate>& Search::candidates() const { return state_->plan.candidates; }
 const std::vector<std::string>& Search::notices() const { return state_->notices; }
-const std::vector<SkippedFile>& Search::skipped() const { return state_->plan.skipped; }
 
 std::string Search::explain() const {
   const Plan& plan = state_->plan;
@@ -146,11 +189,12 @@ Search::Outcome Search::search_file_with(const Candidate& candidate,
       candidate, {});
 }
 
-SearchTotals Search::run(const std::function<bool(FileHits&&)>& take, size_t first,
+SearchTotals Search::run(const std::function<bool(FileHits&&)>& take,
                          const DocumentVisitor& visit) const {
   const std::vector<Candidate>& all = candidates();
   const std::function<bool()>& cancelled = state_->options.cancelled;
-  SearchTotals totals{.next_candidate = std::min(first, all.size())};
+  SearchTotals totals{.skipped = state_->plan.skipped};
+  size_t delivered = 0;
   std::atomic<bool> stopped = false;
 
   auto deliver = [&](Outcome& outcome) {
@@ -160,19 +204,17 @@ SearchTotals Search::run(const std::function<bool(FileHits&&)>& take, size_t fir
       stopped = true;
       return;
     }
-    const Candidate& candidate = all[totals.next_candidate++];
+    const Candidate& candidate = all[delivered++];
     if (!outcome.problem.empty())
       totals.skipped.push_back({candidate.path, std::move(outcome.problem), outcome.is_error});
     totals.files += outcome.hits.empty() ? 0 : 1;
-    for (FileHits& hits : outcome.hits) {
-      totals.lines += hits.count();
+    for (FileHits& hits : outcome.hits)
       if (!take(std::move(hits)))
         stopped = true;
-    }
   };
 
-  if (end_of_work(all, first, least_parallel_work) >= all.size()) {
-    for (size_t i = first; i < all.size() && !stopped; ++i) {
+  if (end_of_work(all, 0, least_parallel_work) == all.size()) {
+    for (size_t i = 0; i < all.size() && !stopped; ++i) {
       Outcome outcome = search_file(all[i], visit);
       deliver(outcome);
     }
@@ -183,6 +225,7 @@ SearchTotals Search::run(const std::function<bool(FileHits&&)>& take, size_t fir
     size_t first = 0;
     std::vector<Outcome> outcomes;
   };
+  size_t first = 0;
   auto next_batch = [&](tbb::flow_control& flow) {
     if (first == all.size() || stopped)
       flow.stop();

@@ -41,6 +41,7 @@ struct Candidate {
   std::string path; ///< as shown
   std::string absolute;
   FileStamp stamp;           ///< as last seen
+  bool is_named = false;     ///< as a PATH
   uint32_t entry = no_entry; ///< in the index, if that describes the file
 
   /// Whole lines of a document, among which are all that matter to the query.
@@ -67,10 +68,8 @@ struct SearchedDocument {
 
 struct SearchTotals {
   uint64_t files = 0; ///< that matched
-  uint64_t lines = 0;
-  size_t next_candidate = 0; ///< where a later `run` would carry on
   bool cancelled = false;
-  std::vector<SkippedFile> skipped; ///< candidates that could not be searched
+  std::vector<SkippedFile> skipped; ///< files that could not be reached or searched
 };
 
 /// Whether the query has a filter that goes by a scan's findings.
@@ -79,10 +78,17 @@ bool needs_findings(const Query& query);
 /// Throws the QueryError that planning a search would.
 void check_query(const Query& query);
 
+/// Those that a walk should have reached and could not, and those named as a PATH that it skipped.
+std::vector<SkippedFile> unreached_files(const Tree& tree, const Workspace& workspace);
+
+/// The notice for a workspace that has an `index_problem`.
+std::string describe_index_problem(const Workspace& workspace);
+
 /// Once it is made, any number of threads may use it at once.
 class Search {
 public:
-  /// Plans the search. Throws QueryError. A damaged index costs a notice, and is not used.
+  /// Plans the search. Throws QueryError, also for an intrinsic that looks misspelt: LLVM has one
+  /// of nearly that name, and no file calls it. A damaged index costs a notice, and is not used.
   Search(const Query& query, Workspace workspace, SearchOptions options);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
@@ -90,9 +96,8 @@ public:
 
   /// In the order of their shown paths.
   const std::vector<Candidate>& candidates() const;
-  /// What planning has to tell the user, and the files that the walk could not reach.
+  /// What planning has to tell the user.
   const std::vector<std::string>& notices() const;
-  const std::vector<SkippedFile>& skipped() const;
   /// The query as it was understood, and how far the index narrowed each part of it.
   std::string explain() const;
 
@@ -109,14 +114,19 @@ public:
   /// Likewise, but `options` say which lines are kept.
   Outcome search_file_with(const Candidate& candidate, const SearchOptions& options) const;
 
-  /// Reads the candidates from `first` on, in parallel when they are many. `take` gets the hits
+  /// Reads the candidates, in parallel when they are many. `take` gets the hits
   /// in order, one call at a time, and ends the run by returning false; `visit` is called from
   /// any thread.
-  SearchTotals run(const std::function<bool(FileHits&&)>& take, size_t first = 0,
+  SearchTotals run(const std::function<bool(FileHits&&)>& take,
                    const DocumentVisitor& visit = {}) const;
 
 private:
   struct State;
+  struct Unchecked {};
+  Search(Unchecked, const Query& query, Workspace workspace, SearchOptions options);
+  /// Trees may call retired or made-up intrinsics, so LLVM's list alone does not settle a name.
+  void check_intrinsic_names();
+
   std::unique_ptr<State> state_;
 };
 

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace irscan {
 namespace {
@@ -23,6 +24,7 @@ public:
   void count_code() {
     for (const Span module : regions_.ir_modules())
       count_module(module.in(regions_.text()));
+    name_the_counted(IrDialect::code);
   }
 
   void count_checks() {
@@ -36,16 +38,17 @@ public:
         if (is_plausible_ir(*statement))
           count(*statement);
     }
+    name_the_counted(IrDialect::check);
   }
 
-  std::unordered_map<std::string, uint64_t> names() const {
-    std::unordered_map<std::string, uint64_t> names;
-    for (const auto& [written, count] : written_)
-      names[name_of(written)] += count;
-    return names;
-  }
+  const std::unordered_map<std::string, uint64_t>& names() const { return names_; }
 
 private:
+  void name_the_counted(IrDialect dialect) {
+    for (const auto& [written, count] : std::exchange(written_, {}))
+      names_[name_of(written, dialect)] += count;
+  }
+
   void count_module(std::string_view text) {
     IrReader reader(text);
     size_t wanted = 0; // the next place that can be part of something to count
@@ -73,11 +76,11 @@ private:
     }
   }
 
-  std::string name_of(std::string_view written) const {
+  std::string name_of(std::string_view written, IrDialect dialect) const {
     if (subject_ != TopSubject::type)
       return std::string(subject_ == TopSubject::op ? written : intrinsic_base_name(written));
     std::vector<IrToken> tokens;
-    IrLexer lexer(written, IrDialect::check);
+    IrLexer lexer(written, dialect);
     while (const IrToken token = lexer.next_code())
       tokens.push_back(token);
     return spell_type(tokens);
@@ -86,6 +89,7 @@ private:
   TopSubject subject_;
   RegionMap regions_;
   std::unordered_map<std::string_view, uint64_t> written_;
+  std::unordered_map<std::string, uint64_t> names_;
 };
 
 class Tally {
@@ -129,7 +133,7 @@ SearchTotals count_in_text(TopSubject subject, RegionSet regions, const Search& 
       counter.count_checks();
     tally.add(document.path, !document.part.empty(), counter.names());
   };
-  return search.run([](FileHits&&) { return true; }, 0, count);
+  return search.run([](FileHits&&) { return true; }, count);
 }
 
 SearchTotals count_in_records(TopSubject subject, const Search& search, Tally& tally) {
@@ -161,7 +165,6 @@ TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
   result.totals = needs_findings(subject)
                       ? count_in_records(subject, search, tally)
                       : count_in_text(subject, ir_regions_of(query.all_atoms()), search, tally);
-  std::ranges::copy(search.skipped(), std::back_inserter(result.totals.skipped));
   result.counts = tally.sorted();
   return result;
 }

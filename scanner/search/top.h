@@ -24,7 +24,7 @@ struct Count {
 
 struct TopResult {
   std::vector<Count> counts; ///< the largest first, and then by name
-  SearchTotals totals;       ///< `skipped` includes what the walk skipped
+  SearchTotals totals;
   std::vector<std::string> notices;
 };
 

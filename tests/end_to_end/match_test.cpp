@@ -56,6 +56,25 @@ TEST_F(MatchCommand, PrintsTheRootAndExitsAsGrepDoes) {
   EXPECT_EQ(irscan({"match", "mul", "-"}, other_module).exit_code, 0);
 }
 
+TEST_F(MatchCommand, ReadsArchivesAndLogs) {
+  assemble("select.o", select_module);
+  assemble("other.o", other_module);
+  write("t/passes.log", std::string("warning: select\n; *** IR Dump After A on g ***\n") +
+                            other_module + "; *** IR Dump After B on f ***\n" + select_module);
+  ASSERT_EQ(shell("llvm-ar rc t/lib.a other.o select.o").exit_code, 0);
+  scan();
+  const std::string in_archive = irscan({"search", "refs:%yes op:select", "t/lib.a"}).out;
+  ASSERT_THAT(in_archive, HasSubstr("t/lib.a(select.o):"));
+  EXPECT_EQ(match({select_pattern}).out,
+            in_archive + "t/passes.log:11:  %yes = select i1 %zero, i32 1, i32 %n ; here\n");
+  EXPECT_EQ(match({"mul", "-c"}).out, "t/lib.a(other.o):1\nt/passes.log:1\n");
+}
+
+TEST_F(MatchCommand, ExplainsCommonSlips) {
+  EXPECT_THAT(irscan({"match", "memcpy.inlin(...)"}).err, HasSubstr("mean 'memcpy.inline'"));
+  EXPECT_THAT(irscan({"match", "add(i32 %x, 1)"}).err, HasSubstr("as in '%x : i32'"));
+}
+
 TEST_F(MatchCommand, ShowsRelatedLinesAndBindings) {
   write("t/a.ll", select_module);
   for (const char* format : {"--format=json", "--format=tree", "--format=listing"})

@@ -60,7 +60,7 @@ TEST(Query, MatchesTokensPhrasesWildcardsAndRegexes) {
 }
 
 TEST(Query, FindsTokensTooLongForTheIndex) {
-  const std::string token = std::string(200, 'a') + "tail";
+  const std::string token = std::string(2000, 'a') + "tail";
   const OneFile file("a.txt", "x\n" + token + "\n" + token + "s\n");
   EXPECT_EQ(file.lines(token), "2");
   EXPECT_EQ(file.lines("*atail"), "2");
@@ -188,6 +188,12 @@ TEST(Query, ReadsTheIrWithinOtherFiles) {
   const OneFile split("a.test",
                       "# RUN: split-file %s %t\n#--- a.s\nret void\n#--- b.ll\nret void\n");
   EXPECT_EQ(split.lines("op:ret"), "5");
+  const OneFile log(
+      "a.log",
+      "ret void\n; *** IR Dump After A on f ***\ndefine void @f() {\n  ret void\n}\n"
+      "ret ignored [-Wunused]\n; *** IR Dump After B on loop ***\n; Loop:\nl:\n  br label %l\n"
+      "# *** IR Dump After C ***:\n# Machine code for function f\n  ret\n");
+  EXPECT_EQ(log.lines("op:ret OR op:br"), "4 10");
 }
 
 TEST(Query, FiltersByWhatAScanFinds) {
@@ -213,6 +219,26 @@ TEST(Query, FiltersByWhatAScanFinds) {
   EXPECT_EQ(box.irscan({"top", "triple", "path:good"}).out, "        1       1  aarch64-linux\n");
 }
 
+TEST(Query, TellsAMisspeltIntrinsicFromARetiredOne) {
+  const Sandbox box;
+  box.write("a.ll", "call void @llvm.trapp()\nret void\n");
+  auto search = [&](const char* query) { return box.irscan({"search", query, "a.ll"}); };
+  EXPECT_EQ(search("intrinsic:trapp").exit_code, 0);
+  EXPECT_EQ(search("intrinsic:trapp operand:0").exit_code, 1);
+  EXPECT_THAT(search("op:ret NOT intrinsic:trapz").err, HasSubstr("did you mean 'trap'?"));
+  EXPECT_THAT(search("op:ret OR intrinsic:not.like.any").err, HasSubstr("has no intrinsic"));
+  EXPECT_THAT(box.irscan({"match", "ret", "a.ll", "--where", "intrinsic:trapz"}).err,
+              HasSubstr("did you mean 'trap'?\n  intrinsic:trapz\n"));
+}
+
+TEST(Query, FindsCodeWhereAStringOrCommentEnds) {
+  const OneFile file(
+      "a.ll",
+      "call void asm \"\n; \", \"\"() ret void\n/*\n; */ ret <2 /* */ x i8> poison\n; ret void\n");
+  EXPECT_EQ(file.lines("op:ret"), "2 4");
+  EXPECT_EQ(file.lines("type:<2xi8>"), "4");
+}
+
 TEST(Query, PointsAtItsFault) {
   const Sandbox box;
   box.write("a.ll", "");
@@ -230,7 +256,8 @@ TEST(Query, PointsAtItsFault) {
   EXPECT_THAT(fault("in:comments"), HasSubstr("did you mean 'comment'?"));
   EXPECT_THAT(fault("verdict:good"), HasSubstr("choose from valid, broken-debug-info"));
   EXPECT_THAT(fault("a (b"), HasSubstr("never closed\n  a (b\n    ^\n"));
-  for (const char* query : {"", "a OR", "AND a", "a)", "()", "\"a", "/a", "/(/", "op:", "type:x"})
+  for (const char* query :
+       {"", "a OR", "AND a", "a)", "()", "\"a", "/a", "/(/", "op:", "type:x", "intrinsic:/mem.*/"})
     EXPECT_THAT(fault(query), HasSubstr("^")) << query;
   EXPECT_THAT(fault(std::string(5000, '(') + "a"), HasSubstr("nest at most 64"));
   EXPECT_THAT(fault(std::string(20000, 'a')), HasSubstr("at most 16384 bytes"));

@@ -12,6 +12,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
+using ::testing::StartsWith;
 
 /// The index does not trust the stamp of a file that has only just been written.
 void index_tree(const Sandbox& box) { box.shell("sleep 0.05; irscan ."); }
@@ -66,6 +67,45 @@ TEST(Search, ExitsAsGrepDoes) {
   EXPECT_EQ(missing.exit_code, 2);
   EXPECT_EQ(missing.out, "a.ll:1:; word\n");
   EXPECT_THAT(missing.err, HasSubstr("missing.ll"));
+}
+
+TEST(Search, NeverPassesOverANamedPathInSilence) {
+  const Sandbox box;
+  box.write("utf16.ll", std::string_view("\xff\xfer\0e\0t\0", 8));
+  box.assemble("a.bc", "");
+  box.write("broken.bc", box.read("a.bc").substr(0, 64));
+  index_tree(box);
+  EXPECT_THAT(box.irscan({"search", "ret", "utf16.ll"}).err,
+              HasSubstr("utf16.ll: binary or UTF-16"));
+  EXPECT_EQ(box.irscan({"search", "ret", "broken.bc"}).exit_code, 2);
+  EXPECT_EQ(box.irscan({"search", "ret", "--no-index"}).exit_code, 1);
+  for (const std::string command : {"search", "match"}) {
+    const RunResult piped = box.shell("irscan " + command + " ret <(echo)");
+    EXPECT_EQ(piped.exit_code, 2);
+    EXPECT_THAT(piped.err, HasSubstr("standard input"));
+  }
+}
+
+TEST(Search, PassesOverHugeFilesAndDanglingLinksInAFolder) {
+  const Sandbox box;
+  box.write("a.ll", "define void @f() { ret void }");
+  box.write("huge.tar", std::string(2000, 'x'));
+  box.shell("ln -s gone one; ln -s gone two");
+  for (const char* command : {"search", "match"}) {
+    const RunResult result = box.irscan({command, "ret", "--no-index", "--max-size=1000"});
+    EXPECT_EQ(result.exit_code, 0) << command;
+    EXPECT_THAT(result.err, StartsWith("irscan: huge.tar: larger than")) << command;
+  }
+  EXPECT_EQ(box.irscan({"search", "ret", "huge.tar", "--max-size=1000"}).exit_code, 2);
+}
+
+TEST(Search, PointsOutArgumentsInTheWrongPlace) {
+  const Sandbox box;
+  box.write("t/a.ll", "ret void\n");
+  EXPECT_THAT(box.irscan({"search", "op:ret", "type:void"}).err,
+              HasSubstr("whole query in quotes"));
+  EXPECT_THAT(box.irscan({"top", "op", "t"}).err, HasSubstr("irscan top op '' t"));
+  EXPECT_EQ(box.irscan({"search", "ret", "t", "-l", "--format=json"}).exit_code, 2);
 }
 
 TEST(Search, GivesBitcodeTheLinesOfLlvmDis) {
@@ -200,6 +240,9 @@ TEST(Top, CountsCodeUnlessAskedForChecks) {
   EXPECT_THAT(json_each(opcodes, "counts", "count"), ElementsAre("2", "1"));
   EXPECT_EQ(top({"type", "", "a.ll"}).out,
             "        4       1  i8\n        2       1  <2 x i8>\n        1       1  i1\n");
+  box.write("c.ll", "%t = type {{i8,i1},i8}\n");
+  EXPECT_EQ(top({"type", "", "c.ll"}).out,
+            "        1       1  %t\n        1       1  { { i8, i1 }, i8 }\n");
   const std::string unused = top({"intrinsic", "--unused"}).out;
   EXPECT_THAT(unused, HasSubstr("\nllvm.ctlz\nllvm.cttz\n"));
   EXPECT_THAT(unused, Not(HasSubstr("\nllvm.trap\n")));

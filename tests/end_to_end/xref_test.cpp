@@ -113,5 +113,16 @@ TEST(Xref, SaysWhyItFoundNothing) {
   EXPECT_EQ(box.irscan({"xref", "n", "missing.cpp"}).exit_code, 2);
 }
 
+TEST(Xref, TakesAMemberOfAnArchiveAsASearchShowsIt) {
+  const Sandbox box;
+  box.assemble("a.o", "@g = global i8 1\n");
+  box.assemble("b.o", "@g = global i8 2\n");
+  box.shell("llvm-ar rc lib.a a.o b.o");
+  const RunResult found = box.irscan({"search", "2 @g", "lib.a"});
+  ASSERT_THAT(found.out, HasSubstr("lib.a(b.o):"));
+  EXPECT_EQ(box.irscan({"xref", places_in(found) + ":1"}).out, found.out);
+  EXPECT_THAT(box.irscan({"xref", "g", "lib.a(c.o)"}).err, HasSubstr("no member 'c.o'"));
+}
+
 } // namespace
 } // namespace irscan::testing

@@ -38,14 +38,6 @@ std::string read_pattern_like(const std::string& path, const Limits& limits) {
   return pattern_like(path, file.bytes(), limits);
 }
 
-Pattern read_pattern(std::string_view text) {
-  try {
-    return parse_pattern(text);
-  } catch (const QueryError& error) {
-    throw Error(text.size() > max_pattern_size ? error.what() : error.with_caret(text));
-  }
-}
-
 void report(const MatchTotals& totals) {
   for (const std::string& message : totals.notices)
     notice(message);
@@ -85,7 +77,7 @@ int match_command(CommandLine& line) {
   } else if (!line.given("PATTERN")) {
     throw Error("match needs a PATTERN or --like FILE.ll; 'irscan match --help' shows some");
   }
-  const Pattern pattern = read_pattern(text);
+  const Pattern pattern = with_caret(text, [&] { return parse_pattern(text); });
   if (line.given("--where"))
     options.where = read_query(where);
   if (std::ranges::count(roots.paths, standard_input_path) > 0 &&
@@ -99,11 +91,12 @@ int match_command(CommandLine& line) {
   options.lines_per_file = print.lines_per_file();
   options.before = print.before();
   options.after = print.after();
-  const MatchTotals totals =
-      match_pattern(pattern, std::move(workspace), options, [&](FileHits&& hits) {
-        printer->print(hits);
-        return true;
-      });
+  const MatchTotals totals = with_caret(where, [&] {
+    return match_pattern(pattern, std::move(workspace), options, [&](FileHits&& hits) {
+      printer->print(hits);
+      return true;
+    });
+  });
   if (options.plan_only)
     output.print("{} of {} would be parsed\n", with_commas(totals.candidates),
                  counted(totals.files_in_all, "file"));

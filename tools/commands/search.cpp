@@ -3,6 +3,8 @@
 #include "tools/printers/printer.h"
 #include "tools/searching.h"
 
+#include <unistd.h>
+
 namespace irscan {
 namespace {
 
@@ -19,6 +21,12 @@ Examples:
   irscan search intrinsic:masked.load
   irscan search 'op:shufflevector operand1:poison path:X86'
   irscan search 'op:zext in:check AND NOT op:zext' -l)";
+}
+
+/// For the argument after the query, which is taken for a PATH.
+bool looks_like_atom(const std::string& argument) {
+  return argument != standard_input_path && argument.find('/') == std::string::npos &&
+         access(argument.c_str(), F_OK) != 0;
 }
 
 } // namespace
@@ -53,7 +61,8 @@ int search_command(CommandLine& line) {
   options.before = print.before();
   options.after = print.after();
 
-  const Search search(query, std::move(workspace), options);
+  const Search search =
+      with_caret(text, [&] { return Search(query, std::move(workspace), options); });
   for (const std::string& message : search.notices())
     notice(message);
   if (explain) {
@@ -68,11 +77,12 @@ int search_command(CommandLine& line) {
   printer->finish();
   output.flush();
 
-  const bool walk_failed = report_unsearched(search.skipped());
-  if (report_unsearched(totals.skipped) || walk_failed)
+  if (report_unsearched(totals.skipped)) {
+    if (!where.paths.empty() && looks_like_atom(where.paths.front()))
+      notice(fmt::format("if '{}' is part of the query, put the whole query in quotes",
+                         where.paths.front()));
     return 2;
-  if (totals.files == 0)
-    check_intrinsic_spelling(query, text);
+  }
   return totals.files > 0 ? 0 : 1;
 }
 

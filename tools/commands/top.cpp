@@ -5,6 +5,7 @@
 #include "tools/searching.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace irscan {
 namespace {
@@ -64,11 +65,14 @@ int top_command(CommandLine& line) {
   common.apply();
 
   const Query query = text.empty() ? Query() : read_query(text);
-  const TopResult result = count_top(subject, query, open_for_search(where), options);
+  if (where.paths.empty() && access(text.c_str(), F_OK) == 0)
+    notice(fmt::format(
+        "'{0}' is taken as a query; to count in that path, write: irscan top {1} '' {0}", text,
+        subject_name));
+  const TopResult result =
+      with_caret(text, [&] { return count_top(subject, query, open_for_search(where), options); });
   for (const std::string& message : result.notices)
     notice(message);
-  if (result.totals.files == 0)
-    check_intrinsic_spelling(query, text);
   const std::vector<Count> counts = unused ? find_unused(subject, result.counts) : result.counts;
   Output output;
   if (report == "json")

@@ -4,6 +4,7 @@
 #include "tools/printers/printer.h"
 
 #include <charconv>
+#include <unistd.h>
 
 namespace irscan {
 namespace {
@@ -23,6 +24,19 @@ uint32_t take_last_number(std::string& place) {
     return 0;
   place.resize(colon);
   return number;
+}
+
+/// Removes the "(member)" with which a search shows a module of an archive.
+std::string take_member(std::string& path) {
+  for (size_t opening = 0; path.ends_with(')') && access(path.c_str(), F_OK) != 0 &&
+                           (opening = path.find('(', opening + 1)) != std::string::npos;) {
+    if (access(path.substr(0, opening).c_str(), F_OK) == 0) {
+      std::string member = path.substr(opening + 1, path.size() - opening - 2);
+      path.resize(opening);
+      return member;
+    }
+  }
+  return {};
 }
 
 } // namespace
@@ -50,19 +64,23 @@ int xref_command(CommandLine& line) {
   if (target.name.empty() && !target.function.empty())
     throw Error("--function goes with NAME FILE, not with a line and column");
 
+  const std::string member = take_member(path);
   // One file is read whatever an index holds, so none is opened.
   const Root root = open_workspace({.paths = {path}, .no_index = true}).roots.front();
   const std::string shown = root.shown.empty() ? "." : root.shown;
   FileText file(root.path, limits, FileContents::Access::sparse); // it may be too large to read
   file.disassemble();
   if (file.documents().empty())
-    throw Error(fmt::format("{}: {}", shown, file.problem().empty() ? "binary" : file.problem()));
+    throw Error(fmt::format("{}: {}", shown,
+                            file.problem().empty() ? std::string(not_text) : file.problem()));
   const Language language = language_of(root.path, file.kind() == FileKind::bitcode);
 
   Output output;
   std::unique_ptr<Printer> printer;
-  std::string complaint;
+  std::string complaint = fmt::format("no member '{}'", member);
   for (const FileText::View document : file.documents()) {
+    if (!member.empty() && document.part != member)
+      continue;
     References references = find_references(target, document, language);
     if (references.hits.lines.empty()) {
       complaint = references.complaint;

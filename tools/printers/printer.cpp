@@ -1,5 +1,7 @@
 #include "tools/printers/formats.h"
 
+#include "support/error.h"
+
 namespace irscan {
 
 constexpr uint32_t tree_lines_per_file = 10;
@@ -29,6 +31,8 @@ uint32_t PrintFlags::after() const { return after_ != not_given ? after_ : aroun
 
 std::unique_ptr<Printer> make_printer(const PrintFlags& flags, const PrintSetting& setting) {
   const bool has_context = flags.before() > 0 || flags.after() > 0;
+  if ((flags.files_only || flags.count_only) && flags.format == "json")
+    throw Error("-l and -c print plain lines, so they do not go with --format=json");
   if (flags.files_only || flags.count_only)
     return make_files_printer(setting, !flags.files_only);
   if (flags.format == "listing")

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { BROKEN, SUM, Tree, eventually, projectFile } from "./server.js";
 
 const WORDS = ["alpha", "Beta", "gamma_1", "42", "delta.x"];
@@ -26,7 +27,7 @@ before(async () => {
     tree.write(`t/many/${file}.txt`, Array.from({ length: 4 }, () => `${word()} ${word()}\n`).join(""));
   tree.assemble("t/sum.bc", SUM);
   fs.writeFileSync(Buffer.from(`${tree.path("t")}/caf\xe9 #1?.txt`, "latin1"), Buffer.from("\xe9\xe9 latin\n", "latin1"));
-  await new Promise((resolve) => setTimeout(resolve, 100)); // so that the index trusts the files' times
+  await sleep(100); // so that the index trusts the files' times
   server = await tree.serve(["t"]);
 });
 after(() => tree.remove());
@@ -87,7 +88,8 @@ test("a bad query or parameter gets 400 and the cause", async () => {
     "/api/v1/search?full=a&maxresults=10001": /from 0 to 10000/,
     "/api/search?q=a&start=-1": /'start' must be a number/,
     "/api/search?q=a&sort=size": /one of fullpath/,
-    "/api/match?pattern=zext(": /./,
+    "/api/search?q=intrinsic:masked.laod": /did you mean 'masked.load'/,
+    "/api/match?pattern=zext(": /expected an opcode/,
     "/api/xref?path=t/sum.ll": /'line' and 'column'/,
   };
   for (const [address, message] of Object.entries(expected)) {
@@ -173,6 +175,23 @@ for (const flags of [[], ["--no-index"]]) {
     assert.equal(fs.existsSync(changing.path(".irscan")), flags.length === 0);
   });
 }
+
+test("edits made during a rescan are not lost", async (t) => {
+  const changing = new Tree({ "walked.ll": "; first\n", "other.ll": "; first\n" });
+  t.after(() => changing.remove());
+  const live = await changing.serve(["-j1", "--timeout", "2"]);
+  // The largest file is read first, and this one holds the rescan up between its walk and walked.ll.
+  changing.write("walked.ll", "; second\n");
+  changing.write("hang.ll", projectFile("tests/cases/hang-scope-cycle.ll") + ";\n".repeat(1 << 20));
+  await eventually(async () => (await live.json("/healthz")).scanning);
+  await sleep(500);
+  changing.write("walked.ll", "; first\n; third\n");
+  changing.write("other.ll", ";\n; first third\n");
+  const { files } = await live.json("/api/search", { q: "first path:other" });
+  assert.deepEqual(files[0].lines.map(({ line, text }) => [line, text]), [[2, "; first third"]]);
+  await eventually(async () => `${await live.pathsWith("third OR verdict:timeout")}` === "hang.ll,other.ll,walked.ll");
+  assert.deepEqual(await live.pathsWith("second"), []);
+});
 
 test("32 clients get right replies while the tree is rescanned", async () => {
   const expected = await server.pathsWith("alpha");

@@ -9,6 +9,8 @@ const tree = new Tree({
   "t/sum.ll": SUM,
   "t/bad/broken.ll": BROKEN,
   "t/bad/dead.ll": projectFile("tests/cases/dead-checks.ll"),
+  "t/passes.log": [1, 2, 3, 4, 5, 6].map((pass) =>
+    `; *** IR Dump After P${pass} on f ***\ndefine i8 @f() {\n  %v = add i8 ${pass < 6 ? 1 : "%v"}, 1\n  ret i8 %v\n}\n`).join(""),
   "t/long.ll": Array.from({ length: 60_000 }, (_, line) => `@g${line + 1} = global i8 0\n`).join(""),
   [`t/${MARKUP} &+#?%41.ll`]: `; planted </code>${MARKUP}\n`,
   ...Object.fromEntries(Array.from({ length: 30 }, (_, file) => [`t/many/${100 + file}.txt`, "needle\n".repeat(12)])),
@@ -126,6 +128,13 @@ test("diagnostics and lint findings stand at their lines", async () => {
   const { findings: [first] } = await server.json("/api/file", { path: "t/bad/dead.ll" });
   await open("/xref/t/bad/dead.ll");
   await shows(`[data-line="${first.line}"] + .note .rule`, [first.rule]);
+});
+
+test("a log is shown as IR, with only its broken dumps listed", async () => {
+  await open("/xref/t/passes.log");
+  await shows(".verdicts li :nth-child(2)", ["5 modules", "unexpected"]);
+  await page.click('[data-line="9"] .name');
+  await shows(".references .gutter", ["8", "9"]);
 });
 
 test("a long file opens at its anchor, and only what is near the window is coloured", async () => {

@@ -56,6 +56,7 @@ void LiveTree::follow_changes() {
     if (!watch.follow(*snapshot()->scan()))
       watch.wait();
     const Stopwatch stopwatch;
+    is_scanning_ = true;
     try {
       if (has_changed())
         rescan();
@@ -78,7 +79,6 @@ bool LiveTree::has_changed() const {
 }
 
 void LiveTree::rescan() {
-  is_scanning_ = true;
   const int64_t started_ns = wall_clock_ns();
   publish(scan(options_), started_ns);
 }

@@ -7,6 +7,7 @@
 
 #include "index/lex/characters.h"
 #include "index/lex/language.h"
+#include "index/lit/text.h"
 
 #include <fmt/core.h>
 
@@ -20,12 +21,6 @@ constexpr std::pair<std::string_view, Field> opengrok_fields[] = {{"full", Field
                                                                   {"refs", Field::refs},
                                                                   {"path", Field::path},
                                                                   {"type", Field::lang}};
-
-bool is_space(char c) { return ascii::is_blank(c) || c == '\n' || c == '\r'; }
-
-Query combine(Query::Kind kind, std::vector<Query> children) {
-  return children.size() == 1 ? std::move(children.front()) : Query{kind, {}, std::move(children)};
-}
 
 Query no_file() { return Query::negation(Query::group({})); }
 
@@ -47,8 +42,8 @@ void allow_blanks_at_punctuation(Atom& atom) {
   if (phrase.size() < 2 || std::ranges::none_of(phrase, is_mark))
     return;
   std::string pattern = atom.field == Field::full ? "(?i)" : "";
-  for (size_t start = 0; (start = ascii::run_end(phrase, start, is_space)) < phrase.size();) {
-    const auto is_plain = [&](char c) { return !is_mark(c) && !is_space(c); };
+  for (size_t start = 0; (start = ascii::run_end(phrase, start, is_white_space)) < phrase.size();) {
+    const auto is_plain = [&](char c) { return !is_mark(c) && !is_white_space(c); };
     const size_t end = std::max(ascii::run_end(phrase, start, is_plain), start + 1);
     if (ascii::is_word(phrase[start]))
       pattern += "\\b";
@@ -57,7 +52,7 @@ void allow_blanks_at_punctuation(Atom& atom) {
     if (ascii::is_word(phrase[end - 1]))
       pattern += "\\b";
     start = end;
-    if (ascii::run_end(phrase, end, is_space) < phrase.size())
+    if (ascii::run_end(phrase, end, is_white_space) < phrase.size())
       pattern += "\\s*";
   }
   atom.value = std::move(pattern);
@@ -82,11 +77,12 @@ private:
 
   char at(size_t offset) const { return offset < text_.size() ? text_[offset] : ' '; }
   bool ends_term(size_t offset) const {
-    return is_space(at(offset)) || at(offset) == '(' || at(offset) == ')' || at(offset) == '"';
+    return is_white_space(at(offset)) || at(offset) == '(' || at(offset) == ')' ||
+           at(offset) == '"';
   }
 
   bool sees(std::string_view word) {
-    offset_ = ascii::run_end(text_, offset_, is_space);
+    offset_ = ascii::run_end(text_, offset_, is_white_space);
     return text_.substr(offset_).starts_with(word) &&
            (!ascii::is_word(word.back()) || ends_term(offset_ + word.size()));
   }
@@ -102,7 +98,7 @@ private:
     do
       children.push_back(parse_all(field, depth));
     while (take("OR") || take("||"));
-    return combine(Query::Kind::any, std::move(children));
+    return Query::any(std::move(children));
   }
 
   Query parse_all(Field field, size_t depth) {
@@ -110,7 +106,7 @@ private:
     do
       children.push_back(parse_clause(field, depth));
     while (take("AND") || take("&&") || !sees_end());
-    return combine(Query::Kind::all, std::move(children));
+    return Query::all(std::move(children));
   }
 
   Query parse_clause(Field field, size_t depth) {
@@ -143,7 +139,7 @@ private:
       parse_regex(atom);
     else
       parse_term(atom);
-    if (std::ranges::all_of(atom.value, is_space))
+    if (std::ranges::all_of(atom.value, is_white_space))
       fail("expected something to search for", begin);
     if (at(offset_) == '~' || at(offset_) == '^')
       fail("irscan has no fuzzy, proximity or boosted search", offset_);
@@ -217,11 +213,11 @@ Query parse_opengrok_query(const OpenGrokFields& fields) {
                                     fields.type};
   std::vector<Query> parts;
   for (size_t i = 0; i < std::size(texts); ++i)
-    if (!std::ranges::all_of(texts[i], is_space))
+    if (!std::ranges::all_of(texts[i], is_white_space))
       parts.push_back(Parser(texts[i]).parse(opengrok_fields[i].second));
   if (parts.empty())
     throw QueryError("expected something to search for", {});
-  Query query = combine(Query::Kind::all, std::move(parts));
+  Query query = Query::all(std::move(parts));
   if (query.all_atoms().size() > max_query_atoms)
     throw QueryError(fmt::format("a query may have at most {} terms", max_query_atoms), {});
   return only_forbids(query) ? no_file() : query;

@@ -2,45 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <condition_variable>
 #include <future>
 
 namespace irscan {
-namespace {
-
-class LlvmTurn {
-public:
-  explicit LlvmTurn(const Deadline& deadline) {
-    std::unique_lock lock(turns().mutex);
-    while (turns().free == 0) {
-      turns().given_back.wait_for(lock, std::chrono::milliseconds(50));
-      if (deadline.has_passed())
-        deadline.check();
-    }
-    --turns().free;
-  }
-  LlvmTurn(const LlvmTurn&) = delete;
-  LlvmTurn& operator=(const LlvmTurn&) = delete;
-  ~LlvmTurn() {
-    const std::scoped_lock lock(turns().mutex);
-    ++turns().free;
-    turns().given_back.notify_one();
-  }
-
-private:
-  struct Turns {
-    std::mutex mutex;
-    std::condition_variable given_back;
-    int free = 4;
-  };
-
-  static Turns& turns() {
-    static Turns all;
-    return all;
-  }
-};
-
-} // namespace
 
 bool Deadline::has_passed() const {
   constexpr double seconds_between_looks = 0.02;
@@ -58,6 +22,12 @@ void Deadline::check() const {
     throw HttpError(503, fmt::format("the request passed the time limit of {} s; narrow it down, "
                                      "or start the server with a longer --request-timeout",
                                      seconds_));
+}
+
+Turn::Turn(Turns& turns, const Deadline& deadline) : turns_(turns) {
+  while (!turns.try_acquire_for(std::chrono::milliseconds(50)))
+    if (deadline.has_passed())
+      deadline.check();
 }
 
 std::string_view without_slashes(std::string_view path) {
@@ -85,7 +55,8 @@ SearchOptions Call::search_options(const Query& query) const {
 }
 
 void Call::run_llvm(const std::function<void()>& work) const {
-  const LlvmTurn turn(deadline);
+  static Turns turns(4);
+  const Turn turn(turns, deadline);
   std::async(std::launch::async, work).get();
 }
 

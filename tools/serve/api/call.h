@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <semaphore>
 
 namespace irscan {
 
@@ -34,6 +35,20 @@ private:
   Stopwatch stopwatch_;
   mutable std::atomic<double> last_look_ = 0; ///< at the client's socket
   mutable std::atomic<bool> has_passed_ = false;
+};
+
+using Turns = std::counting_semaphore<>;
+
+/// Holds one of `turns`. Waiting for it ends with the deadline, in HttpError.
+class Turn {
+public:
+  Turn(Turns& turns, const Deadline& deadline);
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() { turns_.release(); }
+
+private:
+  Turns& turns_;
 };
 
 struct Call {

@@ -14,8 +14,7 @@ class OpenFile {
 public:
   OpenFile(const Call& call, std::string_view path)
       : file_(call.file(path)), text_(open(call, file_)) {
-    if (text_.kind() == FileKind::bitcode)
-      text_.disassemble(call.snapshot.scan()->workspace.index.get());
+    text_.disassemble(call.snapshot.scan()->workspace.index.get());
     documents_ = text_.documents();
     const std::string_view part = call.address.text("part");
     const auto chosen = part.empty() ? documents_.begin()

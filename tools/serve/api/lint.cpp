@@ -15,8 +15,9 @@ constexpr double longest_lint_seconds = 2;
 std::vector<std::string> possible_borrowers(const Call& call, const ScannedFile& file) {
   const Query query = Query::group(
       {{Field::refs, std::string(file_name(file.path)), Atom::Form::quoted}, {Field::in, "run"}});
-  const ResultPage page = search_page(call, query, call.search_options(query),
-                                      {{0, most_borrowers}, 0, 0, Counting::none}, Order::fullpath);
+  const ResultPage page =
+      search_page(call, query, call.search_options(query),
+                  {{0, most_borrowers}, 0, 0, Counting::none}, SortOrder::fullpath);
   std::vector<std::string> paths;
   for (const FileHits& hits : page.hits())
     paths.push_back(join_path(".", hits.path));

@@ -57,8 +57,7 @@ Reply match_route(const Call& call) {
   call.run_llvm([&] { totals = fill(page, pattern, options, only_path); });
   call.deadline.check();
   for (const SkippedFile& file : totals.skipped)
-    if (file.is_error)
-      page.add_skipped(file);
+    page.add_skipped(file);
   return json_reply(
       [&](Json& json) { page.write(json.member("unparsed", totals.unparsed_modules)); });
 }

@@ -9,7 +9,7 @@ namespace irscan {
 /// How much is counted beyond the page.
 enum class Counting : uint8_t { files, lines, none };
 
-enum class Order : uint8_t { fullpath, lastmodtime, relevancy };
+enum class SortOrder : uint8_t { fullpath, lastmodtime, relevancy };
 
 struct PageRequest {
   /// Reads the parameters that irscan's own routes share.
@@ -59,6 +59,6 @@ void write_line(Json& json, const HitLine& line);
 
 /// Reads as little as the page and its totals need. Throws QueryError and HttpError.
 ResultPage search_page(const Call& call, const Query& query, SearchOptions options,
-                       const PageRequest& request, Order order);
+                       const PageRequest& request, SortOrder order);
 
 } // namespace irscan

@@ -4,14 +4,15 @@
 #include "support/paths.h"
 #include "tools/serve/opengrok_query.h"
 
-#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 
 namespace irscan {
 namespace {
 
-Order order_of(const Address& address) {
+SortOrder order_of(const Address& address) {
   constexpr std::string_view orders[] = {"fullpath", "lastmodtime", "relevancy"};
-  return Order(address.choice("sort", orders));
+  return SortOrder(address.choice("sort", orders));
 }
 
 /// A project is a folder, or the name of a root.
@@ -44,40 +45,19 @@ Query query_of(const Address& address) {
   return Query::all({parse_query(own), parse_opengrok_query(fields)});
 }
 
-void append_as_html(std::string& html, std::string_view text) {
-  for (const char c : text) {
-    switch (c) {
-    case '&':
-      html += "&amp;";
-      break;
-    case '<':
-      html += "&lt;";
-      break;
-    case '>':
-      html += "&gt;";
-      break;
-    case '"':
-      html += "&quot;";
-      break;
-    case '\'':
-      html += "&apos;";
-      break;
-    default:
-      html += c;
-    }
-  }
-}
-
 std::string with_bold_hits(const HitLine& line) {
   std::string html;
+  llvm::raw_string_ostream stream(html);
+  stream.SetBufferSize(256);
   size_t copied = 0;
   for (const Span span : line.spans) {
-    append_as_html(html, Span{copied, span.begin}.in(line.text));
-    append_as_html(html += "<b>", span.in(line.text));
-    html += "</b>";
+    llvm::printHTMLEscaped(Span{copied, span.begin}.in(line.text), stream);
+    llvm::printHTMLEscaped(span.in(line.text), stream << "<b>");
+    stream << "</b>";
     copied = span.end;
   }
-  append_as_html(html, Span{copied, line.text.size()}.in(line.text));
+  llvm::printHTMLEscaped(Span{copied, line.text.size()}.in(line.text), stream);
+  stream.flush();
   return html;
 }
 

@@ -43,15 +43,15 @@ public:
       : call_(call), options_(std::move(options)), is_settled_(is_settled_by_index(query)),
         search_(query, call.snapshot.scan()->workspace, options_) {}
 
-  std::vector<const Candidate*> candidates_in(Order order) const {
+  std::vector<const Candidate*> candidates_in(SortOrder order) const {
     std::vector<const Candidate*> all;
     all.reserve(search_.candidates().size());
     for (const Candidate& candidate : search_.candidates())
       all.push_back(&candidate);
-    if (order == Order::lastmodtime)
+    if (order == SortOrder::lastmodtime)
       std::ranges::stable_sort(all, std::greater(),
                                [](const Candidate* file) { return file->stamp.modified_ns; });
-    if (order == Order::relevancy)
+    if (order == SortOrder::relevancy)
       put_most_lines_first(all);
     return all;
   }
@@ -68,20 +68,20 @@ public:
 
 private:
   std::vector<FileOutcome> read(Candidates wave, const SearchOptions& options) const {
-    std::vector<FileOutcome> findings(wave.size());
+    std::vector<FileOutcome> outcomes(wave.size());
     std::vector<size_t> unsettled;
     for (size_t i = 0; i < wave.size(); ++i) {
-      findings[i].matches = options.files_only && is_settled_ && wave[i]->entry != no_entry &&
+      outcomes[i].matches = options.files_only && is_settled_ && wave[i]->entry != no_entry &&
                             wave[i]->indexed.document_count == 1;
-      if (!findings[i].matches)
+      if (!outcomes[i].matches)
         unsettled.push_back(i);
     }
     const auto read_one = [&](size_t number) {
       if (call_.deadline.has_passed())
         return;
-      FileOutcome& finding = findings[unsettled[number]];
-      finding.outcome = search_.search_file_with(*wave[unsettled[number]], options);
-      finding.matches = !finding.outcome.hits.empty();
+      FileOutcome& file = outcomes[unsettled[number]];
+      file.outcome = search_.search_file_with(*wave[unsettled[number]], options);
+      file.matches = !file.outcome.hits.empty();
     };
     // When other requests keep the cores busy, sharing the work out only adds waiting.
     static constinit std::mutex all_cores;
@@ -91,14 +91,14 @@ private:
     else
       std::ranges::for_each(std::views::iota(size_t{0}, unsettled.size()), read_one);
     call_.deadline.check();
-    return findings;
+    return outcomes;
   }
 
   void put_most_lines_first(std::vector<const Candidate*>& all) const {
     std::vector<uint64_t> lines;
-    for (const FileOutcome& finding : count(all, true))
-      lines.push_back(std::transform_reduce(finding.outcome.hits.begin(),
-                                            finding.outcome.hits.end(), uint64_t{0}, std::plus(),
+    for (const FileOutcome& file : count(all, true))
+      lines.push_back(std::transform_reduce(file.outcome.hits.begin(), file.outcome.hits.end(),
+                                            uint64_t{0}, std::plus(),
                                             std::mem_fn(&FileHits::count)));
     std::ranges::stable_sort(all, std::greater(), [&](const Candidate* file) {
       return lines[file - search_.candidates().data()];
@@ -114,7 +114,7 @@ private:
 } // namespace
 
 ResultPage search_page(const Call& call, const Query& query, SearchOptions options,
-                       const PageRequest& request, Order order) {
+                       const PageRequest& request, SortOrder order) {
   options.lines_per_file = request.lines_per_file;
   options.before = options.after = request.context;
   const WaveReader reader(call, query, std::move(options));
@@ -127,15 +127,15 @@ ResultPage search_page(const Call& call, const Query& query, SearchOptions optio
     const size_t size = std::min({std::max<size_t>(page.files_until_change(), shortest_wave),
                                   is_kept ? longest_kept_wave : longest_wave, rest.size()});
     shortest_wave = std::min(shortest_wave * 2, longest_wave);
-    for (FileOutcome& finding :
+    for (FileOutcome& file :
          is_kept ? reader.read(rest.first(size))
                  : reader.count(rest.first(size), request.counting == Counting::lines)) {
       if (page.is_complete() || (page.keeps_next() && !is_kept))
         break;
-      if (!finding.outcome.problem.empty())
-        page.add_skipped({rest.front()->path, std::move(finding.outcome.problem)});
-      if (finding.matches)
-        page.add_file(std::move(finding.outcome.hits));
+      if (!file.outcome.problem.empty())
+        page.add_skipped({rest.front()->path, std::move(file.outcome.problem)});
+      if (file.matches)
+        page.add_file(std::move(file.outcome.hits));
       rest = rest.subspan(1);
     }
   }

@@ -6,6 +6,8 @@ import { badge, counted, element, link, sizeInWords } from "./dom.js";
 import { referencesAt } from "./references.js";
 import { Source } from "./source.js";
 
+const MOST_VALID_LISTED = 4;
+
 /**
  * A file's modules may be variants of one text, and then share their diagnostics.
  * @param {SourceFile} file
@@ -32,6 +34,20 @@ function moduleLine(file, { part, variant, verdict, status, reason, diagnostics 
 }
 
 /**
+ * A log or an archive may hold hundreds of modules, and then only those that fail are listed.
+ * @param {SourceFile} file
+ */
+function moduleLines(file) {
+  const failed = file.modules.filter(({ verdict, status }) => verdict !== "valid" || status !== "ok");
+  const valid = file.modules.length - failed.length;
+  if (valid <= MOST_VALID_LISTED) return file.modules.map((module) => moduleLine(file, module));
+  return [
+    element("li", "", badge("valid"), element("span", "faint", counted(valid, "module"))),
+    ...failed.map((module) => moduleLine(file, module)),
+  ];
+}
+
+/**
  * @param {SourceFile} file
  * @param {number} lines
  * @param {Diagnostic[]} unplaced
@@ -48,7 +64,7 @@ function heading(file, lines, unplaced) {
     element("div", "verdicts",
       file.parts.length > 1 && element("nav", "orderings", "Part", file.parts.map((part) =>
         link(fileAddress({ ...file, part }), part === file.part ? "chosen" : "", part))),
-      element("ul", "", file.modules.map((module) => moduleLine(file, module))),
+      element("ul", "", moduleLines(file)),
       unplaced.map(diagnosticNote),
       file.problem && element("p", "caveat", `Not shown: ${file.problem}`)));
 }
@@ -70,7 +86,9 @@ class FileView {
     this.url = url;
     this.signal = signal;
     this.title = file.path;
-    this.source = new Source(file.text ?? "", file.language, placed);
+    // A log or a split test holds IR among other text, as a .mir file does.
+    const language = file.language === "text" && file.modules.length > 0 ? "mir" : file.language;
+    this.source = new Source(file.text ?? "", language, placed);
     this.source.node.hidden = !file.text;
     this.source.node.addEventListener("click", ({ target }) => {
       if (target instanceof Element && getSelection()?.isCollapsed) this.#ask(target.closest(".name"));

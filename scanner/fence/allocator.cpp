@@ -5,6 +5,7 @@
 #ifndef IRSCAN_SANITIZED
 
 #include "scanner/fence/arena.h"
+#include "support/huge_pages.h"
 
 #include <mimalloc.h>
 
@@ -36,6 +37,8 @@ inline void* allocate_or_throw(size_t size) {
   if (job_arena.active)
     return job_arena.allocate(size);
   if (void* block = mi_malloc(size)) {
+    if (size >= irscan::huge_page_size)
+      irscan::prefer_huge_pages(block, size);
     // A fresh block still names the next free one, which a worker's turn has pushed out of the
     // cache.
     __builtin_prefetch(*static_cast<void**>(block), 1);

@@ -1,5 +1,7 @@
 #include "scanner/fence/arena.h"
 
+#include "support/huge_pages.h"
+
 #include <algorithm>
 #include <sys/mman.h>
 
@@ -7,7 +9,6 @@ namespace irscan {
 
 constinit Arena job_arena;
 
-constexpr size_t huge_page = 2 << 20;
 constexpr size_t kept_between_jobs = 32 << 20;
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
@@ -43,10 +44,10 @@ void Arena::restore(const Snapshot& snapshot, uint64_t limit) {
 
 void Arena::grow(size_t needed) {
   const size_t used = lists_.top - base_ + needed;
-  const size_t size = std::max(round_up(used, huge_page), size_);
+  const size_t size = std::max(round_up(used, huge_page_size), size_);
   if (used > limit_ || (size > size_ && !map_at(base_ + size_, size - size_)))
     on_exhausted_();
-  madvise(base_, size, MADV_HUGEPAGE);
+  prefer_huge_pages(base_, size);
   size_ = size;
   end_ = base_ + std::min<uint64_t>(size_, limit_);
 }

@@ -44,8 +44,7 @@ struct Scan {
 void lock_index(Scan& scan) {
   Workspace& workspace = scan.result.workspace;
   const bool worth_an_index = std::ranges::any_of(workspace.roots, [](const Root& root) {
-    return root.path != standard_input_path &&
-           (root.indexed || access(root.path.c_str(), F_OK) == 0);
+    return is_lasting(root) && (root.indexed || access(root.path.c_str(), F_OK) == 0);
   });
   if (!scan.options.write_index || workspace.index_folder.empty() || !worth_an_index)
     return;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <unordered_set>
 
@@ -32,7 +33,7 @@ bool covers(const IndexRoot& outer, const IndexRoot& inner, const ScanResult& sc
 std::vector<IndexRoot> next_roots(const ScanResult& scan) {
   std::vector<IndexRoot> roots;
   for (const Root& root : scan.workspace.roots)
-    if (root.path != standard_input_path)
+    if (is_lasting(root))
       roots.push_back({root.path, root.selection});
   const std::vector<IndexRoot>& recorded = scan.workspace.recorded_roots;
   // A scan of a part of a recorded root only refreshes that part.
@@ -92,6 +93,14 @@ ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
 }
 
 } // namespace
+
+bool is_lasting(const Root& root) {
+  struct stat status{};
+  const bool is_special =
+      stat(root.path.c_str(), &status) == 0 && !S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode);
+  return !is_special && root.path != standard_input_path && root.path != "/dev/stdin" &&
+         !is_within(root.path, "/dev/fd") && !is_within(root.path, "/proc/self");
+}
 
 std::string name_of_this_program() {
   return fmt::format("irscan {} (build {:08x}) with LLVM {}", irscan_version(),

@@ -31,4 +31,7 @@ std::string name_of_this_program();
 void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,
                    std::span<const FileState> states, std::vector<SegmentFile> new_segments);
 
+/// Whether an index may record it: what a shell passes as `-` or `<(...)` is gone by the next run.
+bool is_lasting(const Root& root);
+
 } // namespace irscan

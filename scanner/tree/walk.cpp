@@ -97,7 +97,11 @@ void Walker::walk_root(Node& node) {
   } else if (S_ISREG(status.st_mode)) {
     add_file(node, node.path, status);
   } else {
-    skip(node, node.path, kind_of_special_file(status.st_mode), false);
+    // Whoever names one outright wants it read, as with `<(clang ...)`.
+    skip(node, node.path,
+         "unreadable: it is a " + std::string(kind_of_special_file(status.st_mode)) +
+             "; give - to read standard input",
+         true);
   }
 }
 

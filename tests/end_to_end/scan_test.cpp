@@ -81,6 +81,17 @@ TEST_F(Scan, ListsWhatItSkipsWithTheReason) {
   EXPECT_EQ(result.exit_code, 0);
 }
 
+TEST_F(Scan, APipeNamedOutrightIsAnErrorAndNoRoot) {
+  write_modules({"t/a.ll"});
+  const RunResult result = shell("irscan t <(cat t/a.ll) /dev/stdin --report=json < t/a.ll");
+  EXPECT_THAT(json_each(result, "skipped", "reason"),
+              ElementsAre("unreadable: it is a pipe; give - to read standard input"));
+  EXPECT_EQ(result.exit_code, 2);
+  const RunResult later = irscan({"search", "-l", "define"});
+  EXPECT_EQ(later.out, "t/a.ll\n");
+  EXPECT_EQ(later.exit_code, 0);
+}
+
 TEST_F(Scan, AnUnreadableFileMeansExitTwoAfterTheWholeReport) {
   write("bad.ll", invalid_module());
   write_modules({"secret.ll"});

@@ -155,11 +155,15 @@ void CommandSplitter::split(std::span<char> text, uint32_t line) {
 }
 
 void CommandSplitter::add_word(std::string_view word) {
+  if (in_subshell_ && word.ends_with(')') && word.find('(') == word.npos) {
+    word.remove_suffix(1);
+    in_subshell_ = false;
+  }
   if (!current_.tool.empty()) {
     words_.push_back(word);
     return;
   }
-  consume(word, "(");
+  in_subshell_ |= consume(word, "(");
   if (word == "not" || word == "%not" || word == "!")
     current_.must_fail = !current_.must_fail;
   else if (word == "--crash")

@@ -59,6 +59,7 @@ private:
   std::vector<size_t> word_ends_; ///< for each command
   ShellCommand current_;
   size_t pipeline_start_ = 0;
+  bool in_subshell_ = false;
 };
 
 } // namespace irscan

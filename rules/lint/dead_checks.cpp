@@ -2,6 +2,7 @@
 
 #include "index/lit/text.h"
 #include "rules/lint/spelling.h"
+#include "rules/lit/tools.h"
 
 #include <fmt/core.h>
 
@@ -38,11 +39,21 @@ std::optional<std::string_view> pattern_of(const LeadingWord& comment) {
   return trim(rest);
 }
 
+/// A program that irscan does not know may read labelled comments of its own from the test.
+bool may_have_own_directives(const ShellCommand& command) {
+  constexpr std::string_view text_tools[] = {"cat", "cp", "grep", "sed", "split-file"};
+  const std::string_view tool = command.tool;
+  return kind_of_tool(plain_tool_name(tool)) == ToolKind::unknown && !tool.starts_with('%') &&
+         !tool.starts_with("llvm-") && std::ranges::count(text_tools, tool) == 0 &&
+         !is_filecheck(command) && std::ranges::count(command.arguments, "%s") != 0;
+}
+
 class DeadCheckFinder {
 public:
   DeadCheckFinder(const TestScript& script, std::span<const std::string> prefixes,
                   std::vector<Finding>& findings)
-      : script_(script), prefixes_(prefixes), findings_(findings) {}
+      : script_(script), prefixes_(prefixes), findings_(findings),
+        has_own_tool_(std::ranges::any_of(script.commands, may_have_own_directives)) {}
 
   void examine(const Comments& comments) {
     for (const LeadingWord& comment : comments.words) {
@@ -167,9 +178,10 @@ private:
     const bool is_set_like_one =
         comment.follows_marker && !comment.is_remark && !comment.follows_code && !pattern.empty() &&
         is_white_space(comment.rest[comment.rest.find(':') + 1]) && !pattern.ends_with('.');
-    return !prefixes_.empty() && is_set_like_one && word.size() > 1 && word[0] >= 'A' &&
-           word[0] <= 'Z' && word == in_upper_case(word) && !is_remark_label(word) &&
-           !is_prose(pattern) && typo_distance(word, "RUN", 1) > 1 &&
+    const bool is_labelled_statement = pattern.ends_with(';') && contains_text(pattern, "= ");
+    return !prefixes_.empty() && !has_own_tool_ && is_set_like_one && !is_labelled_statement &&
+           word.size() > 1 && word[0] >= 'A' && word[0] <= 'Z' && word == in_upper_case(word) &&
+           !is_remark_label(word) && !is_prose(pattern) && typo_distance(word, "RUN", 1) > 1 &&
            !contains_text(pattern, "%s ");
   }
 
@@ -234,6 +246,7 @@ private:
   const TestScript& script_;
   std::span<const std::string> prefixes_;
   std::vector<Finding>& findings_;
+  bool has_own_tool_;
   std::map<std::string_view, Lines> lines_of_;
   std::set<std::string, std::less<>> disabled_prefixes_;
   std::optional<std::set<std::string_view>> run_labels_; ///< the words before colons in RUN lines

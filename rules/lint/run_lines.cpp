@@ -2,6 +2,7 @@
 
 #include "index/lit/text.h"
 #include "rules/lint/spelling.h"
+#include "rules/lit/opaque_commands.h"
 #include "rules/lit/tools.h"
 
 #include <fmt/core.h>
@@ -81,6 +82,24 @@ bool tests_filecheck(const TestScript& script) {
     return (is_filecheck(command) && (command.must_fail || command.merges_errors)) ||
            command.tool == "%ProtectFileCheckOutput";
   });
+}
+
+bool may_hide_prefixes(const TestScript& script) {
+  const std::vector<std::string> prefixes = check_prefixes(script);
+  const auto is_variable = [](std::string_view word) {
+    return word.find_first_of("%$") != word.npos;
+  };
+  const auto may_be_checker = [](const ShellCommand& command) {
+    return contains_text(in_upper_case(command.tool), "CHECK") || is_whole_substitution(command) ||
+           command.tool == "sh" || command.tool == "bash";
+  };
+  const auto has_hidden_options = [](const ShellCommand& command) {
+    return is_filecheck(command) && std::ranges::any_of(command.arguments, is_configured_word);
+  };
+  if (prefixes.empty())
+    return std::ranges::any_of(script.commands, may_be_checker);
+  return std::ranges::any_of(prefixes, is_variable) ||
+         std::ranges::any_of(script.commands, has_hidden_options);
 }
 
 } // namespace irscan

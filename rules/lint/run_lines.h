@@ -16,4 +16,8 @@ std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& scrip
 /// Whether the test is one of FileCheck itself, whose odd directives are the point.
 bool tests_filecheck(const TestScript& script);
 
+/// Whether checks may be run under prefixes that the RUN lines do not spell out, as when lit's
+/// configuration or the shell supplies FileCheck or its options.
+bool may_hide_prefixes(const TestScript& script);
+
 } // namespace irscan

@@ -8,6 +8,7 @@
 #include "rules/lit/run_names.h"
 #include "rules/lit/tools.h"
 #include "rules/lit/workbench.h"
+#include "rules/quoting_files.h"
 
 #include <algorithm>
 #include <map>
@@ -36,12 +37,13 @@ LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir)
 }
 
 void LitTest::plan_modules(bool is_ir) {
+  const Material& whole = streams_.materials.front();
   std::map<const Material*, std::vector<Reader>, ByContent> readers_of;
   for (const Handover& handover : streams_.handovers) {
     const Material& material = *handover.material;
     // What a script turns into IR need not be IR itself.
     const bool may_be_ir =
-        material.altered_by.empty() ||
+        (material.altered_by.empty() && (&material != &whole || !is_program(file_name_))) ||
         (material.source.part.empty() ? is_ir : has_ir_suffix(material.source.part));
     if (handover.is_read_as_ir && material.other_file.empty() && material.stems_from_file &&
         may_be_ir)
@@ -49,7 +51,6 @@ void LitTest::plan_modules(bool is_ir) {
   }
 
   // What looks like IR is verified even if no command reads it, unless it went into something else.
-  const Material& whole = streams_.materials.front();
   bool has_parts = false;
   for (const Material& material : streams_.materials) {
     const ModuleSource& source = material.source;

@@ -29,12 +29,18 @@ bool is_opaque(const ShellCommand& command) {
   const ToolKind kind = kind_of_tool(tool);
   if (kind == ToolKind::reads_no_ir || tool == "echo")
     return false;
-  return (kind == ToolKind::unknown && command.tool.starts_with('%')) ||
+  return (kind == ToolKind::unknown && is_whole_substitution(command)) ||
          std::ranges::count(command_runners, tool) != 0 ||
          std::ranges::any_of(command.arguments, is_opaque_word);
 }
 
 } // namespace
+
+bool is_whole_substitution(const ShellCommand& command) {
+  const auto names_file = [](std::string_view word) { return word.find('%') != word.npos; };
+  return command.tool.starts_with('%') && command.tool != "%t" && !command.is_piped &&
+         command.input.empty() && std::ranges::none_of(command.arguments, names_file);
+}
 
 const ShellCommand* find_opaque_command(const TestScript& script) {
   const auto found = std::ranges::find_if(script.commands, is_opaque);

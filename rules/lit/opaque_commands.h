@@ -5,6 +5,9 @@
 
 namespace irscan {
 
+/// Whether lit's configuration supplies both the command's program and its files: `%run_test`.
+bool is_whole_substitution(const ShellCommand& command);
+
 /// The first command that may give the test's text to a tool in a way that irscan does not see:
 /// through lit's configuration, another shell, a wildcard or a word that only holds `%s`.
 const ShellCommand* find_opaque_command(const TestScript& script);

@@ -106,11 +106,6 @@ std::string_view architecture_of(std::string_view back_end) {
   return back_end == "x86" ? "i386" : back_end == "x86-64" ? "x86_64" : back_end;
 }
 
-/// A substitution of lit's configuration, such as `%loadPlugin`, may stand for any options.
-bool is_configured_word(std::string_view word) {
-  return consume(word, "%") && word.find_first_of("sStTp") != 0;
-}
-
 } // namespace
 
 std::string_view plain_tool_name(std::string_view tool) {
@@ -176,6 +171,13 @@ Use describe_use(const ShellCommand& command) {
 
 bool passes_module_on(const Use& use) {
   return use.scrutiny == Scrutiny::parses && (use.tool == "llvm-as" || use.tool == "llvm-dis");
+}
+
+bool is_configured_word(std::string_view word) {
+  // Tests make names such as `%tmain.o`, but put punctuation after `%s`, `%S` and `%p`.
+  const std::string_view name = word.substr(0, word.find_first_of("./-_"));
+  return word.starts_with('%') && !word.starts_with("%t") && name != "%s" && name != "%S" &&
+         name != "%p" && name != "%T";
 }
 
 bool has_ir_suffix(std::string_view path) {

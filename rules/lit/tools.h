@@ -31,4 +31,8 @@ bool passes_module_on(const Use& use);
 /// Whether a path is that of IR, going by its suffix.
 bool has_ir_suffix(std::string_view path);
 
+/// Whether it is a substitution of lit's configuration, such as `%loadPlugin`, which may stand for
+/// any options.
+bool is_configured_word(std::string_view word);
+
 } // namespace irscan

@@ -2,9 +2,9 @@
 
 #include "index/lex/dumps.h"
 #include "index/lit/text.h"
+#include "rules/quoting_files.h"
 #include "scanner/inputs/dump_context.h"
 #include "scanner/inputs/part_names.h"
-#include "support/paths.h"
 
 #include <fmt/core.h>
 
@@ -28,27 +28,40 @@ std::string part_name(const Banner& banner) {
   return name;
 }
 
-/// What the parser says when a function cannot be read without the rest of its module.
+/// Parts of the ids of rules that look at what a dump of functions leaves out: types, metadata,
+/// attribute groups, and the declarations and bodies of other globals.
+constexpr std::string_view rules_on_context[] = {"use-of-undefined-type",
+                                                 "use-of-undefined-metadata",
+                                                 "function-name-in-blockaddress",
+                                                 "parser/unknown-intrinsic",
+                                                 "intrinsic-can-only-be-used-as-callee",
+                                                 "dso-local-equivalent",
+                                                 "in-a-convergent-",
+                                                 "marked-with-swifterror",
+                                                 "preallocated-call-site-attribute",
+                                                 "llvm-localrecover-first-argument",
+                                                 "info-argument-of-llvm-coro-id",
+                                                 "must-resolve-to-a-function"};
+
 bool lacks_context(const ModuleSource& dump, const ModuleResult& result) {
-  if (!dump.reading.allow_incomplete_ir || result.verdict != Verdict::parse_error)
-    return false;
-  const Diagnostic& error = result.diagnostics.front();
-  return error.message.starts_with("use of undefined type") ||
-         error.message.starts_with("use of undefined metadata") ||
-         error.message == "expected function name in blockaddress" ||
-         uses_undefined_type(dump.bytes(), error.source_line);
+  const auto may_be_spurious = [&](const Diagnostic& error) {
+    const auto is_broken = [&](std::string_view rule) { return contains_text(error.rule, rule); };
+    return error.severity == Severity::warning ||
+           std::ranges::any_of(rules_on_context, is_broken) ||
+           (result.verdict == Verdict::parse_error &&
+            uses_undefined_type(dump.bytes(), error.source_line));
+  };
+  return dump.reading.allow_incomplete_ir &&
+         std::ranges::all_of(result.diagnostics, may_be_spurious);
 }
 
 } // namespace
 
 bool is_pass_log(std::string_view path, std::string_view text) {
-  // Prose and programs may quote a dump.
-  const std::string_view suffix = suffix_of(path);
-  for (const std::string_view quoting : {".md", ".rst", ".html", ".py", ".c", ".cpp", ".h", ".mir"})
-    if (suffix == quoting)
-      return false;
+  if (is_manual(path) || is_program(path) || path.ends_with(".mir"))
+    return false;
   // Few .ll files are logs, so only their start is searched.
-  const bool is_ll = suffix == ".ll";
+  const bool is_ll = path.ends_with(".ll");
   const std::optional<Banner> first = next_banner(is_ll ? text.substr(0, 1024) : text, 0);
   if (!first || contains_text(is_ll ? text : text.substr(0, first->start), "RUN:"))
     return false;

@@ -1,6 +1,6 @@
 #include "scanner/lint/lint.h"
 
-#include "scanner/inputs/containers.h"
+#include "rules/quoting_files.h"
 #include "scanner/lint/lint_file.h"
 #include "scanner/lint/spellings.h"
 #include "scanner/modules/documents.h"
@@ -43,6 +43,8 @@ void find_files(Lint& lint) {
 void lint_one_file(Lint& lint, size_t number) {
   const TreeFile& file = lint.result.tree.files[number];
   const Limits& limits = lint.options.limits;
+  if (is_manual(file.path))
+    return;
   if (file.stamp.size > limits.max_size) {
     lint.errors[number] = "larger than --max-size";
     return;
@@ -50,11 +52,15 @@ void lint_one_file(Lint& lint, size_t number) {
   const FileContents contents = file.path == standard_input_path
                                     ? FileContents::standard_input(limits.max_size)
                                     : FileContents(std::string(file.path));
-  if (!contents)
+  if (!contents) {
     lint.errors[number] = "unreadable: " + contents.error();
-  else if (classify_file(file.path, contents.bytes()) == FileKind::text)
+    return;
+  }
+  const FileKind kind = classify_file(file.path, contents.bytes());
+  const bool is_module_with_nuls = kind == FileKind::binary && file.path.ends_with(".ll");
+  if (kind == FileKind::text || is_module_with_nuls)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
-  else if (file.path.ends_with(".ll") && !holds_bitcode(contents.bytes()))
+  if (is_module_with_nuls && lint.files[number].first_run_line == 0) // as in UTF-16
     lint.errors[number] = "binary";
   if (contents.shrank()) {
     lint.errors[number] = "unreadable: it was cut short while being read";

@@ -78,15 +78,7 @@ private:
       return;
     std::vector<Finding> dead;
     find_dead_checks(comments, script_, prefixes_, dead);
-    // lit's configuration may put any prefix, or FileCheck itself, behind a substitution.
-    const bool has_hidden_prefix =
-        std::ranges::any_of(
-            prefixes_, [](const std::string& prefix) { return prefix.find('%') != prefix.npos; }) ||
-        (prefixes_.empty() &&
-         std::ranges::any_of(script_.commands, [](const ShellCommand& command) {
-           return command.tool.starts_with('%') &&
-                  contains_text(in_upper_case(command.tool), "CHECK");
-         }));
+    const bool has_hidden_prefix = !dead.empty() && may_hide_prefixes(script_);
     for (Finding& finding : dead) {
       const bool is_about_prefix = finding.rule != LintRule::misspelt_directive;
       // Without RUN lines it may be no test, and only the usual prefix says otherwise.

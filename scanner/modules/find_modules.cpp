@@ -4,6 +4,7 @@
 #include "rules/lit/lit_test.h"
 #include "rules/lit/pieces.h"
 #include "rules/lit/tools.h"
+#include "rules/quoting_files.h"
 #include "scanner/inputs/containers.h"
 #include "scanner/inputs/logs.h"
 #include "scanner/modules/verify.h"
@@ -53,7 +54,7 @@ bool is_named_as_module(std::string_view path) {
 FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,
                          const VerifyOptions& options) {
   FileModules modules{.bytes = bytes, .ignores_run_lines = options.ignore_run_lines};
-  const bool may_be_test = kind == FileKind::text || path.ends_with(".ll");
+  const bool may_be_test = (kind == FileKind::text && !is_manual(path)) || path.ends_with(".ll");
   if (kind == FileKind::text && is_pass_log(path, bytes)) {
     PassLog log = split_pass_log(bytes);
     modules.sources = std::move(log.dumps);

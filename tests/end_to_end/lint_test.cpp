@@ -83,6 +83,23 @@ TEST_F(Lint, PrefixesEnabledElsewhereAreLive) {
               ElementsAre("5 unused-prefix"));
 }
 
+TEST_F(Lint, PrefixesThatItCannotSeeAreNotCalledDead) {
+  for (const std::string command :
+       {"%run_test", "opt %s | OutputCheck %s", "bash -c 'opt %s | FileCheck %s'",
+        "opt %s | FileCheck %s %prefixes", "opt %s | FileCheck %s --check-prefix=$ARCH",
+        "(opt %s | FileCheck %s --check-prefix=ARM)"})
+    EXPECT_THAT(lint_text("; RUN: " + command + "\n; ARM-LABEL: f\n"), IsEmpty()) << command;
+  EXPECT_THAT(lint_text("; RUN: %clang %s\n; ARM-LABEL: f\n"), ElementsAre("2 no-filecheck"));
+}
+
+TEST_F(Lint, LabelsOfOtherLanguagesAndToolsAreNoChecks) {
+  const std::string data = std::string(checked_opt) + "; DATA: 1 main 0\n";
+  EXPECT_THAT(lint_text(data), ElementsAre("2 unused-prefix"));
+  sandbox.write("manual.md", data);
+  EXPECT_THAT(lint_text(data + "; RUN: make-profile %s %t\n"), IsEmpty());
+  EXPECT_THAT(lint_text(std::string(checked_opt) + "; S1: A[i] += 2;\n"), IsEmpty());
+}
+
 TEST_F(Lint, RunLinesThatNeverRun) {
   const std::string text =
       "; RUN: opt %s\n; RUM: llc %s\n; RUN llc %s\n; XUN: llc %s\n; CHECK: x\n";

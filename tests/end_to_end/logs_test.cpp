@@ -122,6 +122,22 @@ TEST_F(Logs, WithoutTheirTypesAreNotBlamed) {
   EXPECT_THAT(json_at(result, "modules/0/reason"), HasSubstr("-print-module-scope"));
 }
 
+TEST_F(Logs, WithoutTheirAttributesAndDeclarationsAreNotBlamed) {
+  box.write("a.ll", R"(declare void @throws(ptr swifterror)
+define i32 @converges() convergent {
+  call token @llvm.experimental.convergence.entry()
+  ret i32 0
+}
+define void @catches(ptr swifterror %error) {
+  call void @throws(ptr %error)
+  ret void
+})");
+  std::string log = log_of("opt -passes=no-op-function -print-after=no-op-function");
+  EXPECT_THAT(json_each(scan(log), "modules", "status"), ElementsAre("unknown", "unknown"));
+  log.insert(log.find("  %1 = call token"), "  %fault = add i8 %fault, 1\n");
+  EXPECT_THAT(json_each(scan(log), "modules", "status"), ElementsAre("unexpected", "unknown"));
+}
+
 TEST_F(Logs, MayHoldOtherOutputAndWindowsLineEndings) {
   const std::string dump =
       "; *** IR Dump After P on f ***\r\ndefine void @f() {\r\n ret void\r\n}\r\n";

@@ -136,6 +136,14 @@ TEST_F(Statuses, ShellWordsAroundTheToolAreUnderstood) {
   EXPECT_EQ(status_of("; RUN: not opt %loadPlugin %s", valid_function), "ok");
 }
 
+TEST_F(Statuses, ManualsAndProgramsThatQuoteATestAreNoModules) {
+  const std::string split = "RUN: split-file %s %t\nRUN: opt %t/a.ll\n//--- a.ll\n";
+  sandbox.write("guide.rst", "Write:\n  ; RUN: opt %s\nor:\n" + split + "and so on");
+  sandbox.write("update.py", "print('; RUN: opt -S < %s | FileCheck %s')\n");
+  sandbox.write("test.c", split + valid_function);
+  EXPECT_THAT(scan(), ElementsAre("test.c(a.ll) ok"));
+}
+
 TEST_F(Statuses, SplitInputFileMakesAModuleOfEachChunk) {
   const std::string marker = "; // -----\n";
   sandbox.write("t.ll", "; RUN: mlir-translate -import-llvm -split-input-file %s\n" +

@@ -13,8 +13,8 @@ namespace {
 
 /// In the time that reading one block takes, about this many bytes of postings can be decoded.
 constexpr size_t posting_bytes_per_block = 2000;
-/// Searching the whole dictionary seldom pays for fewer blocks than this.
-constexpr size_t blocks_per_dictionary_search = 300;
+/// Searching the terms for a fragment seldom pays for fewer blocks than this.
+constexpr size_t blocks_per_dictionary_search = 100;
 
 struct Piece {
   std::string_view text;
@@ -122,14 +122,6 @@ std::optional<BlockList> narrow(const Segment& segment, const Requirements& requ
       intersect(blocks, std::move(*any));
   }
   return blocks;
-}
-
-bool searches_dictionary(const Requirements& requirements) {
-  std::vector<Piece> pieces;
-  for (const Alternatives& alternatives : requirements)
-    for (const Literal& literal : alternatives)
-      add_pieces(literal, pieces);
-  return !std::ranges::all_of(pieces, &Piece::starts_term);
 }
 
 std::string describe_terms(const Requirements& requirements) {

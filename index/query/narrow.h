@@ -12,9 +12,6 @@ namespace irscan {
 /// Nothing when the index cannot narrow them down at all. Throws DamagedData.
 std::optional<BlockList> narrow(const Segment& segment, const Requirements& requirements);
 
-/// Whether `narrow` may have to search all terms for a fragment, rather than look some up.
-bool searches_dictionary(const Requirements& requirements);
-
 /// The terms that `narrow` chooses from: `*call* & (zext | sext*)`.
 std::string describe_terms(const Requirements& requirements);
 

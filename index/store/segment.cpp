@@ -3,6 +3,7 @@
 #include "index/lex/literal.h"
 #include "index/store/postings.h"
 #include "index/store/segment_format.h"
+#include "index/store/term_sieve.h"
 
 #include <zstd.h>
 
@@ -81,12 +82,16 @@ Segment::Cursor Segment::groups(uint32_t first, uint32_t end) const {
                                       to.postings_offset - from.postings_offset)};
 }
 
+std::string_view Segment::terms_of(uint32_t group) const {
+  const auto bounds = file_.elements<TermGroup>(section::groups, group, 2);
+  return file_.read(section::terms, bounds[0].term_offset + 1,
+                    bounds[1].term_offset - bounds[0].term_offset);
+}
+
 /// The last group whose first term is not after `term`, or else the first.
 uint32_t Segment::group_of(std::string_view term) const {
   auto starts_before = [&](uint32_t group) {
-    const auto bounds = file_.elements<TermGroup>(section::groups, group, 2);
-    const std::string_view terms = file_.read(section::terms, bounds[0].term_offset + 1,
-                                              bounds[1].term_offset - bounds[0].term_offset);
+    const std::string_view terms = terms_of(group);
     return terms.substr(0, terms.find('\n')) <= term;
   };
   const auto later = std::views::iota(1U, std::max(group_count(), 1U));
@@ -146,19 +151,14 @@ BlockList Segment::blocks_with_fragment(std::string_view fragment, Position posi
     const uint32_t last = group_of(std::string(fragment) + '\xff');
     for (uint32_t group = group_of(fragment); group <= last; ++group)
       search_group(group);
-  } else if (group_count() > 0) {
-    const LiteralFinder finder(
-        {.text = std::string(fragment), .ends_token = position == Position::suffix});
-    const std::string_view terms = file_.read(section::terms);
-    const auto starts = file_.elements<TermGroup>(section::groups, 0, group_count() + 1);
-    for (uint32_t group = 0; group < group_count(); ++group) {
-      const size_t offset = finder.find(terms, starts[group].term_offset);
-      if (offset == std::string_view::npos)
-        break;
-      while (group + 1 < group_count() && starts[group + 1].term_offset < offset)
-        ++group;
-      search_group(group);
-    }
+  } else {
+    const std::string text = std::string(fragment) + (position == Position::suffix ? "\n" : "");
+    const LiteralFinder finder({text});
+    for (const uint32_t first : sift_terms(file_, text))
+      for (uint32_t group = first; group < std::min(first + groups_per_stretch, group_count());
+           ++group)
+        if (finder.find(terms_of(group), 0) != std::string_view::npos)
+          search_group(group);
   }
 
   BlockList blocks;

@@ -83,6 +83,7 @@ public:
 private:
   uint32_t group_count() const;
   Cursor groups(uint32_t first, uint32_t end) const;
+  std::string_view terms_of(uint32_t group) const;
   uint32_t group_of(std::string_view term) const;
   std::string_view postings_of(std::string_view term) const;
 

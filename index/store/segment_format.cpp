@@ -1,6 +1,7 @@
 #include "index/store/segment_format.h"
 
 #include "index/store/postings.h"
+#include "index/store/term_sieve.h"
 #include "support/paths.h"
 
 #include <array>
@@ -40,9 +41,10 @@ uint32_t SegmentWriter::add_term(std::string_view term, uint32_t postings_size) 
 SegmentFile SegmentWriter::write(const std::string& path) {
   start_group();
   const std::string unindexed = encode_postings(unindexed_);
-  const std::array<std::string_view, 7> sections = {
-      terms_, postings_, bytes_of(groups_), bytes_of(blocks_), bytes_of(documents_),
-      texts_, unindexed};
+  const std::string sieve = make_term_sieve(terms_, groups_);
+  const std::array<std::string_view, 8> sections = {
+      terms_,    postings_, bytes_of(groups_), bytes_of(blocks_), bytes_of(documents_), texts_,
+      unindexed, sieve};
   return {std::string(file_name(path)), write_checked_file(path, sections), document_count()};
 }
 

@@ -1,13 +1,13 @@
 // The layout of a segment, and the writer that lays it out. It is a CheckedFile of these sections:
 //
-//   terms      "\n", then every term and a "\n", in byte order. One search of it finds all the
-//              terms that hold a fragment, which is why no trigram index is needed.
+//   terms      "\n", then every term and a "\n", in byte order
 //   postings   for each term in that order, the size of its list as a varint, then the list
 //   groups     a TermGroup for every 16th term, and one for the end; searched by bisection
 //   blocks     a Block for each block
 //   documents  a DocumentEntry for each document
 //   texts      the documents' part names and zstd-compressed texts
 //   unindexed  a posting list of the blocks whose terms did not fit; every lookup includes them
+//   sieve      which stretches of the terms may hold each trigram; see term_sieve.h
 #pragma once
 
 #include "index/store/segment.h"
@@ -20,7 +20,7 @@
 namespace irscan {
 
 namespace segment_section {
-enum : size_t { terms, postings, groups, blocks, documents, texts, unindexed };
+enum : size_t { terms, postings, groups, blocks, documents, texts, unindexed, sieve };
 }
 
 /// A fact's term as a little-endian word: the byte 2, then four that have seven of its bits each

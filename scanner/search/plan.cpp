@@ -2,10 +2,7 @@
 
 #include "index/query/narrow.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 
 namespace irscan {
@@ -55,13 +52,10 @@ private:
   std::optional<uint64_t> find_blocks(uint32_t group) {
     const Requirements& requirements = groups()[group].requirements;
     const std::vector<Segment>& segments = index_->segments();
-    std::vector<std::optional<BlockList>> blocks(segments.size());
-    auto narrow_segment = [&](size_t i) { blocks[i] = narrow(segments[i], requirements); };
-    // Looking a term up is over before another thread could have started.
-    if (segments.size() > 1 && searches_dictionary(requirements))
-      tbb::parallel_for(size_t{0}, segments.size(), narrow_segment);
-    else
-      std::ranges::for_each(std::views::iota(size_t{0}, segments.size()), narrow_segment);
+    std::vector<std::optional<BlockList>> blocks;
+    blocks.reserve(segments.size());
+    for (const Segment& segment : segments)
+      blocks.push_back(narrow(segment, requirements));
     if (!std::ranges::all_of(blocks, [](const auto& found) { return found.has_value(); }))
       return std::nullopt;
 

@@ -140,6 +140,29 @@ TEST(Segment, FragmentsFindTheBlocksOfEveryTokenThatHoldsThem) {
   }
 }
 
+TEST(Segment, TheSieveOfTermsLosesNoFragment) {
+  const Sandbox box;
+  std::mt19937 random(5);
+  std::vector<std::string> tokens(6000);
+  std::string text;
+  for (std::string& token : tokens) {
+    while (token.size() < 7)
+      token += "abcdefghijklmnopqrstuvwxyz0123456789_"[random() % 37];
+    text += token + '\n';
+  }
+  const Segment segment = build(box, {text}, {0});
+  using enum Segment::Position;
+  for (uint32_t block = 0; block < tokens.size(); ++block) {
+    const std::string& token = tokens[block];
+    EXPECT_TRUE(std::ranges::binary_search(
+        segment.blocks_with_fragment(token.substr(block % 3, 4), anywhere), block))
+        << token;
+    EXPECT_TRUE(
+        std::ranges::binary_search(segment.blocks_with_fragment(token.substr(3), suffix), block))
+        << token;
+  }
+}
+
 TEST(Segment, KeepsFactsApartFromTokensAndStoresTexts) {
   const Sandbox box;
   SegmentBuilder builder;

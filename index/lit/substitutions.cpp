@@ -120,8 +120,9 @@ bool Substitutions::substitute(std::string_view text, int depth, std::string& ou
         continue;
       }
     }
-    const auto* synonym = std::ranges::find_if(
-        synonyms, [&](const auto& entry) { return text.starts_with(entry.first); });
+    const auto* synonym = std::ranges::find_if(synonyms, [&](const auto& entry) {
+      return text.size() > 1 && text[1] == entry.first[1] && text.starts_with(entry.first);
+    });
     const bool is_synonym = synonym != std::end(synonyms);
     out += is_synonym ? synonym->second : "%";
     text.remove_prefix(is_synonym ? synonym->first.size() : 1);

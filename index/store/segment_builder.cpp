@@ -43,7 +43,9 @@ void SegmentBuilder::add_blocks(std::string_view text, std::span<const uint32_t>
 }
 
 bool SegmentBuilder::is_full() const {
-  return terms_.term_count() > 700'000 || terms_.posting_count() > 7'500'000 ||
+  // A sixteenth short of the table's room, so that the next file seldom makes it grow.
+  return terms_.term_count() > TermTable::usual_terms / 16 * 15 ||
+         terms_.posting_count() > TermTable::usual_postings / 16 * 15 ||
          writer_.texts_size() > (64 << 20);
 }
 

@@ -61,7 +61,9 @@ struct SortedTerm {
 TermTable::TermTable()
     : edges_(edge_capacity(piece_size)), kept_(piece_size), filter_(size_t{1} << filter_bits),
       slots_(4096) {
-  postings_.reserve(usual_postings); // only what is used of it takes memory
+  // Only what is used of these takes memory.
+  terms_.reserve(usual_terms);
+  postings_.reserve(usual_postings);
 }
 
 /// Reads 16 bytes, whatever the size.
@@ -164,8 +166,9 @@ void TermTable::add_token(std::string_view token) {
 }
 
 inline void TermTable::enqueue(const Key& key) {
-  __builtin_prefetch(&slots_[hash_of(key) & (slots_.size() - 1)]);
-  queue_.push_back(key);
+  const auto hash = static_cast<uint32_t>(hash_of(key));
+  __builtin_prefetch(&first_slot(hash));
+  queue_.emplace_back(key, hash);
   if (queue_.size() == longest_queue)
     post_queue();
 }
@@ -175,69 +178,82 @@ void TermTable::enqueue_spelled(std::string_view term) {
   enqueue({hash_bytes(term), spelled | term.size()});
 }
 
-inline TermTable::Slot& TermTable::slot_for(const Key& key) {
-  for (uint64_t place = hash_of(key);; ++place)
-    if (Slot& slot = slots_[place & (slots_.size() - 1)]; slot.key == key || slot.blocks_end == 0)
+inline TermTable::Slot& TermTable::first_slot(uint32_t hash) {
+  return slots_[hash & (slots_.size() - 1)];
+}
+
+/// The slot of the term, or the free one in which it belongs.
+inline TermTable::Slot& TermTable::slot_for(const Key& key, uint32_t hash) {
+  for (uint32_t place = hash;; ++place) {
+    Slot& slot = first_slot(place);
+    if (slot.term == no_term || (slot.hash == hash && terms_[slot.term].key == key))
       return slot;
+  }
 }
 
 void TermTable::post_queue() {
   make_room(queue_.size());
+  for (const auto& [key, hash] : queue_)
+    __builtin_prefetch(terms_.data() + std::min<size_t>(first_slot(hash).term, terms_.size()));
   const uint32_t blocks_end = block_starts_.size();
   const char* spelling = queued_spellings_.data();
-  for (const Key& key : queue_) {
-    Slot& slot = slot_for(key);
+  for (const auto& [key, hash] : queue_) {
+    Slot& slot = slot_for(key, hash);
     const uint32_t spelling_size = spelling_size_of(key);
-    if (slot.blocks_end == 0) {
-      slot = {.key = key,
-              .id = static_cast<uint32_t>(term_count_++),
-              .spelling = static_cast<uint32_t>(spellings_.size())};
+    if (slot.term == no_term) {
+      slot = {hash, static_cast<uint32_t>(terms_.size())};
+      terms_.push_back({.key = key, .spelling = static_cast<uint32_t>(spellings_.size())});
       spellings_.append(spelling, spelling_size);
     }
     spelling += spelling_size;
-    if (slot.blocks_end == blocks_end)
+    Term& term = terms_[slot.term];
+    if (term.blocks_end == blocks_end)
       continue;
-    slot.postings_size += varint_size(blocks_end - slot.blocks_end);
-    slot.blocks_end = blocks_end;
-    postings_.push_back(slot.id);
+    term.postings_size += varint_size(blocks_end - term.blocks_end);
+    term.blocks_end = blocks_end;
+    postings_.push_back(slot.term);
   }
   queue_.clear();
   queued_spellings_.clear();
 }
 
 void TermTable::make_room(size_t new_terms) {
-  if ((term_count_ + new_terms) * 4 <= slots_.size() * 3)
+  if ((terms_.size() + new_terms) * 4 <= slots_.size() * 3)
     return;
-  decltype(slots_) old(slots_.size() * (slots_.size() < (1 << 18) ? 4 : 2));
+  decltype(slots_) old(slots_.size() * 4);
   old.swap(slots_);
-  for (const Slot& slot : old)
-    if (slot.blocks_end != 0)
-      slot_for(slot.key) = slot;
+  for (const Slot& slot : old) {
+    if (slot.term == no_term)
+      continue;
+    uint32_t place = slot.hash;
+    while (first_slot(place).term != no_term)
+      ++place;
+    first_slot(place) = slot;
+  }
 }
 
 void TermTable::write_to(SegmentWriter& writer) const {
-  std::vector<SortedTerm, HugePageAllocator<SortedTerm>> terms;
-  terms.reserve(term_count_);
+  std::vector<SortedTerm, HugePageAllocator<SortedTerm>> sorted;
+  sorted.reserve(terms_.size());
   size_t postings_size = 0;
-  for (const Slot& slot : slots_) {
-    if (slot.blocks_end == 0)
-      continue;
-    const uint32_t spelling_size = spelling_size_of(slot.key);
+  for (const Term& term : terms_) {
+    const uint32_t spelling_size = spelling_size_of(term.key);
     std::array<uint64_t, 2> start{};
     if (spelling_size > 0)
-      std::memcpy(start.data(), &spellings_[slot.spelling], std::min(spelling_size, short_size));
-    else if (slot.key.high == is_fact)
-      start[0] = slot.key.low;
+      std::memcpy(start.data(), &spellings_[term.spelling], std::min(spelling_size, short_size));
+    else if (term.key.high == is_fact)
+      start[0] = term.key.low;
     else
-      start = {restore_underscores(slot.key.low), restore_underscores(slot.key.high)};
-    terms.push_back({__builtin_bswap64(start[0]), __builtin_bswap64(start[1]), slot.id,
-                     slot.postings_size, slot.spelling, spelling_size});
-    postings_size += varint_size(slot.postings_size) + slot.postings_size;
+      start = {restore_underscores(term.key.low), restore_underscores(term.key.high)};
+    sorted.push_back({__builtin_bswap64(start[0]), __builtin_bswap64(start[1]),
+                      static_cast<uint32_t>(sorted.size()), term.postings_size, term.spelling,
+                      spelling_size});
+    postings_size += varint_size(term.postings_size) + term.postings_size;
   }
   auto spelling_of = [&](const SortedTerm& term) {
     return std::string_view(spellings_.data() + term.spelling, term.spelling_size);
   };
-  std::ranges::sort(terms, [&](const SortedTerm& a, const SortedTerm& b) {
+  std::ranges::sort(sorted, [&](const SortedTerm& a, const SortedTerm& b) {
     if (a.first_bytes != b.first_bytes)
       return a.first_bytes < b.first_bytes;
     return a.next_bytes != b.next_bytes ? a.next_bytes < b.next_bytes
@@ -248,9 +264,9 @@ void TermTable::write_to(SegmentWriter& writer) const {
     uint32_t offset;
     uint32_t blocks_end;
   };
-  std::vector<ListEnd, HugePageAllocator<ListEnd>> list_ends(term_count_);
-  writer.reserve(term_count_ * (short_size + 1) + spellings_.size(), postings_size);
-  for (const SortedTerm& term : terms) {
+  std::vector<ListEnd, HugePageAllocator<ListEnd>> list_ends(sorted.size());
+  writer.reserve(sorted.size() * (short_size + 1) + spellings_.size(), postings_size);
+  for (const SortedTerm& term : sorted) {
     const std::array<uint64_t, 3> start = {__builtin_bswap64(term.first_bytes),
                                            __builtin_bswap64(term.next_bytes), 0};
     const std::string_view text =

@@ -22,13 +22,14 @@ class TermTable {
 public:
   TermTable();
 
-  /// Room for this many postings is set aside at the start.
+  /// Room for this many is set aside at the start.
+  static constexpr size_t usual_terms = 750'000;
   static constexpr size_t usual_postings = 8'000'000;
 
   /// Posts the tokens of `text`, and the facts, to the next block.
   void add_block(std::string_view text, std::span<const uint32_t> facts);
 
-  size_t term_count() const { return term_count_; }
+  size_t term_count() const { return terms_.size(); }
   size_t posting_count() const { return postings_.size(); }
 
   /// Sorts the terms and hands them over with their lists.
@@ -43,12 +44,17 @@ private:
 
     bool operator==(const Key&) const = default;
   };
-  struct alignas(32) Slot {
+  /// They lie in the order in which they were first seen, which keeps those in use close together.
+  struct alignas(32) Term {
     Key key;
-    uint32_t id = 0;
-    uint32_t blocks_end = 0; ///< one more than the last block that holds it; 0 if the slot is free
+    uint32_t blocks_end = 0; ///< one more than the last block that holds it
     uint32_t postings_size = 0;
     uint32_t spelling = 0; ///< where a spelled term starts in `spellings_`
+  };
+  static constexpr uint32_t no_term = UINT32_MAX;
+  struct Slot {
+    uint32_t hash = 0;
+    uint32_t term = no_term;
   };
 
   static Key short_key(const char* token, uint32_t size);
@@ -59,17 +65,18 @@ private:
   void enqueue(const Key& key);
   void enqueue_spelled(std::string_view term);
   void post_queue();
-  Slot& slot_for(const Key& key);
+  Slot& first_slot(uint32_t hash);
+  Slot& slot_for(const Key& key, uint32_t hash);
   void make_room(size_t new_terms);
 
   Tokenizer tokenizer_ = best_tokenizer();
   std::vector<uint32_t> edges_;
   std::vector<const uint32_t*> kept_; ///< the edges of those tokens that passed the filter
   std::vector<uint64_t> filter_;
-  std::vector<Key> queue_;
+  std::vector<std::pair<Key, uint32_t>> queue_; ///< with their hashes
   std::string queued_spellings_;
   std::vector<Slot, HugePageAllocator<Slot>> slots_;
-  size_t term_count_ = 0;
+  std::vector<Term, HugePageAllocator<Term>> terms_;
   std::string spellings_;
   std::vector<uint32_t, HugePageAllocator<uint32_t>> postings_; ///< term ids, block after block
   std::vector<uint32_t> block_starts_;

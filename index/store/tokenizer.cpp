@@ -59,6 +59,7 @@ static constexpr auto set_bit_places = [] {
   // The last round is padded with zeros, which end a token that reaches the end of the text.
   for (size_t at = 0; at <= text.size(); at += 64) {
     const char* bytes = text.data() + at;
+    __builtin_prefetch(bytes + 1024); // the processor's own stops at the end of a page
     if (text.size() - at < 64) {
       std::copy_n(bytes, text.size() - at, last.data());
       bytes = last.data();

@@ -119,7 +119,9 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
     return std::exchange(filter[hash >> (64 - filter_bits)], mark) != mark;
   };
 
-  // Most tokens fit a word, and those get a loop with the fewest instructions.
+  // Each round settles the tokens up to some size, and hands on the fresh and the longer ones.
+  // The first, for 8 bytes, sees them all. It notes its results in place, as a store whose address
+  // hung on the filter would hold up the next token's load.
   std::array<char, piece_size / 2 + mask_width> passes;
   const size_t count = (end - edges) / 2;
   for (size_t token = 0; token < count; ++token) {
@@ -132,6 +134,7 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
   for (size_t first = 0; first < count; first += mask_width)
     for (uint64_t bits = mask_of<1>(&passes[first]); bits != 0; bits &= bits - 1)
       *kept_end++ = edges + 2 * (first + std::countr_zero(bits));
+
   const std::span<const uint32_t* const> kept(kept_.data(), kept_end);
   kept_end = kept_.data();
   for (const uint32_t* edge : kept) {
@@ -141,6 +144,7 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
         int{is_fresh(hash_of(short_key(text + edge[0], std::min(size, short_size))), size)} |
         int{size > short_size};
   }
+
   for (const uint32_t* edge : std::span(kept_.data(), kept_end)) {
     const std::string_view token(text + edge[0], edge[1] - edge[0]);
     if (token.size() <= short_size)

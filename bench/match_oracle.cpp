@@ -42,7 +42,7 @@ public:
   void add_file(const std::string& path) {
     const FileContents contents(path);
     const std::string_view bytes = contents.bytes();
-    const FileKind kind = classify_file(path, bytes);
+    const FileKind kind = classify_file(bytes);
     if (kind == FileKind::bitcode) {
       for (const Document& document : disassemble(path, bytes, {}).documents)
         add_module(document.part.empty() ? path : fmt::format("{}({})", path, document.part),

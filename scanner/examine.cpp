@@ -102,7 +102,7 @@ bool Examiner::read(OpenFile& file) {
   state.entry.racy = is_racy(state.entry.stamp, now_ns);
   if (state.is_new) {
     state.entry.hash = scanned.hash;
-    state.entry.kind = scanned.kind = classify_file(found.path, bytes);
+    state.entry.kind = scanned.kind = classify_file(bytes);
     state.entry.has_facts = !options_.no_verify;
   }
   return state.is_new;

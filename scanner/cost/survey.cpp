@@ -57,15 +57,6 @@ std::optional<ModuleFindings> survey_job(const Request& request, std::string_vie
   return findings;
 }
 
-Tree walk_even_if_damaged(Workspace& workspace) {
-  try {
-    return walk(workspace);
-  } catch (const DamagedData& damage) {
-    workspace.drop_index(damage.what());
-    return walk(workspace);
-  }
-}
-
 std::string name_of(const ModuleSource& source, std::string path) {
   for (const std::string& detail : {source.part, source.variant})
     if (!detail.empty())
@@ -116,7 +107,7 @@ Survey::with_modules(uint32_t file,
   const FileContents opened = is_piped ? FileContents() : FileContents(std::string(path));
   const FileContents& contents = is_piped ? standard_input_ : opened;
   if (contents)
-    use(find_modules(path, contents.bytes(), classify_file(path, contents.bytes()), {}).sources);
+    use(find_modules(path, contents.bytes(), classify_file(contents.bytes()), {}).sources);
   return contents.shrank() ? "it was cut short while being read" : contents.error();
 }
 

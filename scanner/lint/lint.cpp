@@ -28,12 +28,7 @@ struct Lint {
 
 void find_files(Lint& lint) {
   Workspace& workspace = lint.result.workspace = open_workspace(lint.options.workspace);
-  try {
-    lint.result.tree = walk(workspace);
-  } catch (const DamagedData& damage) {
-    workspace.drop_index(damage.what());
-    lint.result.tree = walk(workspace);
-  }
+  lint.result.tree = walk_even_if_damaged(workspace);
   for (const TreeFile& file : lint.result.tree.files) {
     const Root& root = workspace.roots[file.root];
     lint.result.files.push_back({root.show(file.path), root.below(file.path)});
@@ -56,7 +51,7 @@ void lint_one_file(Lint& lint, size_t number) {
     lint.errors[number] = "unreadable: " + contents.error();
     return;
   }
-  const FileKind kind = classify_file(file.path, contents.bytes());
+  const FileKind kind = classify_file(contents.bytes());
   const bool is_module_with_nuls = kind == FileKind::binary && file.path.ends_with(".ll");
   if (kind == FileKind::text || is_module_with_nuls)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);

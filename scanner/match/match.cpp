@@ -180,7 +180,7 @@ private:
       return;
     }
     const std::string_view bytes = opened.contents.bytes();
-    opened.modules = find_modules(file.path, bytes, classify_file(file.path, bytes), {});
+    opened.modules = find_modules(file.path, bytes, classify_file(bytes), {});
   }
 
   void finish(const OpenFile& opened, std::span<const JobOutcome> outcomes,

@@ -55,7 +55,7 @@ std::string print_module(llvm::Module& module, std::string_view bitcode, const s
   return text;
 }
 
-FileKind classify_file(std::string_view /*path*/, std::string_view bytes) {
+FileKind classify_file(std::string_view bytes) {
   if (holds_bitcode(bytes))
     return FileKind::bitcode;
   const bool has_nul = bytes.substr(0, bytes_checked_for_nul).find('\0') != std::string_view::npos;

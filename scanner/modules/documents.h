@@ -16,7 +16,7 @@ class Module;
 
 namespace irscan {
 
-FileKind classify_file(std::string_view path, std::string_view bytes);
+FileKind classify_file(std::string_view bytes);
 
 struct Disassembly {
   std::vector<Document> documents;

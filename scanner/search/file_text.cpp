@@ -20,7 +20,7 @@ FileText::FileText(const std::string& absolute, const Limits& limits, FileConten
   } else if (!contents_) {
     problem_ = contents_.error();
   } else {
-    kind_ = indexed_ ? indexed_->kind : classify_file(absolute, contents_.bytes());
+    kind_ = indexed_ ? indexed_->kind : classify_file(contents_.bytes());
   }
 }
 

@@ -3,7 +3,7 @@ set(top ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${top}/support/*.cpp ${top}/index/*.cpp
   ${top}/rules/lit/*.cpp
   ${top}/scanner/fence/strip_comments.cpp ${top}/scanner/match/pattern*.cpp
-  ${top}/scanner/match/vocabulary.cpp)
+  ${top}/scanner/match/vocabulary.cpp ${top}/scanner/search/intrinsics.cpp)
 list(FILTER readers EXCLUDE REGEX "/support/version\\.cpp$")
 add_library(fuzzed STATIC ${readers} main.cpp)
 compile_by_folder(fuzzed)

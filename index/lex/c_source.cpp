@@ -38,13 +38,56 @@ std::optional<CFunction> read_declarator(const CSource& source, size_t place) {
   return CFunction{spelling_from(name), spelling_from(qualified), place, parameters};
 }
 
+/// Where the first branch of an `#if` leaves a brace open or closes one, its other branches do the
+/// same again, and their braces must not count.
+class Conditionals {
+public:
+  void read_directive(const CToken& name) {
+    if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
+      open_.push_back({depth_, repeats_braces()});
+    } else if (!open_.empty() && (name.is("else") || name.text.starts_with("elif"))) {
+      open_.back().repeats_braces |= depth_ != open_.back().depth;
+    } else if (!open_.empty() && name.is("endif")) {
+      open_.pop_back();
+    }
+  }
+
+  bool keeps(const CToken& token) {
+    const int step = int(token.is("{")) - int(token.is("}"));
+    if (repeats_braces())
+      return step == 0;
+    depth_ += step;
+    return true;
+  }
+
+private:
+  struct Conditional {
+    int depth; ///< of braces, at its start
+    bool repeats_braces;
+  };
+
+  bool repeats_braces() const { return !open_.empty() && open_.back().repeats_braces; }
+
+  std::vector<Conditional> open_;
+  int depth_ = 0;
+};
+
 } // namespace
 
 CSource::CSource(std::string_view text) {
   CLexer lexer(text);
-  while (const CToken token = lexer.next())
-    if (token.kind != CToken::Kind::comment)
-      (token.in_directive ? directive_tokens_ : tokens_).push_back(token);
+  Conditionals conditionals;
+  while (const CToken token = lexer.next()) {
+    if (token.kind == CToken::Kind::comment)
+      continue;
+    if (token.in_directive) {
+      if (!directive_tokens_.empty() && directive_tokens_.back().is("#"))
+        conditionals.read_directive(token);
+      directive_tokens_.push_back(token);
+    } else if (conditionals.keeps(token)) {
+      tokens_.push_back(token);
+    }
+  }
   pair_brackets();
 }
 

@@ -24,7 +24,7 @@ class CSource {
 public:
   explicit CSource(std::string_view text);
 
-  /// All but the comments and the lines of the preprocessor.
+  /// All but the comments, the lines of the preprocessor, and braces that an `#else` repeats.
   const std::vector<CToken>& tokens() const { return tokens_; }
   /// The tokens on the lines of the preprocessor.
   const std::vector<CToken>& directive_tokens() const { return directive_tokens_; }

@@ -2,7 +2,6 @@
 
 #include "index/lex/ir_syntax.h"
 #include "index/lit/checks.h"
-#include "index/lit/text.h"
 #include "index/xref/symbols.h"
 
 #include <algorithm>
@@ -30,10 +29,6 @@ LexedDocument::Cursor& LexedDocument::cursor_of(const StatementFinder& finder) {
 
 void LexedDocument::find_in_code(const StatementFinder& finder, std::string_view line,
                                  std::vector<std::string_view>& hits) {
-  // Only the end of a string or block comment, or a lone CR, can bring code onto a `;` line.
-  if (trim_start(line).starts_with(';') &&
-      std::ranges::none_of(line, [](char c) { return c == '"' || c == '/' || c == '\r'; }))
-    return;
   const Span wanted = span_of(line);
   const auto& modules = regions_.ir_modules();
   const auto module = std::ranges::upper_bound(modules, wanted.begin, {}, &Span::end);

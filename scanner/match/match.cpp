@@ -90,7 +90,8 @@ private:
     if (workspace_.index)
       narrow_candidates();
     if (!options_.where) // whose search has walked the same tree
-      totals_.skipped = unreached_files(tree, workspace_);
+      std::ranges::copy_if(tree.skipped, std::back_inserter(totals_.skipped),
+                           &SkippedFile::is_error);
   }
 
   void narrow_candidates() {

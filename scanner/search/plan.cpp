@@ -98,7 +98,7 @@ private:
 
   void add_files_of(const Tree& tree) {
     plan_.walked = true;
-    plan_.skipped = unreached_files(tree, input_.workspace);
+    std::ranges::copy_if(tree.skipped, std::back_inserter(plan_.skipped), &SkippedFile::is_error);
     plan_.files_seen = tree.files.size();
     std::vector<bool> is_possible(index_ ? index_->file_count() : 0, !needs_sighting_);
     for (const Sighting& sighting : sightings_)

@@ -64,18 +64,6 @@ void check_query(const Query& query) {
   const FileFilters filters(compiled);
 }
 
-std::vector<SkippedFile> unreached_files(const Tree& tree, const Workspace& workspace) {
-  std::vector<SkippedFile> files;
-  for (const SkippedFile& file : tree.skipped) {
-    if (file.is_error)
-      files.push_back(file);
-    else if (std::ranges::count(workspace.roots, file.path, &Root::shown) > 0)
-      files.push_back(
-          {file.path, file.reason + ", which can only be read as standard input (-)", true});
-  }
-  return files;
-}
-
 std::string describe_index_problem(const Workspace& workspace) {
   return fmt::format("the index cannot be used ({}), so the files are read directly; 'irscan scan' "
                      "rebuilds it",
@@ -120,25 +108,31 @@ Search::Search(Unchecked, const Query& query, Workspace workspace, SearchOptions
     state.notices.push_back(describe_index_problem(state.workspace));
 }
 
+bool Search::may_be_called(const Atom& intrinsic) const {
+  const Query calls = Query::group({{Field::intrinsic, intrinsic.value, intrinsic.form},
+                                    {Field::in, "code"},
+                                    {Field::in, "check"}});
+  SearchOptions options = state_->options;
+  options.files_only = true;
+  const Search search(Unchecked{}, calls, state_->workspace, std::move(options));
+  const SearchTotals found = search.run([](FileHits&&) { return false; });
+  return found.files > 0 || found.cancelled;
+}
+
 void Search::check_intrinsic_names() {
-  const Workspace& workspace = state_->workspace;
-  if (std::ranges::count(workspace.roots, standard_input_path, &Root::path) > 0)
-    return; // it can be read only once
+  const bool can_read_twice =
+      std::ranges::count(state_->workspace.roots, standard_input_path, &Root::path) == 0;
   for (const Atom* atom : state_->query.query().all_atoms()) {
-    if (atom->field != Field::intrinsic || atom->has_wildcard() || is_known_intrinsic(atom->value))
+    if (atom->field != Field::intrinsic || atom->has_wildcard() ||
+        is_known_intrinsic(atom->value) || (can_read_twice && may_be_called(*atom)))
       continue;
-    const Query calls = Query::group(
-        {{Field::intrinsic, atom->value, atom->form}, {Field::in, "code"}, {Field::in, "check"}});
-    SearchOptions options = state_->options;
-    options.files_only = true;
-    const SearchTotals found =
-        Search(Unchecked{}, calls, workspace, options).run([](FileHits&&) { return false; });
-    if (found.files > 0 || found.cancelled)
-      continue;
-    const std::string sentence =
+    std::string sentence =
         fmt::format("LLVM {} has no intrinsic '{}'", llvm_version(), atom->value);
-    if (const std::string_view nearest = nearest_intrinsic(atom->value); !nearest.empty())
-      throw QueryError(fmt::format("{}; did you mean '{}'?", sentence, nearest), atom->source);
+    if (const std::string_view nearest = nearest_intrinsic(atom->value); !nearest.empty()) {
+      sentence += fmt::format("; did you mean '{}'?", nearest);
+      if (can_read_twice)
+        throw QueryError(sentence, atom->source);
+    }
     state_->notices.push_back(sentence);
   }
 }

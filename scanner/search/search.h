@@ -78,9 +78,6 @@ bool needs_findings(const Query& query);
 /// Throws the QueryError that planning a search would.
 void check_query(const Query& query);
 
-/// Those that a walk should have reached and could not, and those named as a PATH that it skipped.
-std::vector<SkippedFile> unreached_files(const Tree& tree, const Workspace& workspace);
-
 /// The notice for a workspace that has an `index_problem`.
 std::string describe_index_problem(const Workspace& workspace);
 
@@ -126,6 +123,7 @@ private:
   Search(Unchecked, const Query& query, Workspace workspace, SearchOptions options);
   /// Trees may call retired or made-up intrinsics, so LLVM's list alone does not settle a name.
   void check_intrinsic_names();
+  bool may_be_called(const Atom& intrinsic) const;
 
   std::unique_ptr<State> state_;
 };

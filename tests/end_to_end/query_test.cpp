@@ -227,6 +227,9 @@ TEST(Query, TellsAMisspeltIntrinsicFromARetiredOne) {
   EXPECT_EQ(search("intrinsic:trapp operand:0").exit_code, 1);
   EXPECT_THAT(search("op:ret NOT intrinsic:trapz").err, HasSubstr("did you mean 'trap'?"));
   EXPECT_THAT(search("op:ret OR intrinsic:not.like.any").err, HasSubstr("has no intrinsic"));
+  const RunResult piped = box.irscan({"search", "intrinsic:trapp", "-"}, box.read("a.ll"));
+  EXPECT_EQ(places_in(piped), "-:1");
+  EXPECT_THAT(piped.err, HasSubstr("did you mean 'trap'?"));
   EXPECT_THAT(box.irscan({"match", "ret", "a.ll", "--where", "intrinsic:trapz"}).err,
               HasSubstr("did you mean 'trap'?\n  intrinsic:trapz\n"));
 }

@@ -113,6 +113,14 @@ TEST(Xref, SaysWhyItFoundNothing) {
   EXPECT_EQ(box.irscan({"xref", "n", "missing.cpp"}).exit_code, 2);
 }
 
+TEST(Xref, CountsTheBracesOfOneBranchOfAnIf) {
+  constexpr std::string_view text =
+      "int f(int v) {\n#ifdef X\n  if (v) {\n#else\n  if (!v) {\n#endif\n"
+      "  }\n}\nint g(int v) { return v; }\n";
+  EXPECT_EQ(lines("a.c", text, {"v", "a.c", "--function", "f"}), "1 3 5");
+  EXPECT_EQ(lines("a.c", text, {"v", "a.c", "--function", "g"}), "9");
+}
+
 TEST(Xref, TakesAMemberOfAnArchiveAsASearchShowsIt) {
   const Sandbox box;
   box.assemble("a.o", "@g = global i8 1\n");

@@ -1,3 +1,4 @@
+#include "scanner/modules/find_modules.h"
 #include "tools/commands/commands.h"
 #include "tools/common_flags.h"
 #include "tools/printers/printer.h"
@@ -25,7 +26,7 @@ Examples:
 
 /// For the argument after the query, which is taken for a PATH.
 bool looks_like_atom(const std::string& argument) {
-  return argument != standard_input_path && argument.find('/') == std::string::npos &&
+  return !is_named_as_module(argument) && argument.find('/') == std::string::npos &&
          access(argument.c_str(), F_OK) != 0;
 }
 

@@ -111,11 +111,12 @@ Reply Site::reply_to(const HttpExchange& exchange) const {
     return std::move(*redirection);
   if (exchange.method() != "GET" && exchange.method() != "HEAD")
     throw HttpError(405, "this server only answers GET and HEAD");
-  // The kernel shares the cores out by thread, so many clients would starve a rescan.
+  // The kernel shares the cores out by thread, so many clients would starve a rescan. A request
+  // that gets no turn goes ahead all the same: slow ones must not hold the others up.
   static Turns turns_beside_a_rescan(std::max(std::thread::hardware_concurrency(), 2U));
   std::optional<Turn> turn;
   if (tree_.is_scanning() && address.path().starts_with("/api/"))
-    turn.emplace(turns_beside_a_rescan, deadline);
+    turn.emplace(turns_beside_a_rescan, std::chrono::seconds(1));
   const std::shared_ptr<const Snapshot> snapshot = tree_.snapshot();
   return route({address, *snapshot, deadline, options_.verifier_source, tree_.is_scanning()});
 }

@@ -24,12 +24,6 @@ void Deadline::check() const {
                                      seconds_));
 }
 
-Turn::Turn(Turns& turns, const Deadline& deadline) : turns_(turns) {
-  while (!turns.try_acquire_for(std::chrono::milliseconds(50)))
-    if (deadline.has_passed())
-      deadline.check();
-}
-
 std::string_view without_slashes(std::string_view path) {
   path.remove_prefix(std::min(path.find_first_not_of('/'), path.size()));
   return path.substr(0, path.find_last_not_of('/') + 1);
@@ -56,8 +50,10 @@ SearchOptions Call::search_options(const Query& query) const {
 
 void Call::run_llvm(const std::function<void()>& work) const {
   static Turns turns(4);
-  const Turn turn(turns, deadline);
-  std::async(std::launch::async, work).get();
+  while (!deadline.has_passed())
+    if (const Turn turn{turns, std::chrono::milliseconds(50)})
+      return std::async(std::launch::async, work).get();
+  deadline.check();
 }
 
 Reply json_reply(const std::function<void(Json&)>& write_members) {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <semaphore>
 
 namespace irscan {
@@ -39,16 +40,23 @@ private:
 
 using Turns = std::counting_semaphore<>;
 
-/// Holds one of `turns`. Waiting for it ends with the deadline, in HttpError.
+/// Holds one of `turns`, if one comes free within `patience`.
 class Turn {
 public:
-  Turn(Turns& turns, const Deadline& deadline);
+  Turn(Turns& turns, std::chrono::milliseconds patience)
+      : turns_(turns), is_held_(turns.try_acquire_for(patience)) {}
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
-  ~Turn() { turns_.release(); }
+  ~Turn() {
+    if (is_held_)
+      turns_.release();
+  }
+
+  explicit operator bool() const { return is_held_; }
 
 private:
   Turns& turns_;
+  bool is_held_;
 };
 
 struct Call {

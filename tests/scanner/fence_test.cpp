@@ -17,9 +17,11 @@ namespace {
 using End = JobOutcome::End;
 using ::testing::HasSubstr;
 
+/// Large frames that are barely touched use up the stack quickly, even under a sanitizer.
 int recurse(const volatile char* above) {
-  const volatile char frame[4096] = {*above};
-  return frame[0] == 1 ? 0 : recurse(frame) + frame[1];
+  volatile char frame[128 << 10];
+  frame[0] = *above;
+  return frame[0] == 1 ? 0 : recurse(frame) + frame[0];
 }
 
 std::string obey(const std::string& order, std::string_view input) {

@@ -24,4 +24,5 @@ endforeach()
 
 # A call is only redirected from another object file.
 set_property(SOURCE ${top}/scanner/match/vocabulary.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_options(pattern_fuzz PRIVATE LINKER:--wrap=_ZN6irscan14operator_namesEv)
+target_link_options(pattern_fuzz PRIVATE LINKER:--wrap=_ZN6irscan14operator_namesEv
+  LINKER:--wrap=_ZN6irscan17nearest_intrinsicESt17basic_string_viewIcSt11char_traitsIcEE)

@@ -1,6 +1,7 @@
 #include "scanner/examine.h"
 
 #include "scanner/modules/documents.h"
+#include "scanner/modules/precedent.h"
 #include "scanner/modules/verify.h"
 #include "scanner/refresh/new_segments.h"
 #include "scanner/tree/listing.h"
@@ -17,7 +18,6 @@ struct Examiner::OpenFile {
   FileModules modules;
   size_t first_job = 0;
   std::vector<uint32_t> facts;
-  std::vector<Document> documents;
 };
 
 Examiner::Examiner(const ScanOptions& options, ScanResult& result, NewSegments* segments)
@@ -100,12 +100,14 @@ bool Examiner::read(OpenFile& file) {
                  !recall(file.number);
   state.entry.stamp = file.contents.stamp();
   state.entry.racy = is_racy(state.entry.stamp, now_ns);
-  if (state.is_new) {
-    state.entry.hash = scanned.hash;
-    state.entry.kind = scanned.kind = classify_file(bytes);
-    state.entry.has_facts = !options_.no_verify;
-  }
-  return state.is_new;
+  if (!state.is_new)
+    return false;
+  state.entry.hash = scanned.hash;
+  state.entry.kind = scanned.kind = classify_file(bytes);
+  state.entry.has_facts = !options_.no_verify;
+  if (!options_.no_verify)
+    file.modules = find_modules(scanned.absolute, bytes, scanned.kind, options_.verify);
+  return true;
 }
 
 void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
@@ -119,9 +121,21 @@ void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
     file.facts.insert(file.facts.end(), verified.facts.begin(), verified.facts.end());
   }
   keep(file.number, make_record(file.modules, std::move(results), options_.limits));
-  const ScannedFile& scanned = result_.files[file.number];
-  if (segments_ != nullptr && scanned.kind == FileKind::bitcode)
-    file.documents = disassemble(scanned.absolute, bytes, options_.limits).documents;
+}
+
+void Examiner::index(OpenFile& file, Precedent& precedent) {
+  FileState& state = states_[file.number];
+  ScannedFile& scanned = result_.files[file.number];
+  if (segments_ != nullptr) {
+    std::span<const Document> documents;
+    if (scanned.kind == FileKind::bitcode)
+      documents = precedent.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
+    segments_->add(state.entry, file.contents.bytes(), documents, file.facts);
+  }
+  if (file.contents.shrank()) {
+    state.error = "it was cut short while being read";
+    scanned.record = {};
+  }
 }
 
 void Examiner::examine(std::span<const uint32_t> numbers) {
@@ -137,11 +151,6 @@ void Examiner::examine(std::span<const uint32_t> numbers) {
         files.pop_back();
         continue;
       }
-      if (options_.no_verify)
-        continue;
-      const ScannedFile& scanned = result_.files[number];
-      file.modules =
-          find_modules(scanned.absolute, file.contents.bytes(), scanned.kind, options_.verify);
       for (const ModuleSource& source : file.modules.sources) {
         const size_t job = add_verify_job(batch, source, segments_ != nullptr);
         if (&source == &file.modules.sources.front())
@@ -155,16 +164,25 @@ void Examiner::examine(std::span<const uint32_t> numbers) {
     finish(file, outcomes);
   verifying_seconds_ += stopwatch.lap();
 
-  for (OpenFile& file : files) {
-    FileState& state = states_[file.number];
-    if (segments_ != nullptr)
-      segments_->add(state.entry, file.contents.bytes(), file.documents, file.facts);
-    if (file.contents.shrank()) {
-      state.error = "it was cut short while being read";
-      result_.files[file.number].record = {};
-    }
-  }
+  Precedent precedent(options_.limits, segments_ != nullptr);
+  for (OpenFile& file : files)
+    index(file, precedent);
   indexing_seconds_ += stopwatch.lap();
+}
+
+void Examiner::examine_identical(std::span<const uint32_t> numbers) {
+  Stopwatch stopwatch;
+  Precedent precedent(options_.limits, segments_ != nullptr);
+  for (const uint32_t number : numbers) {
+    OpenFile file{number};
+    if (!read(file))
+      continue;
+    reading_seconds_ += stopwatch.lap();
+    finish(file, precedent.verify(file.modules.sources));
+    verifying_seconds_ += stopwatch.lap();
+    index(file, precedent);
+    indexing_seconds_ += stopwatch.lap();
+  }
 }
 
 std::vector<StageTime> Examiner::thread_times() const {

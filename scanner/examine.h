@@ -13,6 +13,7 @@
 namespace irscan {
 
 class NewSegments;
+class Precedent;
 
 /// What the index is to know of a file.
 struct FileState {
@@ -32,6 +33,8 @@ public:
   /// Takes a file's result from the index, if its stamp is unchanged and its record holds.
   bool recall_unchanged(uint32_t file);
   void examine(std::span<const uint32_t> files);
+  /// The same, but LLVM is spared those that have the contents of the one before.
+  void examine_identical(std::span<const uint32_t> files);
 
   const std::vector<FileState>& states() const { return states_; }
   /// The seconds that all threads together spent on each kind of work.
@@ -44,6 +47,7 @@ private:
   bool read(OpenFile& file);
   void refuse_as_too_large(uint32_t file);
   void finish(OpenFile& file, std::span<const JobOutcome> outcomes);
+  void index(OpenFile& file, Precedent& precedent);
   void keep(uint32_t file, FileRecord record);
 
   const ScanOptions& options_;

@@ -2,6 +2,7 @@
 
 #include "scanner/conclude.h"
 #include "scanner/examine.h"
+#include "scanner/identical_files.h"
 #include "scanner/refresh/new_segments.h"
 #include "scanner/refresh/refresh.h"
 #include "support/paths.h"
@@ -112,7 +113,6 @@ std::vector<std::span<const uint32_t>> plan_batches(Scan& scan) {
 }
 
 void examine_pending_files(Scan& scan) {
-  const auto batches = plan_batches(scan);
   auto bytes_in = [&](std::span<const uint32_t> files) {
     uint64_t bytes = 0;
     for (const uint32_t file : files)
@@ -120,14 +120,21 @@ void examine_pending_files(Scan& scan) {
     return bytes;
   };
   const uint64_t total = bytes_in(scan.pending);
+  const auto runs = take_identical_files(scan.result.tree, scan.pending);
+  auto batches = plan_batches(scan);
+  batches.insert(batches.begin(), runs.begin(), runs.end());
   std::atomic<uint64_t> done = 0;
   // Whichever task a thread steals, it takes the next batch, which keeps the planned order.
   std::atomic<size_t> next = 0;
   tbb::parallel_for(
       size_t{0}, batches.size(),
       [&](size_t) {
-        const auto batch = batches[next++];
-        scan.examiner->examine(batch);
+        const size_t number = next++;
+        const auto batch = batches[number];
+        if (number < runs.size())
+          scan.examiner->examine_identical(batch);
+        else
+          scan.examiner->examine(batch);
         if (scan.options.on_progress)
           scan.options.on_progress(done += bytes_in(batch), total);
       },

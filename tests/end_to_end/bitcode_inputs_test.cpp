@@ -53,6 +53,28 @@ protected:
   Sandbox box;
 };
 
+TEST_F(BitcodeInputs, LargeCopiesGetWhatEachWouldGetAlone) {
+  const std::string bulk = "@g = constant [400000 x i8] c\"" + std::string(400000, '\xee') + "\"\n";
+  const std::string broken = bulk + "define void @f() {\n  %x = add i8 %x, 1\n  ret void\n}\n";
+  box.write("t/a.ll", broken);
+  box.write("named.ll", "source_filename = \"s.c\"\n" + bulk);
+  box.write("nameless.ll", "source_filename = \"\"\n" + bulk);
+  run("llvm-as named.ll -o t/b.bc && llvm-as nameless.ll -o t/c.bc &&"
+      "opt -module-summary named.ll -o t/d.bc && cd t && cp a.ll a2.ll && cp a.ll a3.txt &&"
+      "sed s/add/sud/ a.ll > a4.ll && cp a.ll a5.ll &&"
+      "for f in b c d; do ln -s $f.bc ${f}2.bc; cp $f.bc ${f}3\\\".o; cp $f.bc ${f}4.o; done");
+  const std::string look = "irscan search --cached 'ModuleID OR source_filename OR path' --index ";
+  const RunResult together = box.irscan({"t", "-j1", "--index", "together", "--report=json"});
+  box.shell("for f in t/*; do irscan \"$f\" --index alone; done");
+  const RunResult alone = box.irscan({"t", "--index", "alone", "--report=json", "--stats"});
+
+  EXPECT_THAT(alone.err, HasSubstr("read 0 of 17 files"));
+  EXPECT_EQ(json_at(together, "summary/verdicts/invalid"), "3");
+  EXPECT_EQ(json_at(together, "modules"), json_at(alone, "modules"));
+  EXPECT_THAT(box.shell(look + "together").out, HasSubstr("t/b2.bc:1:; ModuleID = 'b2.bc'"));
+  EXPECT_EQ(box.shell(look + "together").out, box.shell(look + "alone").out);
+}
+
 TEST_F(BitcodeInputs, WhateverTheSuffix) {
   EXPECT_THAT(verdicts("bad.o"), ElementsAre("invalid"));
   EXPECT_THAT(parts("bad.o"), ElementsAre("null"));

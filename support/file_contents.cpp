@@ -57,6 +57,12 @@ void catch_lost_pages() {
   }();
 }
 
+uint64_t tail_of(std::string_view bytes) {
+  uint64_t tail = 0;
+  std::memcpy(&tail, bytes.data() + bytes.size() - sizeof tail, sizeof tail);
+  return tail;
+}
+
 /// Reads until `size` bytes are in or the file ends; -1 on an error.
 ssize_t read_up_to(int descriptor, char* buffer, size_t size) {
   size_t done = 0;
@@ -108,6 +114,7 @@ void FileContents::load(int descriptor, Access access) {
     }
     data_ = {static_cast<char*>(mapping), Release{size}};
     size_ = size;
+    mapped_tail_ = tail_of(bytes());
     return;
   }
   data_ = {new char[size], Release{0}};
@@ -140,7 +147,7 @@ FileContents FileContents::standard_input(uint64_t max_size) {
 }
 
 bool FileContents::shrank() const {
-  if (size_ < stamp_.size)
+  if (size_ < stamp_.size || (mapped_tail_ != 0 && tail_of(bytes()) != mapped_tail_))
     return true;
   return any_page_lost && std::ranges::any_of(lost_pages, [&](const char* page) {
            return page >= data_.get() && page < data_.get() + size_;

@@ -52,6 +52,8 @@ private:
 
   std::unique_ptr<char, Release> data_;
   size_t size_ = 0;
+  uint64_t mapped_tail_ =
+      0; ///< a cut within the last page zeroes these bytes, and raises no signal
   FileStamp stamp_;
   std::string error_;
 };

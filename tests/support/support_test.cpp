@@ -61,6 +61,15 @@ TEST(FileContents, AFileCutShortUnderItsMappingIsNoticed) {
   EXPECT_FALSE(other.shrank());
 }
 
+TEST(FileContents, ACutWithinTheLastPageIsNoticedToo) {
+  const Sandbox box;
+  box.write("large", std::string(1 << 20, 'x'));
+  const FileContents large(box.path("large"));
+  EXPECT_FALSE(large.shrank());
+  ASSERT_EQ(truncate(box.path("large").c_str(), (1 << 20) - 1), 0);
+  EXPECT_TRUE(large.shrank());
+}
+
 TEST(FileContents, AFileDeletedUnderItsMappingIsStillReadWhole) {
   const Sandbox box;
   box.write("large", std::string(1 << 20, 'x'));

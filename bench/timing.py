@@ -51,12 +51,14 @@ def medians(rounds: int, *commands: Command) -> list[float]:
 
 
 def family_peak(process_id: int) -> int:
-    """The peak resident bytes of a process and of its live children, added up."""
+    """The peak resident bytes of a process and of its live workers, added up."""
     try:
         folder = Path("/proc", str(process_id))
         own = int((folder / "status").read_text().partition("VmHWM:")[2].split()[0]) << 10
+        # Until it has started as a worker, a child shares its parent's memory and reports that.
         children = [int(child) for listed in folder.glob("task/*/children")
-                    for child in listed.read_text().split()]
+                    for child in listed.read_text().split()
+                    if Path("/proc", child, "comm").read_text() == "irscan-worker\n"]
     except (OSError, IndexError):
         return 0  # it has ended
     return own + sum(map(family_peak, children))

@@ -73,7 +73,8 @@ struct Survey::FileFindings {
 };
 
 Survey::Survey(Workspace workspace, const Limits& limits, bool sampled, const Progress& progress)
-    : workspace_(std::move(workspace)), limits_(limits), tree_(walk_even_if_damaged(workspace_)) {
+    : workspace_(std::move(workspace)), limits_(limits),
+      tree_(workspace_.even_if_damaged([&] { return walk(workspace_); })) {
   if (llvm::is_contained(llvm::map_range(tree_.files, std::mem_fn(&TreeFile::path)),
                          standard_input_path))
     standard_input_ = FileContents::standard_input(limits.max_size);

@@ -28,7 +28,7 @@ struct Lint {
 
 void find_files(Lint& lint) {
   Workspace& workspace = lint.result.workspace = open_workspace(lint.options.workspace);
-  lint.result.tree = walk_even_if_damaged(workspace);
+  lint.result.tree = workspace.even_if_damaged([&] { return walk(workspace); });
   for (const TreeFile& file : lint.result.tree.files) {
     const Root& root = workspace.roots[file.root];
     lint.result.files.push_back({root.show(file.path), root.below(file.path)});

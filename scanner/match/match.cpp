@@ -42,12 +42,7 @@ public:
   MatchTotals run(const std::function<bool(FileHits&&)>& take) {
     if (options_.where)
       find_wanted_paths();
-    try {
-      choose_files();
-    } catch (const DamagedData& damage) {
-      workspace_.drop_index(damage.what());
-      choose_files();
-    }
+    workspace_.even_if_damaged([&] { choose_files(); });
     if (const std::string damage = describe_index_problem(workspace_);
         !workspace_.index_problem.empty() && std::ranges::count(totals_.notices, damage) == 0)
       totals_.notices.push_back(damage);

@@ -96,12 +96,7 @@ Search::Search(Unchecked, const Query& query, Workspace workspace, SearchOptions
     findings = std::make_shared<ScanResult>(scan_roots(state.workspace, state.options.limits));
   const PlanInput input{state.query, state.filters, state.workspace, findings.get(),
                         state.options.cached};
-  try {
-    state.plan = make_plan(input);
-  } catch (const DamagedData& damage) {
-    state.workspace.drop_index(damage.what());
-    state.plan = make_plan(input);
-  }
+  state.plan = state.workspace.even_if_damaged([&] { return make_plan(input); });
   if (state.options.admits)
     std::erase_if(state.plan.candidates, std::not_fn(state.options.admits));
   if (!state.workspace.index_problem.empty())

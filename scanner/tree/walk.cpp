@@ -278,13 +278,4 @@ Tree walk(const Workspace& workspace) {
   return tree;
 }
 
-Tree walk_even_if_damaged(Workspace& workspace) {
-  try {
-    return walk(workspace);
-  } catch (const DamagedData& damage) {
-    workspace.drop_index(damage.what());
-    return walk(workspace);
-  }
-}
-
 } // namespace irscan

@@ -40,9 +40,6 @@ struct Tree {
 /// index is damaged.
 Tree walk(const Workspace& workspace);
 
-/// The same, but it drops a damaged index and walks without it.
-Tree walk_even_if_damaged(Workspace& workspace);
-
 /// Also drops the repeats of a file that lies within several roots.
 void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& roots);
 

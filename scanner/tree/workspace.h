@@ -46,6 +46,15 @@ struct Workspace {
 
   /// Carries on without the index, as after DamagedData from one of its reads.
   void drop_index(std::string problem);
+  /// Gives what `work` gives. If it meets damage in the index, it is done again without one.
+  auto even_if_damaged(const auto& work) {
+    try {
+      return work();
+    } catch (const DamagedData& damage) {
+      drop_index(damage.what());
+      return work();
+    }
+  }
 };
 
 /// Links keep their names, as they do when a walk meets them, unless ".." steps back over one.

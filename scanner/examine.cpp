@@ -133,7 +133,7 @@ void Examiner::index(OpenFile& file, Precedent& precedent) {
     segments_->add(state.entry, file.contents.bytes(), documents, file.facts);
   }
   if (file.contents.shrank()) {
-    state.error = "it was cut short while being read";
+    state.error = FileContents::shrank_reason;
     scanned.record = {};
   }
 }

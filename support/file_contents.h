@@ -41,6 +41,7 @@ public:
   /// Whether the file was cut short under its mapping, so that lost bytes read as zeros.
   /// Ask after the last use of `bytes()`.
   bool shrank() const;
+  static constexpr const char* shrank_reason = "it was cut short while being read";
 
 private:
   struct Release {
@@ -52,8 +53,8 @@ private:
 
   std::unique_ptr<char, Release> data_;
   size_t size_ = 0;
-  uint64_t mapped_tail_ =
-      0; ///< a cut within the last page zeroes these bytes, and raises no signal
+  /// A cut within the last page zeroes these bytes, and raises no signal.
+  uint64_t mapped_tail_ = 0;
   FileStamp stamp_;
   std::string error_;
 };

@@ -109,7 +109,7 @@ Survey::with_modules(uint32_t file,
   const FileContents& contents = is_piped ? standard_input_ : opened;
   if (contents)
     use(find_modules(path, contents.bytes(), classify_file(contents.bytes()), {}).sources);
-  return contents.shrank() ? "it was cut short while being read" : contents.error();
+  return contents.shrank() ? FileContents::shrank_reason : contents.error();
 }
 
 Survey::FileFindings Survey::survey_file(uint32_t file, bool sampled) const {

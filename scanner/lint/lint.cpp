@@ -58,7 +58,7 @@ void lint_one_file(Lint& lint, size_t number) {
   if (is_module_with_nuls && lint.files[number].first_run_line == 0) // as in UTF-16
     lint.errors[number] = "binary";
   if (contents.shrank()) {
-    lint.errors[number] = "unreadable: it was cut short while being read";
+    lint.errors[number] = std::string("unreadable: ") + FileContents::shrank_reason;
     lint.files[number] = {};
   }
 }

@@ -189,7 +189,7 @@ private:
     std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.contents.bytes(),
                                               opened.modules.sources, std::move(found), options_);
     if (opened.contents.shrank())
-      result.skipped.push_back({shown(opened.file), "it was cut short while being read", true});
+      result.skipped.push_back({shown(opened.file), FileContents::shrank_reason, true});
     else
       std::ranges::move(hits, std::back_inserter(result.hits));
   }

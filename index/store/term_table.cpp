@@ -4,6 +4,7 @@
 #include "index/store/postings.h"
 #include "support/byte_masks.h"
 #include "support/hash.h"
+#include "support/lanes.h"
 
 #include <algorithm>
 #include <array>
@@ -16,7 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr size_t piece_size = 4096; // small enough for its edges to stay in the first cache
-constexpr uint32_t short_size = 16;
+constexpr uint32_t short_size = lane_count;
 constexpr int filter_bits = 12;
 constexpr size_t longest_queue = 512; // whose slots stay in the cache until they are wanted
 
@@ -25,16 +26,8 @@ constexpr uint64_t spelled = uint64_t{1} << 63;
 constexpr uint64_t is_fact = uint64_t{1} << 55;
 
 /// Setting this bit puts letters in lower case and leaves digits alone; '_' becomes 0x7f.
-constexpr uint64_t case_bits = 0x2020202020202020;
-
-constexpr auto masks_by_size = [] {
-  std::array<std::array<uint64_t, 2>, short_size + 1> masks{};
-  for (uint32_t size = 1; size <= short_size; ++size) {
-    masks[size] = masks[size - 1];
-    masks[size][(size - 1) / 8] |= uint64_t{0xff} << (size - 1) % 8 * 8;
-  }
-  return masks;
-}();
+constexpr int8_t case_bit = 0x20;
+constexpr uint64_t case_bits = case_bit * 0x0101010101010101;
 
 uint64_t word_at(const char* bytes) {
   uint64_t word = 0;
@@ -68,8 +61,9 @@ TermTable::TermTable()
 
 /// Reads 16 bytes, whatever the size.
 inline TermTable::Key TermTable::short_key(const char* token, uint32_t size) {
-  return {(word_at(token) | case_bits) & masks_by_size[size][0],
-          (word_at(token + 8) | case_bits) & masks_by_size[size][1]};
+  const auto [low, high] =
+      std::bit_cast<std::array<uint64_t, 2>>((lanes_at(token) | case_bit) & first_lanes(size));
+  return {low, high};
 }
 
 inline uint32_t TermTable::spelling_size_of(const Key& key) {

@@ -4,10 +4,10 @@
 // Punctuation, plain names and small numbers are read here. What a word means is asked of LLVM once
 // and remembered. All else, every error included, is left to LLVM. A test holds the two to the same
 // tokens, and an LLVM newer than any it has been run with gets no shortcut.
+#include "index/lex/characters.h"
 #include "scanner/modules/hook.h"
 #include "support/lanes.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/AsmParser/LLLexer.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DerivedTypes.h>
@@ -85,11 +85,9 @@ const char* end_of_run(const char* at, const char* end) {
   return nullptr;
 }
 
-bool is_decimal(char c) { return static_cast<unsigned>(c - '0') < 10; }
-
 /// Reads at most nine digits, which always fit.
 const char* read_digits(const char* at, uint32_t& value) {
-  for (const char* limit = at + 9; at < limit && is_decimal(*at); ++at)
+  for (const char* limit = at + 9; at < limit && ascii::is_digit(*at); ++at)
     value = value * 10 + (*at - '0');
   return at;
 }
@@ -142,7 +140,7 @@ TokenKind take_token(LLLexer& lexer, const char* at, const char* stop, TokenKind
 TokenKind read_numbered(LLLexer& lexer, const char* at, TokenKind kind) {
   uint32_t value = 0;
   const char* stop = read_digits(at + 1, value);
-  if (is_decimal(*stop))
+  if (ascii::is_digit(*stop))
     return lex_with_llvm(lexer);
   state_of(lexer).number = value;
   return take_token(lexer, at, stop, kind);
@@ -228,13 +226,13 @@ IRSCAN_HOOK(TokenKind, lex_token, "_ZN4llvm7LLLexer8LexTokenEv", (LLLexer & lexe
   if (*at <= ' ' && (at = end_of_run<leading_blanks>(at, state_of(lexer).end)) == nullptr)
     return lex_with_llvm(lexer);
 
-  if (llvm::isAlpha(*at))
+  if (ascii::is_letter(*at))
     return read_word(lexer, at);
   if (const uint8_t kind = punctuation_kinds[static_cast<uint8_t>(*at)])
     return take_token(lexer, at, at + 1, static_cast<TokenKind>(kind));
-  if (is_decimal(*at) || *at == '-')
+  if (ascii::is_digit(*at) || *at == '-')
     return read_integer(lexer, at);
-  const bool has_number = is_decimal(at[1]);
+  const bool has_number = ascii::is_digit(at[1]);
   switch (*at) {
   case '%':
     return has_number ? read_numbered(lexer, at, LocalVarID) : read_named(lexer, at, LocalVar);

@@ -39,16 +39,25 @@ JobOutcome run_in_process(const JobHeader& job) {
     llvm::install_fatal_error_handler([](void*, const char* reason, bool) { throw Error(reason); });
     return true;
   }();
+  static thread_local Stage stage;
+  stage_of_job = &stage;
   try {
     return {End::returned, job.run()};
   } catch (const std::bad_alloc&) {
     return {End::out_of_memory, "LLVM ran out of memory"};
   } catch (const std::exception& error) {
-    return {End::fatal, error.what()};
+    return {End::fatal, error.what(), stage};
   }
 }
 
 } // namespace
+
+constinit thread_local volatile Stage* stage_of_job = nullptr;
+
+void enter_stage(Stage stage) {
+  if (stage_of_job != nullptr)
+    *stage_of_job = stage;
+}
 
 /// A thread's inbox, and the process that it replaces whenever a job ends it.
 class Worker {
@@ -205,12 +214,15 @@ Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& 
 /// Nothing if the job should be tried again: a crash may be due to damage that an earlier file did.
 std::optional<JobOutcome> Worker::explain_death(const Limits& limits) {
   const int status = process_->end();
+  const auto fatal = [&](std::string text) {
+    return JobOutcome{End::fatal, std::move(text), mailbox().stage};
+  };
   switch (mailbox().death) {
   case Death::fatal_error:
     mailbox().last_words.back() = '\0';
-    return JobOutcome{End::fatal, mailbox().last_words.data()};
+    return fatal(mailbox().last_words.data());
   case Death::stack_overflow:
-    return JobOutcome{End::fatal, "LLVM crashed: stack overflow"};
+    return fatal("LLVM crashed: stack overflow");
   case Death::out_of_memory:
     return out_of_memory(limits);
   default:
@@ -219,10 +231,10 @@ std::optional<JobOutcome> Worker::explain_death(const Limits& limits) {
   if (!process_is_fresh_)
     return std::nullopt;
   if (!WIFSIGNALED(status))
-    return JobOutcome{End::fatal, fmt::format("LLVM exited with code {}", WEXITSTATUS(status))};
+    return fatal(fmt::format("LLVM exited with code {}", WEXITSTATUS(status)));
   if (WTERMSIG(status) == SIGKILL)
     return JobOutcome{End::out_of_memory, "LLVM was killed, probably for want of memory"};
-  return JobOutcome{End::fatal, fmt::format("LLVM crashed: {}", strsignal(WTERMSIG(status)))};
+  return fatal(fmt::format("LLVM crashed: {}", strsignal(WTERMSIG(status))));
 }
 
 static Worker& this_threads_worker() {

@@ -6,6 +6,7 @@
 // global (initialising a function's static is safe), and it need not free what it made.
 #pragma once
 
+#include "rules/rule_id.h"
 #include "support/codec.h"
 
 #include <cstdint>
@@ -28,6 +29,7 @@ struct JobOutcome {
 
   End end = End::returned;
   std::string text; ///< the encoded reply if it returned, else a sentence on what happened
+  Stage stage = Stage::parser; ///< the last that it entered, if its end was fatal
 
   bool returned() const { return end == End::returned; }
   template <class Reply>
@@ -83,6 +85,9 @@ JobOutcome run_fenced(const Limits& limits, const Request& request, std::string_
   batch.add<job>(request, input, transfer);
   return std::move(batch.run().front());
 }
+
+/// For a job to call as it moves on, so that a crash is known to be the parser's or the verifier's.
+void enter_stage(Stage stage);
 
 /// Workers are this same program started again, so `main` must call this first. In a worker it does
 /// not return.

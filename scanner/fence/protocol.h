@@ -19,6 +19,9 @@ namespace irscan {
 constexpr std::string_view worker_flag = "--run-as-worker";
 constexpr int worker_socket = 3;
 
+/// Where `enter_stage` writes for this thread's job, if it is running one.
+extern constinit thread_local volatile Stage* stage_of_job;
+
 /// Followed by the input and a NUL, then the request.
 struct alignas(16) JobHeader {
   intptr_t function; ///< from `become_worker_if_asked`, as the program may load anywhere
@@ -32,6 +35,7 @@ struct alignas(16) JobHeader {
   size_t size() const { return sizeof *this + (input_size + request_size + 16) / 16 * 16; }
 
   std::string run() const {
+    enter_stage(Stage::parser);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return reinterpret_cast<JobBatch::ErasedJob>(origin() + function)(request(), input());
   }
@@ -53,6 +57,7 @@ enum class Death : uint8_t { unexplained, fatal_error, stack_overflow, out_of_me
 struct Mailbox {
   std::atomic<uint32_t> size;
   Death death;
+  Stage stage;
   std::array<char, 2048> last_words; ///< ends in a NUL
   std::array<char, 1 << 20> replies; ///< each is its size in 8 bytes, then its bytes
 };

@@ -111,6 +111,7 @@ void run_job(const JobHeader& job, uint64_t max_memory) {
     if (!mailbox_memory)
       _exit(1);
     mailbox = reinterpret_cast<Mailbox*>(mailbox_memory.data());
+    stage_of_job = &mailbox->stage;
     if (inbox.id() != order.inbox_id)
       inbox = SharedMemory::attach(order.inbox_id, false);
     if (!inbox)

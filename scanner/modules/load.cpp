@@ -7,6 +7,7 @@
 #include "scanner/modules/load.h"
 
 #include "rules/rule_id.h"
+#include "scanner/fence/fence.h"
 #include "scanner/fence/job_memory.h"
 #include "scanner/modules/blame.h"
 #include "scanner/modules/hook.h"
@@ -165,6 +166,7 @@ private:
 
   /// The second step, left out where it could only repeat the first.
   void check_module() {
+    enter_stage(Stage::verifier);
     bool is_verified = !verified_flags_.empty() &&
                        llvm::equal(verified_flags_, module_->getModuleFlagsMetadata()->operands());
     if (!reading_.triple.empty()) {
@@ -263,7 +265,9 @@ IRSCAN_HOOK(bool, upgrade_debug_info, "_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE",
             (llvm::Module & module)) {
   if (!active_loader)
     return real_upgrade_debug_info(module);
+  enter_stage(Stage::verifier);
   active_loader->check_debug_info(module);
+  enter_stage(Stage::parser);
   return false; // whether it changed the module, which neither reader asks
 }
 

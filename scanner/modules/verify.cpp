@@ -19,11 +19,10 @@ using Places = LoadedModule::Places;
 struct Request {
   Reading reading;
   bool is_bitcode = false;
-  Checks checks = Checks::verify;
   Places places = Places::skip;
   bool want_facts = false;
 
-  IRSCAN_FIELDS(reading, is_bitcode, checks, places, want_facts)
+  IRSCAN_FIELDS(reading, is_bitcode, places, want_facts)
 };
 
 struct Reply {
@@ -34,7 +33,7 @@ struct Reply {
 };
 
 Reply verify_job(const Request& request, std::string_view input) {
-  LoadedModule loaded(input, request.is_bitcode, request.reading, request.checks, request.places);
+  LoadedModule loaded(input, request.is_bitcode, request.reading, Checks::verify, request.places);
   Reply reply{.verifier_complained = loaded.verifier_complained};
   reply.verified.result.verdict = loaded.verdict;
   reply.verified.result.diagnostics = std::move(loaded.diagnostics);
@@ -75,15 +74,12 @@ ModuleResult failure(Verdict verdict, std::string rule, std::string message) {
           .diagnostics = {{.rule = std::move(rule), .message = std::move(message)}}};
 }
 
-ModuleResult describe_end(const ModuleSource& source, const JobOutcome& outcome,
-                          const Limits& limits) {
+ModuleResult describe_end(const JobOutcome& outcome) {
   if (outcome.end == JobOutcome::End::timeout)
     return failure(Verdict::timeout, "verifier/timeout", outcome.text);
   if (outcome.end == JobOutcome::End::out_of_memory)
     return failure(Verdict::too_large, "parser/out-of-memory", outcome.text);
-  const bool parses = read_again(source, {.checks = Checks::none}, limits).returned();
-  const Stage stage = parses ? Stage::verifier : Stage::parser;
-  return failure(Verdict::fatal, rule_id(stage, outcome.text), outcome.text);
+  return failure(Verdict::fatal, rule_id(outcome.stage, outcome.text), outcome.text);
 }
 
 } // namespace
@@ -102,8 +98,8 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
     const JobOutcome again = read_again(as_written, {.want_facts = true}, limits);
     return finish_verify_job(as_written, file_bytes, again, limits);
   }
-  Verified verified = outcome.returned() ? take_reply(source, outcome, limits)
-                                         : Verified{describe_end(source, outcome, limits)};
+  Verified verified =
+      outcome.returned() ? take_reply(source, outcome, limits) : Verified{describe_end(outcome)};
   verified.result.part = source.part;
   verified.result.variant = source.variant;
   if (!source.is_bitcode && !verified.result.diagnostics.empty())

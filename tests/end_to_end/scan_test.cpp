@@ -39,6 +39,13 @@ TEST_F(Scan, NoFileEndsIt) {
   EXPECT_EQ(result.err, "");
 }
 
+TEST_F(Scan, ACrashInTheParserHasAParsersRule) {
+  copy_case("crash-stack-smash.ll");
+  write_modules({"a.ll"}); // its job leaves the worker in the verifier's stage
+  EXPECT_THAT(json_at(scan({".", "-j1"}), "modules/1/diagnostics/0/rule"),
+              ::testing::StartsWith("parser/llvm-crashed"));
+}
+
 TEST_F(Scan, NoWorkerOutlivesIt) {
   copy_case("hang-scope-cycle.ll");
   for (const std::string signal : {"KILL", "TERM"}) {

@@ -25,9 +25,11 @@ int recurse(const volatile char* above) {
 }
 
 std::string obey(const std::string& order, std::string_view input) {
-  if (order == "crash")
+  if (order.ends_with(" late"))
+    enter_stage(Stage::verifier);
+  if (order.starts_with("crash"))
     raise(SIGSEGV);
-  if (order == "abort")
+  if (order.starts_with("abort"))
     llvm::report_fatal_error("giving up");
   if (order == "recurse")
     return std::to_string(recurse(""));
@@ -84,6 +86,18 @@ TEST(Fence, EachJobGetsItsOwnEndWhateverTheOthersDo) {
   EXPECT_EQ(outcomes[1].reply<std::string>(), "after crash");
   EXPECT_EQ(outcomes[5].reply<std::string>(), "after hang");
   EXPECT_EQ(outcomes[9].reply<std::string>(), "after crash");
+}
+
+TEST(Fence, KnowsTheStageAtWhichAJobEnded) {
+  for (const bool in_process : {false, true}) {
+    const std::string end = in_process ? "abort" : "crash";
+    JobBatch batch({.in_process = in_process});
+    for (const std::string& order : {end + " late", std::string("echo late"), end})
+      batch.add<obey>(order, "", Transfer::verbatim);
+    const std::vector<JobOutcome> outcomes = batch.run();
+    EXPECT_EQ(outcomes[0].stage, Stage::verifier);
+    EXPECT_EQ(outcomes[2].stage, Stage::parser);
+  }
 }
 
 TEST(Fence, HoldsAJobToItsMemoryLimit) {

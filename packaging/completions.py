@@ -1,4 +1,4 @@
-"""Writes completions for bash, zsh and fish. Arguments that are not options complete as files."""
+"""Writes completions for bash, zsh and fish. Arguments without a list of choices complete as files."""
 
 import re
 from shlex import quote
@@ -25,6 +25,8 @@ def bash_case(command: Command) -> str:
         else:
             continue
         lines.append(f"    {'|'.join(option.names)}) source={source} ;;")
+    if command.subjects:
+        lines.append(f"    {command.name}) [[ $word == -* ]] || source=(-W {quote(command.subjects)}) ;;")
     return "\n".join([*lines, "    esac", "    ;;"])
 
 
@@ -74,6 +76,8 @@ def zsh_specs(option: Argument) -> list[str]:
 
 def zsh_case(command: Command) -> str:
     specs = [spec for option in command.options for spec in zsh_specs(option)]
+    if command.subjects:
+        specs.append(quote(f"1:subject:({command.subjects})"))
     arguments = " \\\n    ".join([*specs, "'*:file:_files'"])
     return f"{command.name})\n  _arguments -S \\\n    {arguments}\n  ;;"
 
@@ -130,4 +134,7 @@ def for_fish(commands: list[Command]) -> str:
     for command in commands:
         lines.append(f"{first} -a {command.name} -d {fish_quoted(command.summary)}")
         lines += [fish_line(command, option) for option in command.options]
+        if command.subjects:
+            follows_name = f"test (commandline -opc)[-1] = {command.name}"
+            lines.append(f"complete -c irscan -n '{follows_name}' -f -a '{command.subjects}'")
     return "\n".join(lines) + "\n"

@@ -35,6 +35,11 @@ class Command:
     options: list[Argument]
     notes: list[str]  # the paragraphs after the options
 
+    @property
+    def subjects(self) -> str:
+        """The words that its first argument must be one of, if it has such a list."""
+        return " ".join(self.positionals[0].choices) if self.positionals else ""
+
 
 # Descriptions start in one column, on the next line when the names reach into it.
 HELP_COLUMN = 28

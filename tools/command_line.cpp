@@ -101,10 +101,11 @@ void CommandLine::list(const char* names, std::vector<std::string>& target, cons
 void CommandLine::choice(const char* names, std::string& target,
                          const std::vector<std::string>& choices, const char* help) {
   const std::string all = CLI::detail::join(choices, "|");
-  parser_->add(names, all, help, all, [&target, choices](std::string_view value) {
+  const auto take = [&target, choices](std::string_view value) {
     target = value;
     return std::ranges::count(choices, target) > 0;
-  });
+  };
+  parser_->add(names, all, help, all, take)->type_name(all);
 }
 
 void CommandLine::number(const char* names, uint32_t& target, uint32_t least, uint32_t most,

@@ -20,6 +20,21 @@ CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace) {
               "When to use colour (default: on a terminal, unless NO_COLOR is set)");
 }
 
+size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
+  size_t place = 0;
+  while (place < words.size()) {
+    const std::string& word = words[place];
+    if (word == "--index" || word == "-j" || word == "--threads" || word == "--color")
+      place += 2;
+    else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
+             word.starts_with("--threads=") || word.starts_with("--color="))
+      place += 1;
+    else
+      break;
+  }
+  return place;
+}
+
 void CommonFlags::apply() const {
   if (threads_ == 0)
     return;

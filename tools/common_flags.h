@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace irscan {
 
@@ -15,6 +16,9 @@ namespace irscan {
 class CommonFlags {
 public:
   CommonFlags(CommandLine& line, WorkspaceOptions& workspace);
+
+  /// How many of the first `words` are these flags and their values.
+  static size_t count_leading(const std::vector<std::string>& words);
 
   /// Call it once the line is parsed: it limits the threads of all that follows.
   void apply() const;

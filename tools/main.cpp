@@ -6,6 +6,7 @@
 #include "support/terminal.h"
 #include "support/version.h"
 #include "tools/commands/commands.h"
+#include "tools/common_flags.h"
 
 #include <algorithm>
 #include <csignal>
@@ -32,23 +33,6 @@ void rewrite_help(std::vector<std::string>& words) {
   words.emplace_back("--help");
 }
 
-/// Where the command's name would stand: after the flags that all commands share, as in
-/// `irscan --index DIR search QUERY`.
-size_t place_of_command(const std::vector<std::string>& words) {
-  size_t place = 0;
-  while (place < words.size()) {
-    const std::string& word = words[place];
-    if (word == "--index" || word == "-j" || word == "--threads" || word == "--color")
-      place += 2;
-    else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
-             word.starts_with("--threads=") || word.starts_with("--color="))
-      place += 1;
-    else
-      break;
-  }
-  return place;
-}
-
 int run(std::vector<std::string> words) {
   rewrite_help(words);
   if (!words.empty() && (words[0] == "--version" || words[0] == "-V")) {
@@ -57,7 +41,7 @@ int run(std::vector<std::string> words) {
     output.flush();
     return 0;
   }
-  const size_t place = place_of_command(words);
+  const size_t place = CommonFlags::count_leading(words); // irscan --index DIR search QUERY
   const Command* command =
       std::ranges::find(commands, place < words.size() ? words[place] : "", &Command::name);
   const bool named = command != std::end(commands);

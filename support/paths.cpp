@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <strings.h>
 
 namespace irscan {
 
@@ -15,6 +16,16 @@ std::string_view folder_of(std::string_view path) {
 std::string_view suffix_of(std::string_view path) {
   const std::string_view name = file_name(path);
   return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
+bool has_suffix(std::string_view path, std::string_view suffix) {
+  return path.size() >= suffix.size() &&
+         strncasecmp(path.substr(path.size() - suffix.size()).begin(), suffix.begin(),
+                     suffix.size()) == 0;
+}
+
+bool has_any_suffix(std::string_view path, std::initializer_list<std::string_view> suffixes) {
+  return std::ranges::any_of(suffixes, [&](auto suffix) { return has_suffix(path, suffix); });
 }
 
 std::string join_path(std::string_view folder, std::string_view rest) {

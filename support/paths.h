@@ -1,6 +1,7 @@
 // Operations on '/'-separated paths that never touch the disk.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,10 @@ std::string_view folder_of(std::string_view path);
 
 /// "a/b.ll" gives ".ll", and "a.b/c" gives "".
 std::string_view suffix_of(std::string_view path);
+
+/// Whether it ends in `suffix`, in upper or lower case.
+bool has_suffix(std::string_view path, std::string_view suffix);
+bool has_any_suffix(std::string_view path, std::initializer_list<std::string_view> suffixes);
 
 /// Either side may be empty.
 std::string join_path(std::string_view folder, std::string_view rest);

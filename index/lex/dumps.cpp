@@ -4,6 +4,8 @@
 
 namespace irscan {
 
+constexpr std::string_view banner_opening = "*** IR ";
+
 static bool is_top_level_ir(std::string_view line) {
   for (const std::string_view start : {"declare ", "attributes #", "target ", "source_filename ",
                                        "module asm ", "uselistorder", "; ModuleID "})
@@ -13,19 +15,34 @@ static bool is_top_level_ir(std::string_view line) {
 }
 
 std::optional<Banner> next_banner(std::string_view text, size_t from) {
-  constexpr std::string_view opening = "*** IR ";
-  for (size_t at = 0; (at = find_text(text, opening, from)) != std::string_view::npos;) {
+  for (size_t at = 0; (at = find_text(text, banner_opening, from)) != std::string_view::npos;) {
     from = next_line_start(text, at);
     const size_t start = line_start(text, at);
     std::string_view prefix = text.substr(start, at - start);
     prefix.remove_prefix(byte_order_mark_size(prefix));
-    const std::string_view rest = text.substr(at, from - at).substr(opening.size());
+    const std::string_view rest = text.substr(at, from - at).substr(banner_opening.size());
     const size_t closing = rest.rfind(" ***");
     if (closing != std::string_view::npos && (prefix.empty() || prefix == "; " || prefix == "# "))
       return Banner{start, from, rest.substr(0, closing), trim(rest.substr(closing + 4)),
                     prefix == "; "};
   }
   return std::nullopt;
+}
+
+std::optional<Banner> first_banner_of_log(std::string_view text, bool may_be_module) {
+  // Modules are many and large, so only their start is searched.
+  if (may_be_module && !contains_text(text.substr(0, 1024), banner_opening))
+    return std::nullopt;
+  const std::optional<Banner> first = next_banner(text, 0);
+  if (!first)
+    return std::nullopt;
+  const std::string_view head = text.substr(0, first->start);
+  if (!may_be_module)
+    return contains_text(head, "RUN:") ? std::nullopt : first;
+  // One dump saved under its banner is a module like any other.
+  const bool is_module = contains_text(text, "RUN:") || inspect_dump(head).ir.size() > 0 ||
+                         (first->is_comment && !next_banner(text, first->end));
+  return is_module ? std::nullopt : first;
 }
 
 Dump inspect_dump(std::string_view body) {

@@ -1,21 +1,13 @@
 #include "index/lex/language.h"
 
-#include "index/lex/characters.h"
 #include "index/lex/dumps.h"
 #include "index/lit/parts.h"
 #include "index/lit/text.h"
 #include "support/paths.h"
 
-#include <algorithm>
-
 namespace irscan {
 
-/// None unless `text` is a log. A test may quote a banner, and a module have one as a comment.
-static std::vector<Span> find_dumps(std::string_view text, Language language) {
-  std::optional<Banner> banner = next_banner(text, 0);
-  const std::string_view head = text.substr(0, banner ? banner->start : 0);
-  if (language == Language::ll ? !trim(head).empty() : contains_text(head, "RUN:"))
-    return {};
+static std::vector<Span> find_dumps(std::string_view text, std::optional<Banner> banner) {
   std::vector<Span> dumps;
   while (banner) {
     const size_t start = banner->end;
@@ -30,25 +22,22 @@ static std::vector<Span> find_dumps(std::string_view text, Language language) {
 }
 
 Language language_of(std::string_view path, bool is_bitcode) {
-  constexpr std::string_view c_suffixes[] = {".c",     ".h",   ".cpp", ".cc",   ".cxx",  ".hpp",
-                                             ".hh",    ".hxx", ".inc", ".def",  ".cppm", ".cl",
-                                             ".clcpp", ".cu",  ".hip", ".hlsl", ".m",    ".mm"};
   if (is_bitcode)
     return Language::bc;
-  const std::string suffix = ascii::lowered(suffix_of(path));
-  if (suffix == ".ll" || path == "-")
+  if (has_suffix(path, ".ll") || path == "-")
     return Language::ll;
-  if (suffix == ".mir")
+  if (has_suffix(path, ".mir"))
     return Language::mir;
-  return std::ranges::find(c_suffixes, suffix) != std::end(c_suffixes) ? Language::c
-                                                                       : Language::text;
+  const bool is_c =
+      has_any_suffix(path, {".c", ".h", ".cpp", ".cc", ".cxx", ".hpp", ".hh", ".hxx", ".inc",
+                            ".def", ".cppm", ".cl", ".clcpp", ".cu", ".hip", ".hlsl", ".m", ".mm"});
+  return is_c ? Language::c : Language::text;
 }
 
 std::vector<Span> find_ir_modules(std::string_view text, Language language) {
   if (language == Language::text || language == Language::ll)
-    if (std::vector<Span> dumps = find_dumps(text, language);
-        dumps.size() > (language == Language::ll ? 1 : 0))
-      return dumps;
+    if (const auto first = first_banner_of_log(text, language == Language::ll))
+      return find_dumps(text, first);
   std::vector<Span> modules;
   auto add = [&](std::string_view piece, Language written_in) {
     if (written_in == Language::ll || written_in == Language::bc)

@@ -77,10 +77,10 @@ void LitTest::plan_modules(bool is_ir) {
 void LitTest::add_modules(const Material& material, std::vector<Reader> readers) {
   const ModuleSource& source = material.source;
   const auto reads_mir = [](const Reader& reader) {
-    return reader.use.tool == "llc" && (reader.handover->name.ends_with(".mir") ||
+    return reader.use.tool == "llc" && (has_suffix(reader.handover->name, ".mir") ||
                                         reader.handover->command->value_of("x") == "mir");
   };
-  const bool is_mir = (source.part.empty() ? file_name_ : source.part).ends_with(".mir") ||
+  const bool is_mir = has_suffix(source.part.empty() ? file_name_ : source.part, ".mir") ||
                       std::ranges::any_of(readers, reads_mir);
   std::optional<ModuleSource> module = is_mir ? ir_of_mir(source) : source;
   if (!module)

@@ -1,6 +1,9 @@
 #include "rules/lit/tools.h"
 
 #include "index/lit/text.h"
+#include "support/paths.h"
+
+#include <llvm/TargetParser/Triple.h>
 
 #include <algorithm>
 
@@ -95,6 +98,14 @@ constexpr std::string_view idle_options[] = {"S",
                                              "allow-incomplete-ir",
                                              "disable-verify"};
 
+/// Whether an idle option's value may itself be what a command under `not` fails on.
+bool may_be_refused(std::string_view option, std::string_view value) {
+  if (option == "mtriple")
+    return llvm::Triple(llvm::Triple::normalize(value)).getArch() == llvm::Triple::UnknownArch;
+  const std::string_view folder = folder_of(value);
+  return option == "o" && !folder.empty() && folder != "/dev" && folder != "%t" && folder != "%T";
+}
+
 const Tool& find_tool(std::string_view name) {
   static constexpr Tool other = {"", unknown, Scrutiny::verifies};
   const Tool* found = std::ranges::find(tools, name, &Tool::name);
@@ -147,7 +158,8 @@ Use describe_use(const ShellCommand& command) {
         (option.name == "passes" || option.name == "p") && value == "verify";
     runs_verifier |= is_verify_pass || option.name == "verify";
     if (use.does_nothing_else && !is_verify_pass)
-      use.does_nothing_else = std::ranges::count(idle_options, option.name) != 0;
+      use.does_nothing_else = std::ranges::count(idle_options, option.name) != 0 &&
+                              !(use.must_fail && may_be_refused(option.name, value));
 
     if (option.name == "mtriple" && takes_triple)
       use.reading.triple = value;
@@ -180,8 +192,6 @@ bool is_configured_word(std::string_view word) {
          name != "%p" && name != "%T";
 }
 
-bool has_ir_suffix(std::string_view path) {
-  return path.ends_with(".ll") || path.ends_with(".bc") || path.ends_with(".mir");
-}
+bool has_ir_suffix(std::string_view path) { return has_any_suffix(path, {".ll", ".bc", ".mir"}); }
 
 } // namespace irscan

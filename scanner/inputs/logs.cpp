@@ -5,6 +5,7 @@
 #include "rules/quoting_files.h"
 #include "scanner/inputs/dump_context.h"
 #include "scanner/inputs/part_names.h"
+#include "support/paths.h"
 
 #include <fmt/core.h>
 
@@ -58,17 +59,11 @@ bool lacks_context(const ModuleSource& dump, const ModuleResult& result) {
 } // namespace
 
 bool is_pass_log(std::string_view path, std::string_view text) {
-  if (is_manual(path) || is_program(path) || path.ends_with(".mir"))
+  if (is_manual(path) || is_program(path) || has_suffix(path, ".mir"))
     return false;
-  // Few .ll files are logs, so only their start is searched.
-  const bool is_ll = path.ends_with(".ll");
-  const std::optional<Banner> first = next_banner(is_ll ? text.substr(0, 1024) : text, 0);
-  if (!first || contains_text(is_ll ? text : text.substr(0, first->start), "RUN:"))
-    return false;
-  // One dump saved under its banner is a module like any other, unless -ir-dump-directory saved it.
-  return !is_ll || !first->is_comment || next_banner(text, first->end) ||
-         path.ends_with("-after.ll") || path.ends_with("-before.ll") ||
-         path.ends_with("-invalidated.ll");
+  const bool is_from_dump_directory =
+      has_any_suffix(path, {"-after.ll", "-before.ll", "-invalidated.ll"});
+  return first_banner_of_log(text, has_suffix(path, ".ll") && !is_from_dump_directory).has_value();
 }
 
 PassLog split_pass_log(std::string_view text) {

@@ -52,7 +52,7 @@ void lint_one_file(Lint& lint, size_t number) {
     return;
   }
   const FileKind kind = classify_file(contents.bytes());
-  const bool is_module_with_nuls = kind == FileKind::binary && file.path.ends_with(".ll");
+  const bool is_module_with_nuls = kind == FileKind::binary && has_suffix(file.path, ".ll");
   if (kind == FileKind::text || is_module_with_nuls)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
   if (is_module_with_nuls && lint.files[number].first_run_line == 0) // as in UTF-16

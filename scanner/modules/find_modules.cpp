@@ -21,11 +21,11 @@ std::vector<ModuleSource> modules_as_written(std::string_view path, std::string_
   if (!is_named_as_module(path))
     return {};
   ModuleSource whole{.in_file = bytes};
-  if (path.ends_with(".mir")) {
+  if (has_suffix(path, ".mir")) {
     std::optional<ModuleSource> ir = ir_of_mir(whole);
     return ir ? std::vector{std::move(*ir)} : std::vector<ModuleSource>();
   }
-  whole.reading.reader = path.ends_with(".bc") ? Reader::opt : Reader::llvm_as;
+  whole.reading.reader = has_suffix(path, ".bc") ? Reader::opt : Reader::llvm_as;
   return {std::move(whole)};
 }
 
@@ -48,19 +48,19 @@ void add_reading_by_opt(FileRecord& record, ModuleSource source, std::string_vie
 } // namespace
 
 bool is_named_as_module(std::string_view path) {
-  return has_ir_suffix(path) || path.ends_with(".LL") || path == standard_input_path;
+  return has_ir_suffix(path) || path == standard_input_path;
 }
 
 FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,
                          const VerifyOptions& options) {
   FileModules modules{.bytes = bytes, .ignores_run_lines = options.ignore_run_lines};
-  const bool may_be_test = (kind == FileKind::text && !is_manual(path)) || path.ends_with(".ll");
+  const bool may_be_test = (kind == FileKind::text && !is_manual(path)) || has_suffix(path, ".ll");
   if (kind == FileKind::text && is_pass_log(path, bytes)) {
     PassLog log = split_pass_log(bytes);
     modules.sources = std::move(log.dumps);
     modules.log = log.summary;
   } else if (options.ignore_run_lines || !may_be_test || kind == FileKind::bitcode ||
-             path.ends_with(".bc")) {
+             has_suffix(path, ".bc")) {
     modules.sources = modules_as_written(path, bytes, kind);
   } else {
     auto test = std::make_shared<LitTest>(file_name(path), bytes, is_named_as_module(path));

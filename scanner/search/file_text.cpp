@@ -55,7 +55,7 @@ std::vector<FileText::View> FileText::documents() const {
 }
 
 std::string FileText::problem() const {
-  return problem_.empty() && contents_.shrank() ? "cut short while it was read" : problem_;
+  return problem_.empty() && contents_.shrank() ? FileContents::shrank_reason : problem_;
 }
 
 } // namespace irscan

@@ -116,6 +116,18 @@ TEST_F(Logs, MayBeAFolderOfOneDumpAFile) {
               ::testing::ContainsRegex("\n[0-9]+ logs: [0-9]+ dumps of IR, none broken"));
 }
 
+TEST_F(Logs, NamedAsModulesAreTheSameToScanAndSearch) {
+  const std::string banner = "; *** IR Dump After P on f ***\n";
+  const std::string dumps = banner + "define void @f() {\n  ret void\n}\nret ignored\n" + banner;
+  box.write("t/log.ll", "a.c:1:1: warning: unused\n" + dumps);
+  box.write("t/module.ll", "define void @g() {\n  ret void\n}\n" + banner + banner);
+  const RunResult result = box.irscan({"t", "--no-index", "--report=json"});
+  EXPECT_THAT(json_each(result, "logs", "path"), ElementsAre("t/log.ll"));
+  EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("valid", "valid"));
+  EXPECT_EQ(box.irscan({"search", "op:ret", "t"}).out,
+            "t/log.ll:4:  ret void\nt/module.ll:2:  ret void\n");
+}
+
 TEST_F(Logs, WithoutTheirTypesAreNotBlamed) {
   const RunResult result = scan(log_of("opt -passes=dce -print-after=dce"));
   EXPECT_THAT(json_each(result, "modules", "status"), ElementsAre("unknown"));

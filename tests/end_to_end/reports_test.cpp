@@ -192,8 +192,16 @@ TEST(ScanCommand, SaysWhyANamedFileHasNoModule) {
   box.write("t/out.txt", self_use);
   EXPECT_THAT(scan(box, {"t/out.txt"}).err, HasSubstr("irscan - < FILE"));
   EXPECT_THAT(scan(box, {"t"}).err, IsEmpty());
-  box.write("t/OUT.LL", self_use);
-  EXPECT_EQ(scan(box, {"t"}).exit_code, 1);
+  EXPECT_THAT(box.shell("irscan --no-index <(echo)").err, ::testing::Not(HasSubstr("no module")));
+}
+
+TEST(ScanCommand, TakesSuffixesInAnyCase) {
+  const Sandbox box;
+  box.write("t/A.LL", self_use);
+  box.write("t/b.Mir", "--- |\n  declare void @f()\n...\n");
+  box.write("t/C.BC", "cut");
+  EXPECT_THAT(json_each(scan(box, {"t", "--report=json"}), "modules", "verdict"),
+              ElementsAre("invalid", "parse-error", "valid"));
 }
 
 TEST(ScanCommand, RefusesAnEmptyPathForAFlag) {

@@ -94,6 +94,10 @@ TEST_F(Statuses, AValidModuleIsUnexpectedIfItsTestWantsItRejected) {
   EXPECT_EQ(
       status_of("; RUN: not llc %s 2>&1 | FileCheck %s\n; CHECK: Cannot select", valid_function),
       "ok");
+  EXPECT_EQ(status_of("; RUN: not opt -mtriple=x86_64 %s -o %t/a.bc", valid_function),
+            "unexpected");
+  EXPECT_EQ(status_of("; RUN: not opt -mtriple=no-such-target %s", valid_function), "ok");
+  EXPECT_EQ(status_of("; RUN: not llvm-as %s -o %t.absent/a.bc", valid_function), "ok");
   EXPECT_EQ(status_of("; RUN: not opt -passes=no-such-pass %s", valid_function), "ok");
   EXPECT_EQ(status_of("; RUN: not llc -mtriple=aarch64-pc-unknown-xcoff %s", valid_function), "ok");
   EXPECT_EQ(status_of("; RUN: not llc -mtriple=powerpc64le-ibm-aix-xcoff %s", valid_function),

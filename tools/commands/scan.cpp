@@ -11,17 +11,17 @@
 namespace irscan {
 namespace {
 
-/// `irscan out.txt` and `irscan <(clang ...)` would else pass for a clean result.
+/// `irscan out.txt` would else pass for a clean result.
 void explain_lack_of_modules(const ScanResult& result) {
   const auto is_one_file = [](const Root& root) {
     std::error_code absent;
-    const std::filesystem::file_status status = std::filesystem::status(root.path, absent);
-    return exists(status) && !is_directory(status);
+    return std::filesystem::is_regular_file(root.path, absent);
   };
   const auto has_ir = [](const ScannedFile& file) {
     return !file.record.modules.empty() || file.record.log;
   };
   if (std::ranges::none_of(result.files, has_ir) &&
+      std::ranges::none_of(result.skipped, &SkippedFile::is_error) &&
       std::ranges::any_of(result.workspace.roots, is_one_file))
     notice("no module was found; IR as text must be in a file named .ll, or come on standard "
            "input: irscan - < FILE");

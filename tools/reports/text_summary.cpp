@@ -1,5 +1,6 @@
 #include "tools/reports/text_summary.h"
 
+#include "support/paths.h"
 #include "support/version.h"
 #include "tools/reports/old_reports.h"
 
@@ -118,7 +119,7 @@ std::string text_summary(const ScanReport& report, const Palette& palette) {
   }
   if (!scan.skipped.empty())
     text += fmt::format("  skipped:  {}\n", list_skipped(scan.skipped));
-  if (std::ranges::any_of(report.modules, [](auto& m) { return m.file->path.ends_with(".mir"); }))
+  if (std::ranges::any_of(report.modules, [](auto& m) { return has_suffix(m.file->path, ".mir"); }))
     text += "  note:     in .mir files only the IR is verified; machine code is not verified\n";
   if (!report.modules.empty() || report.baseline)
     text += outcome_line(report, palette);

@@ -123,11 +123,13 @@ class Bench:
             yield Row(f"`search {query}`", fresh, "`rg -n`", rg, 1 / 4)
 
     def crashes(self) -> Iterator[Row]:
+        """Each follows a valid module: a crash in a worker that has been used is tried again."""
         folder = self.scratch / "crashes"
         folder.mkdir()
         crash = (PROJECT / "tests/cases/crash-stack-smash.ll").read_text()
         for number in range(200):
             (folder / f"{number}.ll").write_text(f"{crash}; {number}\n")
+            (folder / f"{number}-valid.ll").write_text(f"declare void @f{number}()\n")
         ours, theirs = medians(self.rounds, self.scan(self.tree, folder, fresh=True),
                                self.scan(self.tree, fresh=True))
         yield Row("With 200 crashing files", ours, "without", theirs, 1.2)

@@ -79,7 +79,8 @@ private:
   size_t inbox_used_ = 0;
   std::vector<size_t> job_offsets_;
   SharedMemory mailbox_;
-  std::optional<WorkerProcess> process_;
+  WorkerStarter starter_;
+  std::unique_ptr<WorkerProcess> process_;
   bool process_is_fresh_ = false;
 };
 
@@ -170,7 +171,7 @@ Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& 
   if (!mailbox_ && !(mailbox_ = SharedMemory::create(sizeof(Mailbox))))
     throw Error("cannot share memory with a worker: " + last_error());
   if (!process_) {
-    process_.emplace();
+    process_ = starter_.start();
     process_is_fresh_ = true;
   }
   mailbox().death = Death::unexplained;

@@ -17,6 +17,8 @@
 namespace irscan {
 
 constexpr std::string_view worker_flag = "--run-as-worker";
+/// Such a process answers each socket that it is sent with the id of a new worker on that socket.
+constexpr std::string_view template_flag = "--run-as-worker-template";
 constexpr int worker_socket = 3;
 
 /// Where `enter_stage` writes for this thread's job, if it is running one.

@@ -1,5 +1,6 @@
 // The worker's side of the fence: runs jobs until its thread goes away.
 #include "scanner/fence/job_memory.h"
+#include "scanner/fence/pass_descriptor.h"
 #include "scanner/fence/protocol.h"
 #include "scanner/fence/shared_memory.h"
 
@@ -8,9 +9,11 @@
 #include <algorithm>
 #include <csignal>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace irscan {
@@ -125,15 +128,33 @@ void run_job(const JobHeader& job, uint64_t max_memory) {
   }
 }
 
+/// From here on the kernel ends this process with its parent, which may have ended already.
+void end_with_parent(std::string_view parent_id) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (std::to_string(getppid()) != parent_id)
+    _exit(1);
+}
+
+/// Returns in each copy. Unlike `fork`, this makes the copy a child of the thread that asked for
+/// it.
+void copy_self_on_request() {
+  while (const Descriptor socket = receive_descriptor(worker_socket)) {
+    const auto id = static_cast<pid_t>(syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0));
+    if (id == 0) {
+      dup2(socket.get(), worker_socket);
+      return;
+    }
+    send(worker_socket, &id, sizeof id, MSG_NOSIGNAL);
+  }
+  _exit(0);
+}
+
 } // namespace
 
 void become_worker_if_asked(int argc, char** argv) {
-  if (argc != 3 || argv[1] != worker_flag)
+  if (argc != 3 || (argv[1] != worker_flag && argv[1] != template_flag))
     return;
-  // From here on the kernel ends the worker with its parent, which may have ended already.
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (std::to_string(getppid()) != argv[2])
-    _exit(1);
+  end_with_parent(argv[2]);
   prctl(PR_SET_NAME, "irscan-worker");
   // A limit of 1 also keeps cores from a handler such as systemd-coredump, which ignores 0.
   for (const rlim_t size : {1, 0})
@@ -142,6 +163,10 @@ void become_worker_if_asked(int argc, char** argv) {
   // A terminal signals the whole process group; what follows is the parent's to decide.
   for (const int signal_number : {SIGINT, SIGHUP, SIGQUIT})
     signal(signal_number, SIG_IGN);
+  if (argv[1] == template_flag) {
+    copy_self_on_request();
+    end_with_parent(argv[2]);
+  }
 
   // Under a cap on address space, the stack leaves most of it to the module.
   rlimit address_space{};

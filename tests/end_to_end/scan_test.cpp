@@ -63,6 +63,24 @@ TEST_F(Scan, NoWorkerOutlivesIt) {
   }
 }
 
+TEST_F(Scan, NoWorkerThatReplacedAnotherOutlivesIt) {
+  copy_case("crash-stack-smash.ll");
+  copy_case("hang-scope-cycle.ll");
+  const RunResult result = shell(R"(
+    printf ';%9999s' >> crash-stack-smash.ll # the largest file goes first
+    irscan . -j1 & scan=$!
+    # The template, and the copy that hangs.
+    until workers=($(cat /proc/$scan/task/*/children)) && ((${#workers[@]} == 2))
+    do sleep 0.02; done
+    kill -KILL $scan; wait $scan
+    for try in {1..500}; do
+      grep -qs 'State:.[RSD]' /proc/{${workers[0]},${workers[1]}}/status || exit 0
+      sleep 0.02
+    done
+    kill -KILL ${workers[@]}; exit 1)");
+  EXPECT_EQ(result.exit_code, 0);
+}
+
 TEST_F(Scan, GivesTheSameReportWhateverTheThreadsOrTheProcess) {
   for (int file = 0; file < 60; ++file)
     write("d" + std::to_string(file % 7) + "/" + std::to_string(file) + ".ll",

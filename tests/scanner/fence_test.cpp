@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <random>
 #include <unistd.h>
@@ -97,6 +98,22 @@ TEST(Fence, KnowsTheStageAtWhichAJobEnded) {
     const std::vector<JobOutcome> outcomes = batch.run();
     EXPECT_EQ(outcomes[0].stage, Stage::verifier);
     EXPECT_EQ(outcomes[2].stage, Stage::parser);
+  }
+}
+
+TEST(Fence, GoesOnWhenItsTemplateIsKilled) {
+  const auto run = [](const char* order) {
+    return run_fenced<obey>({}, std::string(order), "alive", Transfer::verbatim);
+  };
+  run("crash");
+  run("crash");
+  std::ifstream children("/proc/thread-self/children");
+  pid_t template_id = 0;
+  ASSERT_TRUE(children >> template_id);
+  ASSERT_EQ(kill(template_id, SIGKILL), 0);
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(run("echo").reply<std::string>(), "alive");
+    EXPECT_THAT(run("crash").text, HasSubstr("Segmentation fault"));
   }
 }
 

@@ -19,9 +19,9 @@ std::string_view suffix_of(std::string_view path) {
 }
 
 bool has_suffix(std::string_view path, std::string_view suffix) {
-  return path.size() >= suffix.size() &&
-         strncasecmp(path.substr(path.size() - suffix.size()).begin(), suffix.begin(),
-                     suffix.size()) == 0;
+  const std::string_view tail = path.substr(path.size() - std::min(suffix.size(), path.size()));
+  return tail.size() == suffix.size() && tail[0] == suffix[0] &&
+         strncasecmp(tail.begin(), suffix.begin(), suffix.size()) == 0;
 }
 
 bool has_any_suffix(std::string_view path, std::initializer_list<std::string_view> suffixes) {

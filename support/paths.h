@@ -16,7 +16,7 @@ std::string_view folder_of(std::string_view path);
 /// "a/b.ll" gives ".ll", and "a.b/c" gives "".
 std::string_view suffix_of(std::string_view path);
 
-/// Whether it ends in `suffix`, in upper or lower case.
+/// Whether it ends in `suffix`, in upper or lower case. A suffix starts with punctuation.
 bool has_suffix(std::string_view path, std::string_view suffix);
 bool has_any_suffix(std::string_view path, std::initializer_list<std::string_view> suffixes);
 

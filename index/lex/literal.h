@@ -15,6 +15,7 @@ struct Literal {
   std::string text;          ///< in lower case, and not empty
   bool starts_token = false; ///< no letter, digit or `_` comes before it
   bool ends_token = false;
+  std::string token_pattern; ///< if any, a wildcard in lower case that the token around it fits
 };
 
 /// A line holds at least one of these.

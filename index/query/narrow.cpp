@@ -4,6 +4,7 @@
 #include "index/query/narrow.h"
 
 #include "index/lex/characters.h"
+#include "index/query/spelling.h"
 
 #include <algorithm>
 #include <functional>
@@ -20,6 +21,7 @@ struct Piece {
   std::string_view text;
   bool starts_term;
   bool ends_term;
+  std::string_view term_pattern;
 
   bool is_term() const { return starts_term && ends_term; }
 };
@@ -30,7 +32,7 @@ void add_pieces(const Literal& literal, std::vector<Piece>& pieces) {
        (start = ascii::run_end(text, start, std::not_fn(ascii::is_word))) < text.size();) {
     const size_t end = ascii::run_end(text, start, ascii::is_word);
     Piece piece{text.substr(start, end - start), start > 0 || literal.starts_token,
-                end < text.size() || literal.ends_token};
+                end < text.size() || literal.ends_token, literal.token_pattern};
     if (piece.text.size() >= max_term_size)
       piece = {piece.text.substr(0, max_term_size), piece.starts_term, false};
     pieces.push_back(piece);
@@ -72,15 +74,22 @@ std::optional<BlockList> blocks_with_all(const Segment& segment, const std::vect
   std::ranges::stable_sort(fragments, std::greater(), [](const Piece& piece) {
     return std::pair(piece.starts_term, piece.text.size());
   });
+  std::string_view settled_pattern; // the first of its pieces leaves the others nothing to add
   for (const Piece& piece : fragments) {
-    const size_t shortest_useful = blocks ? 3 : 2;
-    if (piece.text.size() < shortest_useful ||
+    const std::string_view pattern = piece.term_pattern;
+    const size_t shortest_useful = piece.starts_term && !pattern.empty() ? 1 : blocks ? 3 : 2;
+    if (piece.text.size() < shortest_useful || (!pattern.empty() && pattern == settled_pattern) ||
         (blocks && !piece.starts_term && blocks->size() < blocks_per_dictionary_search))
       continue;
     using enum Segment::Position;
-    intersect(blocks, segment.blocks_with_fragment(piece.text, piece.starts_term ? prefix
-                                                               : piece.ends_term ? suffix
-                                                                                 : anywhere));
+    const Segment::Position position = piece.starts_term ? prefix
+                                       : piece.ends_term ? suffix
+                                                         : anywhere;
+    const auto fits = [&](std::string_view term) {
+      return pattern.empty() || matches_wildcards(pattern, term);
+    };
+    intersect(blocks, segment.blocks_with_fragment(piece.text, position, fits));
+    settled_pattern = pattern;
   }
   return blocks;
 }

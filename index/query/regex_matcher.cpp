@@ -138,6 +138,9 @@ std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case) 
   pattern += boundary_at(atom.value.back());
   auto matcher = std::make_unique<RegexMatcher>(pattern, RE2::Latin1, atom.source);
   matcher->requirements = wildcard_requirements(atom.value);
+  if (std::ranges::all_of(atom.value, ascii::Set::alphanumeric_and("_*?")))
+    for (Alternatives& piece : matcher->requirements)
+      piece.front().token_pattern = ascii::lowered(atom.value);
   return matcher;
 }
 

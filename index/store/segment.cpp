@@ -126,7 +126,8 @@ BlockList Segment::blocks_with(std::string_view term) const {
   return blocks;
 }
 
-BlockList Segment::blocks_with_fragment(std::string_view fragment, Position position) const {
+BlockList Segment::blocks_with_fragment(std::string_view fragment, Position position,
+                                        const std::function<bool(std::string_view)>& fits) const {
   std::vector<bool> found(block_count());
   auto add = [&](std::string_view postings) {
     for_each_posting(postings, found.size(), [&](uint32_t block) { found[block] = true; });
@@ -143,7 +144,7 @@ BlockList Segment::blocks_with_fragment(std::string_view fragment, Position posi
       const bool holds = position == Position::prefix   ? term.starts_with(fragment)
                          : position == Position::suffix ? term.ends_with(fragment)
                                                         : term.find(fragment) != term.npos;
-      if (holds && term >= "0")
+      if (holds && term >= "0" && (!fits || term.size() >= max_term_size || fits(term)))
         add(cursor.postings);
     }
   };

@@ -7,6 +7,7 @@
 #include "index/store/checked_file.h"
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,7 +59,9 @@ public:
   /// The size of the list that `blocks_with` would decode, in bytes: a cheap measure of rarity.
   size_t posting_bytes(std::string_view term) const;
   /// The blocks that may hold a token with the lower-case, non-empty `fragment` at `position`.
-  BlockList blocks_with_fragment(std::string_view fragment, Position position) const;
+  /// If `fits` is given, it must accept that token too.
+  BlockList blocks_with_fragment(std::string_view fragment, Position position,
+                                 const std::function<bool(std::string_view)>& fits = {}) const;
 
   /// Checks every byte, as reads otherwise do only for the pages that they touch.
   void check_all() const { file_.check_all(); }

@@ -26,10 +26,9 @@ enum : size_t { terms, postings, groups, blocks, documents, texts, unindexed, si
 /// A fact's term as a little-endian word: the byte 2, then four that have seven of its bits each
 /// and the eighth set, which no token has.
 constexpr uint64_t fact_word(uint64_t fact) {
-  return (0x80808080 | (fact & 0x7f) | (fact << 1 & 0x7f00) | (fact << 2 & 0x7f0000) |
-          (fact << 3 & 0x7f000000))
-             << 8 |
-         2;
+  const uint64_t spread =
+      (fact & 0x7f) | (fact << 1 & 0x7f00) | (fact << 2 & 0x7f0000) | (fact << 3 & 0x7f000000);
+  return (spread | 0x80808080) << 8 | 2;
 }
 
 constexpr uint32_t terms_per_group = 16;

@@ -17,6 +17,20 @@ using ::testing::StartsWith;
 /// The index does not trust the stamp of a file that has only just been written.
 void index_tree(const Sandbox& box) { box.shell("sleep 0.05; irscan ."); }
 
+TEST(Search, AWildcardReadsOnlyFilesWithATokenThatFitsIt) {
+  const Sandbox box;
+  box.write("apart.ll", "; prefix used pre.ed\n");
+  box.write("fits.ll", "; PreAllocated\n");
+  box.write("long.ll", "; pre" + std::string(2000, 'x') + "ed\n");
+  index_tree(box);
+  for (const char* query : {"pre*ed", "p?e*ed", "*re*ed"}) {
+    EXPECT_THAT(box.irscan({"search", query, "--explain"}).out, HasSubstr("files  2 of 3"));
+    EXPECT_EQ(places_in(box.irscan({"search", query})), "fits.ll:1 long.ll:1") << query;
+  }
+  EXPECT_EQ(places_in(box.irscan({"search", "refs:Pre*ed"})), "fits.ll:1");
+  EXPECT_EQ(places_in(box.irscan({"search", "p*.*d"})), "apart.ll:1");
+}
+
 TEST(Search, AnswersFromWhatIsOnDiskNow) {
   const Sandbox box;
   box.write("edited.ll", "; word\n");

@@ -29,20 +29,23 @@ std::optional<Banner> next_banner(std::string_view text, size_t from) {
   return std::nullopt;
 }
 
-std::optional<Banner> first_banner_of_log(std::string_view text, bool may_be_module) {
+std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name) {
   // Modules are many and large, so only their start is searched.
-  if (may_be_module && !contains_text(text.substr(0, 1024), banner_opening))
+  if (name == NamedAs::module && !contains_text(text.substr(0, 1024), banner_opening))
     return std::nullopt;
   const std::optional<Banner> first = next_banner(text, 0);
   if (!first)
     return std::nullopt;
-  const std::string_view head = text.substr(0, first->start);
-  if (!may_be_module)
-    return contains_text(head, "RUN:") ? std::nullopt : first;
+  const std::optional<Banner> second = next_banner(text, first->end);
+  const Dump dump = inspect_dump(Span{first->end, second ? second->start : text.size()}.in(text));
+  // Further on in a log, "RUN:" may be a string of the program that was compiled.
+  const size_t run_lines_end = name == NamedAs::module ? text.size() : first->end + dump.ir.begin;
+  if (contains_text(text.substr(0, run_lines_end), "RUN:"))
+    return std::nullopt;
+  if (name != NamedAs::log && inspect_dump(text.substr(0, first->start)).ir.size() > 0)
+    return std::nullopt;
   // One dump saved under its banner is a module like any other.
-  const bool is_module = contains_text(text, "RUN:") || inspect_dump(head).ir.size() > 0 ||
-                         (first->is_comment && !next_banner(text, first->end));
-  return is_module ? std::nullopt : first;
+  return name == NamedAs::module && first->is_comment && !second ? std::nullopt : first;
 }
 
 Dump inspect_dump(std::string_view body) {
@@ -62,6 +65,8 @@ Dump inspect_dump(std::string_view body) {
       else if (line.starts_with("define ") || line.starts_with("declare "))
         dump.kind = Dump::Kind::functions;
     }
+    if (dump.ir.size() > 0 && line.starts_with("; ModuleID "))
+      break; // the tool's own output, which `2>&1` puts after the last dump
     in_function = in_function || line.starts_with("define ");
     if (in_function || is_top_level_ir(line))
       dump.ir = {dump.ir.size() == 0 ? start : dump.ir.begin, body.size() - rest.size()};

@@ -19,8 +19,11 @@ struct Banner {
 
 std::optional<Banner> next_banner(std::string_view text, size_t from);
 
+/// What a file's name suggests. Standard input may be `either`.
+enum class NamedAs { log, either, module };
+
 /// Nothing unless `text` is a log: a test may quote banners, and a module have them as comments.
-std::optional<Banner> first_banner_of_log(std::string_view text, bool may_be_module);
+std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name);
 
 struct Dump {
   enum class Kind { nothing, module, functions, machine_code, partial };

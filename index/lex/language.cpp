@@ -36,7 +36,8 @@ Language language_of(std::string_view path, bool is_bitcode) {
 
 std::vector<Span> find_ir_modules(std::string_view text, Language language) {
   if (language == Language::text || language == Language::ll)
-    if (const auto first = first_banner_of_log(text, language == Language::ll))
+    if (const auto first =
+            first_banner_of_log(text, language == Language::ll ? NamedAs::module : NamedAs::log))
       return find_dumps(text, first);
   std::vector<Span> modules;
   auto add = [&](std::string_view piece, Language written_in) {

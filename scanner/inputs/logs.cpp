@@ -1,10 +1,12 @@
 #include "scanner/inputs/logs.h"
 
 #include "index/lex/dumps.h"
+#include "index/lex/language.h"
 #include "index/lit/text.h"
 #include "rules/quoting_files.h"
 #include "scanner/inputs/dump_context.h"
 #include "scanner/inputs/part_names.h"
+#include "scanner/tree/workspace.h"
 #include "support/paths.h"
 
 #include <fmt/core.h>
@@ -59,11 +61,14 @@ bool lacks_context(const ModuleSource& dump, const ModuleResult& result) {
 } // namespace
 
 bool is_pass_log(std::string_view path, std::string_view text) {
-  if (is_manual(path) || is_program(path) || has_suffix(path, ".mir"))
-    return false;
-  const bool is_from_dump_directory =
-      has_any_suffix(path, {"-after.ll", "-before.ll", "-invalidated.ll"});
-  return first_banner_of_log(text, has_suffix(path, ".ll") && !is_from_dump_directory).has_value();
+  const Language language = language_of(path, /*is_bitcode=*/false);
+  if (language == Language::text)
+    return !is_manual(path) && !is_program(path) && first_banner_of_log(text, NamedAs::log);
+  // These are the names that -ir-dump-directory gives.
+  const bool may_be_either = path == standard_input_path ||
+                             has_any_suffix(path, {"-after.ll", "-before.ll", "-invalidated.ll"});
+  return language == Language::ll &&
+         first_banner_of_log(text, may_be_either ? NamedAs::either : NamedAs::module);
 }
 
 PassLog split_pass_log(std::string_view text) {

@@ -128,6 +128,29 @@ TEST_F(Logs, NamedAsModulesAreTheSameToScanAndSearch) {
             "t/log.ll:4:  ret void\nt/module.ll:2:  ret void\n");
 }
 
+TEST_F(Logs, AreNeitherModulesNorTestsThatHaveABanner) {
+  const std::string banner = "; *** IR Dump After P on g ***\n";
+  const std::string broken = "define void @f() {\n  %x = add i8 %x, 1\n  ret void\n}\n";
+  for (const auto& [text, status] :
+       {std::pair{broken + banner + "declare void @g()\n", "unexpected"},
+        {banner + "; RUN: not llvm-as %s\n" + broken, "expected"}})
+    for (const char* name : {"-", "a.ll", "a-after.ll"}) {
+      box.write(name, text);
+      const RunResult result = box.irscan({name, "--no-index", "--report=json"}, text);
+      EXPECT_THAT(json_each(result, "modules", "status"), ElementsAre(status)) << name;
+    }
+}
+
+TEST_F(Logs, MayEndInTheToolsOwnOutput) {
+  const std::string function = "define void @f() {\n  ret void\n}\n";
+  const std::string module = "; ModuleID = 'a.ll'\nsource_filename = \"a.ll\"\n\n" + function;
+  for (const std::string& dump : {function, module}) {
+    const RunResult result =
+        scan(std::string("; *** IR Dump After P on f ***\n").append(dump).append(module));
+    EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("valid"));
+  }
+}
+
 TEST_F(Logs, WithoutTheirTypesAreNotBlamed) {
   const RunResult result = scan(log_of("opt -passes=dce -print-after=dce"));
   EXPECT_THAT(json_each(result, "modules", "status"), ElementsAre("unknown"));

@@ -55,6 +55,8 @@ void lint_one_file(Lint& lint, size_t number) {
   const bool is_module_with_nuls = kind == FileKind::binary && has_suffix(file.path, ".ll");
   if (kind == FileKind::text || is_module_with_nuls)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
+  if (!lint.files[number].limit_passed.empty())
+    lint.errors[number] = "its IR was not linted: " + lint.files[number].limit_passed;
   if (is_module_with_nuls && lint.files[number].first_run_line == 0) // as in UTF-16
     lint.errors[number] = "binary";
   if (contents.shrank()) {

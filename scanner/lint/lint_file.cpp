@@ -19,8 +19,10 @@
 namespace irscan {
 namespace {
 
-/// A file of these kinds may be a test whose only RUN line is misspelt.
-constexpr std::string_view test_suffixes[] = {".ll", ".mir", ".test", ".s", ".c", ".cpp"};
+/// Such a file may be a test whose only RUN line is misspelt.
+bool is_named_as_test(std::string_view path) {
+  return has_any_suffix(path, {".ll", ".mir", ".test", ".s", ".c", ".cpp"});
+}
 
 class FileLinter {
 public:
@@ -71,8 +73,7 @@ private:
   }
 
   void lint_comments(const Comments& comments) {
-    if (script_.is_test() ||
-        (!is_input() && std::ranges::count(test_suffixes, suffix_of(path_)) != 0))
+    if (script_.is_test() || (!is_input() && is_named_as_test(path_)))
       find_dead_run_lines(comments, lint_.findings);
     if (!script_.is_test() && (is_input() || !is_ir_))
       return;
@@ -124,7 +125,9 @@ private:
         continue;
       const JobOutcome outcome = run_fenced<lint_module>(limits_, source.reading, source.bytes(),
                                                          Transfer::without_comments);
-      if (!outcome.returned()) // a scan reports that
+      if (outcome.end == JobOutcome::End::timeout || outcome.end == JobOutcome::End::out_of_memory)
+        lint_.limit_passed = outcome.text;
+      if (!outcome.returned()) // a crash is for a scan to report
         continue;
       auto module = outcome.reply<ModuleLint>();
       settle_suspects(module);

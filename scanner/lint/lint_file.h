@@ -24,6 +24,7 @@ struct FileLint {
   std::vector<Suspect> suspects;
   /// Other files, from this one's folder, that it gives to FileCheck, each with a prefix.
   std::vector<std::pair<std::string, std::string>> borrowed_checks;
+  std::string limit_passed;    ///< why LLVM could not read one of its modules in full, if so
   uint32_t first_run_line = 0; ///< 0 if it is no test
   bool names_other_files = false;
   uint64_t hash = 0; ///< of a test

@@ -196,6 +196,20 @@ TEST_F(Lint, NamesAModuleThatItCannotReadAsText) {
   EXPECT_EQ(run.json().getArray("skipped")->size(), 1U);
 }
 
+TEST_F(Lint, NamesAModuleThatIsPastALimit) {
+#ifdef IRSCAN_SANITIZED
+  GTEST_SKIP() << "the arena, which enforces it, is left out";
+#endif
+  sandbox.write("t.ll", "declare void @llvm.no.such()\n");
+  EXPECT_THAT(sandbox.irscan({"lint", ".", "--max-memory", "1"}).err,
+              HasSubstr("t.ll: its IR was not linted: LLVM needed more memory"));
+}
+
+TEST_F(Lint, TakesSuffixesInAnyCase) {
+  sandbox.write("T.LL", "; Run: opt -S %s\n");
+  EXPECT_THAT(sandbox.irscan({"lint", "."}).out, HasSubstr("T.LL:1:3: warning: "));
+}
+
 TEST_F(Lint, EveryFormatHasTheFindings) {
   sandbox.copy_case("dead-checks.ll");
   EXPECT_THAT(sandbox.irscan({"lint", "."}).out, HasSubstr("dead-checks.ll:6:3: warning: "));

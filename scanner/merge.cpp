@@ -195,7 +195,7 @@ ScanResult merge_shards(const std::vector<std::string>& shard_folders,
   const Stopwatch whole;
   Stopwatch stage;
   const auto shards = std::make_shared<std::vector<Shard>>(open_shards(shard_folders));
-  const std::string folder = open_workspace(destination).index_folder;
+  const std::string folder = choose_index_folder(destination);
   for (const Shard& shard : *shards)
     if (std::error_code absent; std::filesystem::equivalent(shard.folder, folder, absent))
       throw Error(fmt::format("--index names {}, which the merge would replace", shard.name()));

@@ -75,14 +75,16 @@ uint32_t IndexContents::add_segments_of(const Index& index) {
   return first;
 }
 
+bool is_index_folder(const std::string& folder) {
+  return !home_of_index(folder).empty() || access(join_path(folder, lock_name).c_str(), F_OK) == 0;
+}
+
 IndexWriter::IndexWriter(std::string folder, const std::function<void()>& on_wait)
     : folder_(std::move(folder)) {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
   // Writing would replace a `.gitignore`, `manifest` or `roots` that is the user's own.
-  const std::vector<std::string> names = names_in(folder_);
-  if (!names.empty() && home_of_index(folder_).empty() &&
-      std::ranges::find(names, lock_name) == names.end())
+  if (!names_in(folder_).empty() && !is_index_folder(folder_))
     throw Error("it holds other files; name an empty or new folder");
   lock_ =
       Descriptor(open(join_path(folder_, lock_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));

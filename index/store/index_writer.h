@@ -14,6 +14,9 @@
 
 namespace irscan {
 
+/// Whether irscan made it, unlike a folder of the user's that --index names by mistake.
+bool is_index_folder(const std::string& folder);
+
 /// What the next manifest will say.
 struct IndexContents {
   struct File {

@@ -2,6 +2,7 @@
 // end, so the files come out sorted without a sort.
 #include "scanner/tree/walk.h"
 
+#include "index/store/index_writer.h"
 #include "scanner/tree/ignore_rules.h"
 #include "scanner/tree/listing.h"
 #include "scanner/tree/selector.h"
@@ -160,7 +161,8 @@ void Walker::walk_folder(Node& node) {
 }
 
 void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::string& path) {
-  if (entry.name == ".git" || entry.name == default_index_name || path == workspace_.index_folder)
+  if (entry.name == ".git" || entry.name == default_index_name ||
+      (path == workspace_.index_folder && is_index_folder(path)))
     return;
   auto is_ignored = [&](bool is_folder) {
     return node.ignore_rules && node.ignore_rules->ignores(path, is_folder);

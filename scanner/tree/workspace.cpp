@@ -2,9 +2,13 @@
 
 #include "support/descriptor.h"
 #include "support/paths.h"
+#include "support/terminal.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <climits>
 #include <cstdlib>
 #include <sys/stat.h>
@@ -59,6 +63,18 @@ const IndexRoot* innermost_root_over(std::string_view path, const std::vector<In
   return innermost;
 }
 
+/// A command may open its workspace several times, so this speaks once.
+void tell_of_recorded_shard(const IndexRoot& root, const std::string& current_folder) {
+  static std::atomic_flag told;
+  if (root.selection.shard_count <= 1 || told.test_and_set())
+    return;
+  const std::string shown = relative_path(root.path, current_folder);
+  notice(fmt::format("only shard {}/{} of {} is covered, as the index records; a scan of that PATH "
+                     "without --shard takes it all",
+                     root.selection.shard, root.selection.shard_count,
+                     printable(shown.empty() ? "." : shown)));
+}
+
 } // namespace
 
 std::string absolute_path(const std::string& typed, const std::string& current_folder) {
@@ -87,15 +103,19 @@ void Workspace::drop_index(std::string problem) {
   index_problem = std::move(problem);
 }
 
+std::string choose_index_folder(const WorkspaceOptions& options) {
+  if (options.no_index)
+    return {};
+  return options.index_folder.empty() ? nearest_index_folder(current_folder())
+                                      : absolute_path(options.index_folder, current_folder());
+}
+
 Workspace open_workspace(const WorkspaceOptions& options) {
-  Workspace workspace{current_folder()};
+  Workspace workspace{.current_folder = current_folder(),
+                      .index_folder = choose_index_folder(options)};
   const std::string& current = workspace.current_folder;
-  if (!options.no_index) {
-    workspace.index_folder = options.index_folder.empty()
-                                 ? nearest_index_folder(current)
-                                 : absolute_path(options.index_folder, current);
+  if (!options.no_index)
     open_index(workspace);
-  }
 
   const bool may_inherit = options.selection == FileSelection{};
   auto add_root = [&](const std::string& path, bool show_absolute, bool inherit) {
@@ -107,6 +127,7 @@ Workspace open_workspace(const WorkspaceOptions& options) {
       if (inherit && may_inherit) {
         root.selection = recorded->selection;
         root.selection_base = recorded->path;
+        tell_of_recorded_shard(*recorded, current);
       }
     }
     workspace.roots.push_back(std::move(root));

@@ -60,6 +60,9 @@ struct Workspace {
 /// Links keep their names, as they do when a walk meets them, unless ".." steps back over one.
 std::string absolute_path(const std::string& typed, const std::string& current_folder);
 
+/// Where the index is or would be; empty with `no_index`.
+std::string choose_index_folder(const WorkspaceOptions& options);
+
 /// Opens the index, without reading more of it than its roots.
 Workspace open_workspace(const WorkspaceOptions& options);
 

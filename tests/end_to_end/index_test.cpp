@@ -154,6 +154,23 @@ TEST_F(IndexOnDisk, OneThatCannotBeWrittenCostsANoticeAndTheOldOneStays) {
   EXPECT_THAT(irscan({"t", "-o", "/dev/full"}).err, HasSubstr("no space left on device"));
 }
 
+TEST_F(IndexOnDisk, WhatIsRefusedAsAnIndexIsStillScanned) {
+  write("t/sub/a.ll", invalid_module());
+  for (const char* index : {"t/sub", "t/sub/a.ll", "t/index", "t/index"})
+    EXPECT_EQ(json_at(irscan({"t", "--index", index, "--report=json"}), "summary/files"), "1")
+        << index;
+}
+
+TEST_F(IndexOnDisk, SaysWhenItHoldsOnlyAShard) {
+  write("t/a.ll", valid_module());
+  EXPECT_EQ(irscan({"t", "--shard", "0/2"}).err, "");
+  for (const char* command : {"irscan", "irscan search ret", "irscan lint t"})
+    EXPECT_EQ(shell(command).err, "irscan: only shard 0/2 of t is covered, as the index records; a "
+                                  "scan of that PATH without --shard takes it all\n");
+  EXPECT_EQ(irscan({"t"}).err, "");
+  EXPECT_EQ(irscan({"search", "ret"}).err, "");
+}
+
 TEST_F(IndexOnDisk, AScanThatIsKilledLeavesTheOldIndexOrTheNew) {
   write_generation("old");
   irscan({"t"});

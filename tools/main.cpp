@@ -22,28 +22,32 @@ std::string list_commands() {
   return list + "\n'irscan --version' names irscan's version and LLVM's.";
 }
 
-/// Rewrites `help [COMMAND]` as `[COMMAND] --help`.
-void rewrite_help(std::vector<std::string>& words) {
-  if (words.empty() || words[0] != "help")
+std::string_view word_at(const std::vector<std::string>& words, size_t place) {
+  return place < words.size() ? std::string_view(words[place]) : "";
+}
+
+/// Rewrites `help [COMMAND]` at `place` as `[COMMAND] --help`.
+void rewrite_help(std::vector<std::string>& words, size_t place) {
+  if (word_at(words, place) != "help")
     return;
-  words.erase(words.begin());
-  if (!words.empty() && !words[0].starts_with('-') &&
-      std::ranges::count(commands, words[0], &Command::name) == 0)
-    throw Error(fmt::format("there is no command '{}'; 'irscan help' lists them", words[0]));
+  words.erase(words.begin() + place);
+  const std::string_view name = word_at(words, place);
+  if (!name.empty() && !name.starts_with('-') &&
+      std::ranges::count(commands, name, &Command::name) == 0)
+    throw Error(fmt::format("there is no command '{}'; 'irscan help' lists them", name));
   words.emplace_back("--help");
 }
 
 int run(std::vector<std::string> words) {
-  rewrite_help(words);
-  if (!words.empty() && (words[0] == "--version" || words[0] == "-V")) {
+  const size_t place = CommonFlags::count_leading(words); // irscan --index DIR search QUERY
+  rewrite_help(words, place);
+  if (word_at(words, place) == "--version" || word_at(words, place) == "-V") {
     Output output;
     output.print("irscan {} (LLVM {})\n", irscan_version(), llvm_version());
     output.flush();
     return 0;
   }
-  const size_t place = CommonFlags::count_leading(words); // irscan --index DIR search QUERY
-  const Command* command =
-      std::ranges::find(commands, place < words.size() ? words[place] : "", &Command::name);
+  const Command* command = std::ranges::find(commands, word_at(words, place), &Command::name);
   const bool named = command != std::end(commands);
   if (named)
     words.erase(words.begin() + place);

@@ -216,6 +216,13 @@ TEST(Commands, MayFollowTheFlagsThatAllShare) {
   EXPECT_EQ(box.irscan({"--index", "lint", "t"}).exit_code, 1);
   EXPECT_EQ(box.irscan({"-j1", "--index", "lint", "search", "add"}).out,
             "t/a.ll:2:  %x = add i8 %x, 1\n");
+  EXPECT_THAT(box.irscan({"--no-index", "help", "search"}).out, HasSubstr("Usage: irscan search"));
+  EXPECT_THAT(box.irscan({"-j", "1", "--version"}).out, HasSubstr("(LLVM "));
+}
+
+TEST(ScanCommand, RefusesABaselineWithoutVerdicts) {
+  expect_usage_errors(Sandbox(),
+                      {{{".", "--no-verify", "--baseline", "a.json"}, "--no-verify gives none"}});
 }
 
 TEST(Checkout, OfAnotherLlvmIsNoticed) {

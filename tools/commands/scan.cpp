@@ -52,6 +52,8 @@ int scan_command(CommandLine& line) {
               "  irscan llvm/test --baseline before.json\n"
               "  clang -O2 -mllvm -print-after-all -c a.c 2>&1 | irscan -");
   line.parse();
+  if (options.no_verify && line.given("--baseline"))
+    throw Error("--baseline compares verdicts, and --no-verify gives none");
   common.apply();
   report.read_baseline();
 

@@ -12,6 +12,10 @@ def names_of(commands: list[Command]) -> str:
     return " ".join(command.name for command in commands)
 
 
+def any_of(words: str) -> str:
+    return words.replace(" ", "|")
+
+
 def bash_case(command: Command) -> str:
     names = " ".join(name for option in command.options for name in option.names)
     lines = [f"  {command.name})", f"    options={quote(names)}", "    case $previous in"]
@@ -26,7 +30,8 @@ def bash_case(command: Command) -> str:
             continue
         lines.append(f"    {'|'.join(option.names)}) source={source} ;;")
     if command.subjects:
-        lines.append(f"    {command.name}) [[ $word == -* ]] || source=(-W {quote(command.subjects)}) ;;")
+        taken = f"$word == -* || \" ${{COMP_WORDS[*]:0:COMP_CWORD}} \" =~ \\ ({any_of(command.subjects)})\\ "
+        lines.append(f"    *) [[ {taken} ]] || source=(-W {quote(command.subjects)}) ;;")
     return "\n".join([*lines, "    esac", "    ;;"])
 
 
@@ -35,14 +40,18 @@ def for_bash(commands: list[Command]) -> str:
     return f"""\
 _irscan() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}}
-  local commands='{names_of(commands)}' command=${{COMP_WORDS[1]}} options source=()
+  local commands='{names_of(commands)}' command=${{COMP_WORDS[1]}} options source=() place=1
   # Bash splits --report=json into three words.
   if [[ $word == = ]]; then
     word=
   elif [[ $previous == = ]]; then
     previous=${{COMP_WORDS[COMP_CWORD - 2]}}
   fi
-  [[ $COMP_CWORD -gt 1 && " $commands help " == *" $command "* ]] || command={commands[0].name}
+  # Flags may come before the command.
+  while [[ ${{COMP_WORDS[1]}} == -* && $place -lt $COMP_CWORD && " $commands " != *" $command "* ]]; do
+    command=${{COMP_WORDS[++place]}}
+  done
+  [[ $COMP_CWORD -gt $place && " $commands help " == *" $command "* ]] || command={commands[0].name}
   case $command in
 {cases}
   help) source=(-W "$commands") ;;
@@ -89,6 +98,12 @@ def for_zsh(commands: list[Command]) -> str:
 #compdef irscan
 local command={commands[0].name}
 local -a described=({described} 'help:{HELP_SUMMARY}')
+# Flags may come before the command.
+local -i place=${{words[(i)({any_of(names_of(commands))})]}}
+if [[ $words[2] == -* ]] && ((place < CURRENT)); then
+  words[2,place-1]=()
+  ((CURRENT -= place - 2))
+fi
 if ((CURRENT == 2)); then
   [[ $PREFIX == -* ]] && compadd -- --version || _describe command described
 elif ((${{described[(I)${{(b)words[2]}}:*]}})); then
@@ -124,6 +139,9 @@ def for_fish(commands: list[Command]) -> str:
     lines = [
         "function __irscan_runs",
         "    set -l words (commandline -opc)",
+        # Flags may come before the command.
+        "    string match -q -- '-*' $words[2]",
+        f"    and set words irscan (string match -r -- '^(?:{any_of(names_of(commands))})$' $words)",
         f'    contains -- "$words[2]" {names_of(commands)} help; or set words[2] {commands[0].name}',
         "    test $words[2] = $argv[1]",
         "end",
@@ -135,6 +153,6 @@ def for_fish(commands: list[Command]) -> str:
         lines.append(f"{first} -a {command.name} -d {fish_quoted(command.summary)}")
         lines += [fish_line(command, option) for option in command.options]
         if command.subjects:
-            follows_name = f"test (commandline -opc)[-1] = {command.name}"
-            lines.append(f"complete -c irscan -n '{follows_name}' -f -a '{command.subjects}'")
+            wanted = f"__irscan_runs {command.name}; and not __fish_seen_subcommand_from {command.subjects}"
+            lines.append(f"complete -c irscan -n '{wanted}' -f -a '{command.subjects}'")
     return "\n".join(lines) + "\n"

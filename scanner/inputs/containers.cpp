@@ -91,7 +91,14 @@ void collect_bitcode(std::vector<Member>& found, const Member& file, int levels_
   for (Member& member : members_of(file.bytes)) {
     if (!file.name.empty())
       member.name = file.name + ", " + member.name;
+    const size_t earlier = found.size();
     collect_bitcode(found, member, levels_left - 1);
+    // What is lost may have been modules too. The archive's magic stands for it, and cannot be
+    // read.
+    if (member.is_broken_off && !found.empty()) {
+      found.resize(earlier);
+      found.push_back({member.name, file.bytes.substr(0, archive_magic.size())});
+    }
   }
 }
 

@@ -78,15 +78,22 @@ StringRef mach_o_section(StringRef object, bool is_64_bit) {
 /// COFF has no magic number; it starts with the machine.
 bool is_coff(StringRef object) {
   const uint64_t machine = Fields(object).number(0, 2);
-  return machine == 0x14c || machine == 0x8664 || machine == 0x1c4 || machine == 0xaa64;
+  return machine == 0x14c || machine == 0x8664 || machine == 0x1c4 || machine == 0xaa64 ||
+         machine == 0xa641;
 }
 
 StringRef coff_section(StringRef object) {
   const Fields file(object);
   const uint64_t table = 20 + file.number(16, 2);
-  for (uint64_t i = 0; i < file.number(2, 2); ++i)
-    if (const uint64_t entry = table + 40 * i; is_bitcode_section(file.name(entry, 8)))
+  const uint64_t long_names = file.number(8, 4) + 18 * file.number(12, 4); // after the symbols
+  for (uint64_t i = 0; i < file.number(2, 2); ++i) {
+    const uint64_t entry = table + 40 * i;
+    StringRef name = file.name(entry, 8);
+    if (uint64_t offset = 0; name.starts_with("/") && !name.substr(1).getAsInteger(10, offset))
+      name = file.name(long_names + offset, 16);
+    if (is_bitcode_section(name))
       return file.piece(file.number(entry + 20, 4), file.number(entry + 16, 4));
+  }
   return {};
 }
 
@@ -113,6 +120,7 @@ std::vector<Member> archive_members(StringRef rest) {
   while (rest.size() >= header_size && !rest.substr(48, 10).trim().getAsInteger(10, size)) {
     StringRef name = rest.take_front(16).rtrim();
     StringRef bytes = rest.substr(header_size, size);
+    const bool is_broken_off = bytes.size() < size;
     rest = rest.substr(header_size + size + size % 2);
     uint64_t number = 0;
     if (name == "//") {
@@ -124,8 +132,10 @@ std::vector<Member> archive_members(StringRef rest) {
       name = Fields(long_names).name(number, longest_name).split('\n').first;
     }
     name.consume_back("/");
-    members.push_back({name.str(), bytes});
+    members.push_back({name.str(), bytes, is_broken_off});
   }
+  if (!rest.trim(StringRef("\n\0", 2)).empty())
+    members.push_back({.name = "the rest", .is_broken_off = true});
   return members;
 }
 
@@ -147,8 +157,8 @@ std::vector<Member> universal_slices(StringRef bytes, bool is_64_bit) {
 } // namespace
 
 std::vector<Member> members_of(std::string_view bytes) {
-  if (bytes.starts_with("!<arch>\n"))
-    return archive_members(bytes.substr(8));
+  if (bytes.starts_with(archive_magic))
+    return archive_members(bytes.substr(archive_magic.size()));
   if (bytes.starts_with("\xCA\xFE\xBA\xBE") || bytes.starts_with("\xCA\xFE\xBA\xBF"))
     return universal_slices(bytes, /*is_64_bit=*/bytes[3] == '\xBF');
   return {};

@@ -8,13 +8,16 @@
 
 namespace irscan {
 
+constexpr std::string_view archive_magic = "!<arch>\n";
+
 struct Member {
   std::string name;
   std::string_view bytes;
+  bool is_broken_off = false; ///< nothing more of its archive can be read
 };
 
 /// The files of a GNU, BSD or Windows archive, or the slices of a Mach-O universal file; none for
-/// anything else. A member that is cut short has the bytes that are there.
+/// anything else. Where an archive breaks off, its last member has the bytes that are there.
 std::vector<Member> members_of(std::string_view bytes);
 
 /// The section in which an ELF, Mach-O, COFF or WebAssembly object embeds bitcode; empty if none.

@@ -1,6 +1,7 @@
 #include "scanner/modules/read_errors.h"
 
 #include "rules/rule_id.h"
+#include "scanner/inputs/packaging.h"
 #include "support/version.h"
 
 #include <fmt/core.h>
@@ -18,6 +19,8 @@ Diagnostic describe_parse_error(std::string_view message, const Reading& reading
 }
 
 Diagnostic describe_bitcode_error(std::string_view message, std::string_view bitcode) {
+  if (bitcode == archive_magic)
+    message = "the archive is cut short or damaged";
   Diagnostic diagnostic{.rule = rule_id(Stage::parser, message), .message = std::string(message)};
   const std::string producer =
       llvm::expectedToOptional(llvm::getBitcodeProducerString({bitcode, ""})).value_or("");

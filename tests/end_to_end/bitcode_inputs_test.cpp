@@ -115,6 +115,7 @@ TEST_F(BitcodeInputs, SectionsOfEveryObjectFormat) {
       {".llvmbc", "x86_64-linux"},          {".llvm.lto", "i686-linux"},
       {".llvmbc", "powerpc64-linux"},       {"__LLVM,__bitcode", "arm64-apple-macosx"},
       {"__LLVM,__bitcode", "i386-darwin"},  {".llvmbc", "x86_64-windows-msvc"},
+      {".llvm.lto", "x86_64-windows-msvc"}, {".llvmbc", "arm64ec-windows-msvc"},
       {".llvmbc", "wasm32-unknown-unknown"}};
   for (const auto& [section, triple] : objects) {
     embed("bad.o", section, triple, "object");
@@ -144,6 +145,17 @@ TEST_F(BitcodeInputs, AreSearchedAndMatched) {
 TEST_F(BitcodeInputs, AnArchiveCutShortIsAParseError) {
   run("llvm-ar qcS whole good.o bad.o && head -c -200 whole > cut");
   EXPECT_THAT(verdicts("cut"), ElementsAre("valid", "parse-error"));
+
+  embed("bad.o", ".llvmbc", "x86_64-linux", "object.o");
+  run("llvm-ar qcS objects good.o object.o good.o");
+  const std::string archive = box.read("objects");
+  const size_t header = archive.find("object.o/");
+  for (const auto& [size, part] : {std::pair{header + 30, "the rest"}, {header + 99, "object.o"}}) {
+    box.write("cut", archive.substr(0, size));
+    EXPECT_THAT(parts("cut"), ElementsAre("good.o", part));
+    EXPECT_THAT(json_at(scan("cut"), "modules/1/diagnostics/0/message"), HasSubstr("cut short"));
+    EXPECT_THAT(box.irscan({"search", "op:add", "cut"}).err, HasSubstr("cut short"));
+  }
 }
 
 TEST_F(BitcodeInputs, DamageNeverLeadsOutsideTheFile) {

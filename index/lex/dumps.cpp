@@ -14,6 +14,12 @@ static bool is_top_level_ir(std::string_view line) {
   return line.find_first_of("@%$!^") == 0 && contains_text(line, " = ");
 }
 
+/// Of -print-changed=diff or cdiff: a label, or an instruction that is added or taken out.
+static bool is_line_of_diff(std::string_view line) {
+  return (line.ends_with(':') && line.find_first_of(" +-") == 0) || line.starts_with("+  ") ||
+         line.starts_with("-  ") || line.starts_with("\33[32m+") || line.starts_with("\33[31m-");
+}
+
 std::optional<Banner> next_banner(std::string_view text, size_t from) {
   for (size_t at = 0; (at = find_text(text, banner_opening, from)) != std::string_view::npos;) {
     from = next_line_start(text, at);
@@ -57,8 +63,7 @@ Dump inspect_dump(std::string_view body) {
     if (dump.kind == Dump::Kind::nothing) {
       if (line.starts_with("# Machine code for ") || line == "---")
         return {Dump::Kind::machine_code};
-      if (line.starts_with("; Preheader:") || line.starts_with("; Loop:") ||
-          (line.ends_with(':') && line.find_first_of(" +-") == 0))
+      if (line.starts_with("; Preheader:") || line.starts_with("; Loop:") || is_line_of_diff(line))
         return {Dump::Kind::partial};
       if (line.starts_with("; ModuleID ") || line.starts_with("source_filename "))
         dump.kind = Dump::Kind::module;

@@ -1,5 +1,6 @@
 #include "scanner/modules/find_modules.h"
 
+#include "index/lit/parts.h"
 #include "rules/lit/judge.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/pieces.h"
@@ -54,6 +55,8 @@ bool is_named_as_module(std::string_view path) {
 FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,
                          const VerifyOptions& options) {
   FileModules modules{.bytes = bytes, .ignores_run_lines = options.ignore_run_lines};
+  if (path == standard_input_path && kind == FileKind::text && find_ir_in_mir(bytes))
+    path = "-.mir";
   const bool may_be_test = (kind == FileKind::text && !is_manual(path)) || has_suffix(path, ".ll");
   if (kind == FileKind::text && is_pass_log(path, bytes)) {
     PassLog log = split_pass_log(bytes);

@@ -98,6 +98,12 @@ TEST_F(Logs, CountWhatIsNotAModule) {
   EXPECT_THAT(json_each(loops, "modules", "part"), IsEmpty());
 }
 
+TEST_F(Logs, CountDiffsWithoutLabels) {
+  for (const std::string change : {"-  %2 = add i8 %0, 0", "\33[32m+  ret i8 %0\33[0m"})
+    EXPECT_EQ(json_at(scan("*** IR Dump After P on f ***\n \n" + change), "logs/0/partial_dumps"),
+              "1");
+}
+
 TEST_F(Logs, OfOtherKindsAreClean) {
   for (const char* command :
        {"llc -print-after-all", "opt -O1 -print-changed", "opt -O1 -print-before-all",
@@ -131,9 +137,10 @@ TEST_F(Logs, NamedAsModulesAreTheSameToScanAndSearch) {
 TEST_F(Logs, AreNeitherModulesNorTestsThatHaveABanner) {
   const std::string banner = "; *** IR Dump After P on g ***\n";
   const std::string broken = "define void @f() {\n  %x = add i8 %x, 1\n  ret void\n}\n";
-  for (const auto& [text, status] :
-       {std::pair{broken + banner + "declare void @g()\n", "unexpected"},
-        {banner + "; RUN: not llvm-as %s\n" + broken, "expected"}})
+  const std::pair<std::string, const char*> cases[] = {
+      {broken + banner + "declare void @g()\n", "unexpected"},
+      {banner + "; RUN: not llvm-as %s\n" + broken, "expected"}};
+  for (const auto& [text, status] : cases)
     for (const char* name : {"-", "a.ll", "a-after.ll"}) {
       box.write(name, text);
       const RunResult result = box.irscan({name, "--no-index", "--report=json"}, text);

@@ -195,6 +195,13 @@ TEST(ScanCommand, SaysWhyANamedFileHasNoModule) {
   EXPECT_THAT(box.shell("irscan --no-index <(echo)").err, ::testing::Not(HasSubstr("no module")));
 }
 
+TEST(ScanCommand, KnowsMachineIrOnStandardInput) {
+  const RunResult result =
+      Sandbox().irscan({"-", "--report=json"}, "# a comment\n--- |\n  @a = global ptr @b\n...\n");
+  EXPECT_EQ(json_at(result, "modules/0/diagnostics/0/rule"), "parser/use-of-undefined-value");
+  EXPECT_EQ(json_at(result, "modules/0/diagnostics/0/line"), "3");
+}
+
 TEST(ScanCommand, TakesSuffixesInAnyCase) {
   const Sandbox box;
   box.write("t/A.LL", self_use);

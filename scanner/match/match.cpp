@@ -177,6 +177,14 @@ private:
     }
     const std::string_view bytes = opened.contents.bytes();
     opened.modules = find_modules(file.path, bytes, classify_file(bytes), {});
+    if (workspace_.roots[file.root].path != file.path)
+      return;
+    // Of a file that is named outright, no hits must not pass for "it is not there".
+    if (const auto& log = opened.modules.log; log && log->partial_dumps > 0)
+      result.skipped.push_back({shown(file), counted(log->partial_dumps, "dump") +
+                                                 " of less than a function cannot be matched"});
+    else if (opened.modules.sources.empty())
+      result.skipped.push_back({shown(file), "no module was found in it"});
   }
 
   void finish(const OpenFile& opened, std::span<const JobOutcome> outcomes,

@@ -151,6 +151,16 @@ TEST_F(MatchCommand, ParsesOnlyCandidates) {
   EXPECT_THAT(irscan({"match", "mul(_, 0)", "--explain"}).out, HasSubstr("0 of 2 files"));
 }
 
+TEST_F(MatchCommand, SaysWhatItCannotMatchInANamedFile) {
+  write("t/a.txt", other_module);
+  write("t/loops.log", "; *** IR Dump After P on loop ***\n; Loop:\nl:\n  br label %l\n");
+  EXPECT_EQ(irscan({"match", "mul", "t/a.txt"}).err,
+            "irscan: t/a.txt: no module was found in it\n");
+  EXPECT_THAT(irscan({"match", "br", "t/loops.log"}).err,
+              HasSubstr("1 dump of less than a function"));
+  EXPECT_EQ(irscan({"match", "mul", "t", "--no-index"}).err, "");
+}
+
 TEST_F(MatchCommand, ReadsChangedFilesAndSurvivesADamagedIndex) {
   write("t/a.ll", other_module);
   scan();

@@ -169,7 +169,12 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
   });
 
   for (SkippedFile skipped : notes.skipped) {
-    skipped.path = roots[root_over(skipped.path, roots)].show(skipped.path);
+    // A PATH that was missing is no root.
+    const auto is_over = [&](const Root& root) { return is_within(skipped.path, root.path); };
+    if (const auto root = std::ranges::find_if(roots, is_over); root != roots.end())
+      skipped.path = root->show(skipped.path);
+    else if (std::ranges::count(notes.absolute_roots, skipped.path) == 0)
+      skipped.path = relative_path(skipped.path, result.workspace.current_folder);
     result.skipped.push_back(std::move(skipped));
   }
   for (size_t number = 0; number < result.files.size(); ++number)

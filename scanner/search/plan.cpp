@@ -1,6 +1,7 @@
 #include "scanner/search/plan.h"
 
 #include "index/query/narrow.h"
+#include "support/paths.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -71,10 +72,13 @@ private:
   /// Only a walk knows the files of a PATH that the index lacks, or of globs that it did not use.
   bool can_trust_index() const {
     auto is_covered = [&](const Root& root) {
-      const auto has_selection = [&](const IndexRoot& recorded) {
-        return recorded.selection == root.selection;
+      const auto selects_otherwise = [&](const IndexRoot& recorded) {
+        if (!is_within(root.path, recorded.path) && !is_within(recorded.path, root.path))
+          return false;
+        return recorded.selection != root.selection ||
+               (root.selection != FileSelection{} && recorded.path != root.selection_base);
       };
-      if (!root.indexed || std::ranges::none_of(index_->roots(), has_selection))
+      if (!root.indexed || std::ranges::any_of(index_->roots(), selects_otherwise))
         return false;
       const auto [first, end] = index_->files_within(root.path);
       return first < end;

@@ -8,6 +8,7 @@
 #include "scanner/tree/selector.h"
 #include "support/descriptor.h"
 #include "support/paths.h"
+#include "support/terminal.h"
 
 #include <tbb/task_group.h>
 
@@ -232,6 +233,13 @@ void gather(Node& node, Tree& tree) {
   tree.files.insert(tree.files.end(), next, node.files.end());
 }
 
+void explain_empty_root(const Root& root) {
+  const bool has_globs = !root.selection.include.empty() || !root.selection.exclude.empty();
+  if (has_globs && root.selection_base != root.path)
+    notice(printable(root.show(root.path)) +
+           ": the globs that the index records take no file here; --no-index reads them all");
+}
+
 } // namespace
 
 /// Roots may overlap or interleave, and a link to a folder is listed among the files.
@@ -267,8 +275,12 @@ Tree walk(const Workspace& workspace) {
 
   Tree tree;
   size_t file_count = 0;
-  for (const Node& node : storage->roots)
-    file_count += count_files(node);
+  for (const Node& node : storage->roots) {
+    const size_t count = count_files(node);
+    if (count == 0)
+      explain_empty_root(workspace.roots[node.root]);
+    file_count += count;
+  }
   tree.files.reserve(file_count);
   for (Node& node : storage->roots)
     gather(node, tree);

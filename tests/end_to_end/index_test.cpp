@@ -88,6 +88,15 @@ TEST_F(IndexOnDisk, KeepsOtherRootsAndTheirGlobs) {
   EXPECT_EQ(json_at(irscan({"--report=json"}), "roots"), R"(["t"])");
 }
 
+TEST_F(IndexOnDisk, GlobsOfOneRootAreNotTakenForAnothers) {
+  for (const char* file : {"t/a.ll", "t/s/b.ll", "u/c.ll", "u/s/d.ll"})
+    write(file, valid_module());
+  shell("sleep 0.05; irscan t; irscan u --exclude s");
+  EXPECT_EQ(shell("irscan search -l define t --exclude s --cached").out, "t/a.ll\n");
+  EXPECT_THAT(shell("irscan lint u/s").err, HasSubstr("u/s: the globs that the index records"));
+  EXPECT_EQ(shell("irscan u/s >/dev/null; irscan search -l define u --cached").out, "u/c.ll\n");
+}
+
 TEST_F(IndexOnDisk, ManySmallChangesLeaveFewSegments) {
   std::string paths;
   for (int file = 10; file < 40; ++file) {
@@ -240,6 +249,16 @@ TEST_F(Shards, MergeIntoASingleScansResultWithoutTheFiles) {
   EXPECT_EQ(shell("rm -r s?; irscan search --cached --index whole define").out,
             irscan({"search", "--no-index", "define", "t"}).out);
   EXPECT_EQ(files_read({"--index", "whole"}), "0");
+}
+
+TEST_F(Shards, ReportAMissingPathAsASingleScanDoes) {
+  write("t/a.ll", valid_module());
+  scan_shards("absent");
+  const RunResult merged = shell("irscan merge s0 s1 s2 --index whole --report=json");
+  const RunResult single = irscan({"t", "absent", "--no-index", "--report=json"});
+  for (const char* field : {"modules", "skipped"})
+    EXPECT_EQ(json_at(merged, field), json_at(single, field)) << field;
+  EXPECT_EQ(merged.exit_code, 2);
 }
 
 TEST_F(Shards, AreRefusedByName) {

@@ -187,6 +187,8 @@ TEST_F(Lint, WhatWasNotLintedIsNotFixed) {
   sandbox.irscan({"lint", "t", "--report=json", "-o", "old.json"});
   EXPECT_THAT(sandbox.irscan({"lint", "t/a.ll", "--baseline", "old.json"}).out,
               HasSubstr("1 in the baseline too, 0 fixed"));
+  sandbox.write("t/sub/a.ll", sandbox.read("t/a.ll"));
+  EXPECT_EQ(sandbox.irscan({"lint", "t/sub/a.ll", "--baseline", "old.json"}).exit_code, 1);
 }
 
 TEST_F(Lint, NamesAModuleThatItCannotReadAsText) {

@@ -2,6 +2,7 @@
 #include "helpers/reports.h"
 #include "helpers/usage_errors.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <llvm/Config/llvm-config.h>
 
@@ -167,6 +168,46 @@ TEST_F(Baseline, TellsAFileFromItsNamesakeAboveIt) {
   scan(box, {"old", "--report=json", "-o", "old.json"});
   box.write("old/sub/mended.ll", self_use);
   EXPECT_EQ(scan(box, {"old/sub", "--baseline", "old.json"}).exit_code, 1);
+}
+
+TEST_F(Baseline, NeverExcusesAFileByItsNamesake) {
+  box.shell("cd old; irscan . --no-index --report=json -o ../dot.json");
+  box.shell("cp old/mended.ll old/sub; cp -r old moved");
+  for (const char* baseline : {"old.json", "dot.json"}) {
+    const auto count_new = [&](const char* folder, const char* path) {
+      const RunResult result = box.shell(
+          fmt::format("top=$PWD; cd {}; irscan {} --no-index --report=json --baseline $top/{}",
+                      folder, path, baseline));
+      return json_each(result, "baseline/new", "path").size();
+    };
+    for (const char* path :
+         {"old", "old/sub", "old/sub/mended.ll", "$top/old/sub/mended.ll", "moved/sub"})
+      EXPECT_EQ(count_new(".", path), 1U) << baseline << ' ' << path;
+    EXPECT_EQ(count_new("old/sub", "mended.ll"), 1U) << baseline;
+    EXPECT_EQ(count_new("old/sub", "stays.ll"), 0U) << baseline;
+    EXPECT_EQ(count_new("moved/sub", ".."), 1U) << baseline;
+  }
+}
+
+TEST_F(Baseline, FollowsEachOfSeveralRoots) {
+  box.write("u/a/x.ll", self_use);
+  box.write("u/b/x.ll", valid);
+  scan(box, {"u/a", "u/b", "--report=json", "-o", "u.json"});
+  EXPECT_EQ(
+      json_at(box.shell("cd u/a; irscan . ../b --no-index --report=json --baseline ../../u.json"),
+              "baseline"),
+      R"({"changed":[],"fixed":[],"new":[]})");
+  box.write("v/a/y.ll", valid);
+  box.write("v/b/x.ll", self_use);
+  EXPECT_EQ(scan(box, {"v/a", "v/b", "--baseline", "u.json"}).exit_code, 1);
+}
+
+TEST_F(Baseline, MayBeOfSomeFilesOrOfStandardInput) {
+  box.irscan({"old/sub/stays.ll", "-", "--no-index", "--report=json", "-o", "few.json"}, self_use);
+  for (const char* path : {"old/sub", "new/sub/stays.ll", "-"})
+    EXPECT_EQ(box.irscan({path, "--no-index", "--baseline", "few.json"}, self_use).exit_code, 0)
+        << path;
+  EXPECT_EQ(scan(box, {"old/mended.ll", "--baseline", "few.json"}).exit_code, 1);
 }
 
 TEST_F(Baseline, MayComeThroughAPipeOrWithAByteOrderMark) {

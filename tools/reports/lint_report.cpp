@@ -4,6 +4,7 @@
 #include "tools/reports/excerpt.h"
 #include "tools/reports/json_text.h"
 #include "tools/reports/junit.h"
+#include "tools/reports/old_paths.h"
 #include "tools/reports/sarif.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -64,13 +65,14 @@ LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
   std::vector<Identity> now;
   now.reserve(findings.size());
   for (const auto& [file, finding, is_new] : findings)
-    now.push_back({as_utf8(file->path), as_utf8(file->below_root),
+    now.push_back({as_utf8(result.tree.files[file - result.files.data()].path),
                    std::string(text_of(finding->rule).id) + as_utf8(finding->message)});
+  std::vector<std::string> old_paths = locate_today(*baseline, result.workspace, result.tree);
   std::vector<Identity> before;
   before.reserve(baseline->findings.size());
   for (const OldFinding& old : baseline->findings)
-    before.push_back({std::string(old.path), std::string(baseline->below_root(old.path)),
-                      std::string(old.rule) + std::string(old.message)});
+    before.push_back(
+        {std::move(old_paths[before.size()]), std::string(old.rule) + std::string(old.message)});
 
   std::vector<bool> remains(before.size());
   const std::vector<std::optional<size_t>> partners = pair_up(now, before);
@@ -80,15 +82,11 @@ LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
       remains[*partners[i]] = true;
     }
   llvm::StringSet<> paths;
-  llvm::StringSet<> paths_below_root;
-  for (const LintedFile& file : result.files) {
+  for (const TreeFile& file : result.tree.files)
     paths.insert(as_utf8(file.path));
-    paths_below_root.insert(as_utf8(file.below_root));
-  }
   for (size_t i = 0; i < before.size(); ++i)
     if (const auto rule = find_lint_rule(baseline->findings[i].rule);
-        !remains[i] && rule && rules.has(*rule) &&
-        (paths.contains(before[i].path) || paths_below_root.contains(before[i].below_root)))
+        !remains[i] && rule && rules.has(*rule) && paths.contains(before[i].path))
       fixed.push_back(&baseline->findings[i]);
 }
 

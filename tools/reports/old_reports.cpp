@@ -2,7 +2,6 @@
 
 #include "index/lex/lines.h"
 #include "support/error.h"
-#include "support/paths.h"
 #include "tools/reports/json_text.h"
 
 #include <fmt/core.h>
@@ -80,17 +79,6 @@ Error unusable(const std::string& path, const std::exception& cause) {
 }
 
 } // namespace
-
-std::string_view OldReport::below_root(std::string_view path) const {
-  std::string_view below = path; // as it is for the root "."
-  for (const std::string_view root : roots) {
-    if (root == path)
-      return file_name(path);
-    if (is_within(path, root) && path_below(path, root).size() < below.size())
-      below = path_below(path, root);
-  }
-  return below;
-}
 
 OldReport read_old_report(const std::string& path, OldReport::Kind kind) try {
   const auto parser = std::make_shared<simdjson::dom::parser>();

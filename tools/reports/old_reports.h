@@ -31,9 +31,6 @@ struct OldReport {
   std::vector<OldModule> modules;      ///< of a scan
   std::vector<OldFinding> findings;    ///< of a lint
   std::shared_ptr<const void> storage; ///< keeps the views alive
-
-  /// As `Root::below` gave it when the report was written.
-  std::string_view below_root(std::string_view path) const;
 };
 
 /// Throws Error, naming the file and the cause, if it is not a report of that kind.

@@ -2,7 +2,7 @@
 
 #include "tools/reports/baseline.h"
 #include "tools/reports/json_text.h"
-#include "tools/reports/old_reports.h"
+#include "tools/reports/old_paths.h"
 
 #include <algorithm>
 #include <set>
@@ -33,20 +33,22 @@ Change change_of(const ModuleResult& now, const OldModule* before) {
   return error_rules(now) == old_rules ? Change::none : Change::other_rule;
 }
 
-void compare_with_baseline(std::vector<ReportedModule>& modules, const OldReport& baseline) {
+void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResult& scan,
+                           const OldReport& baseline) {
   const auto within_file = [](std::string_view part, std::string_view variant) {
     return as_utf8(part) + '\0' + as_utf8(variant);
   };
   std::vector<Identity> now;
   now.reserve(modules.size());
   for (const ReportedModule& module : modules)
-    now.push_back({as_utf8(module.file->path), as_utf8(module.file->below_root),
-                   within_file(module.result->part, module.result->variant)});
+    now.push_back(
+        {as_utf8(module.file->absolute), within_file(module.result->part, module.result->variant)});
+  std::vector<std::string> old_paths = locate_today(baseline, scan.workspace, scan.tree);
   std::vector<Identity> before;
   before.reserve(baseline.modules.size());
   for (const OldModule& module : baseline.modules)
-    before.push_back({std::string(module.path), std::string(baseline.below_root(module.path)),
-                      within_file(module.part, module.variant)});
+    before.push_back(
+        {std::move(old_paths[before.size()]), within_file(module.part, module.variant)});
 
   const std::vector<std::optional<size_t>> partners = pair_up(now, before);
   for (size_t i = 0; i < modules.size(); ++i) {
@@ -100,7 +102,7 @@ ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline)
     }
   }
   if (baseline)
-    compare_with_baseline(modules, *baseline);
+    compare_with_baseline(modules, scan, *baseline);
 }
 
 bool ScanReport::fails(const ReportedModule& module) const {

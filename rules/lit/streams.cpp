@@ -227,6 +227,16 @@ private:
                                                          : file_name_);
   }
 
+  /// Whether a command could read nothing but `argument`, as in `opt -S %t/module`.
+  bool is_only_input(std::string_view argument) const {
+    const auto is_other_file = [&](std::string_view word) {
+      return word != argument && !word.starts_with('-') && word != command_->value_of("o") &&
+             word.find_first_of("%/.") != word.npos;
+    };
+    return command_->input.empty() && !command_->is_piped &&
+           std::ranges::none_of(command_->arguments, is_other_file);
+  }
+
   /// Gathers what a command is given that could be IR, and returns the file after `-o`.
   std::string_view find_operands(ToolKind kind) {
     operands_.clear();
@@ -243,7 +253,8 @@ private:
         // Any other file that follows an option is more likely that option's value.
         if (operand.stream.material &&
             (is_named_as_ir(operand) ||
-             (kind != ToolKind::unknown && (previous_option.empty() || argument == "%s"))))
+             (kind != ToolKind::unknown && (previous_option.empty() || argument == "%s")) ||
+             (kind == ToolKind::reads_one && is_only_input(argument))))
           operands_.push_back(operand);
       }
       previous_option = option.value ? "" : option.name;

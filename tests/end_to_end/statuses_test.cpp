@@ -148,6 +148,15 @@ TEST_F(Statuses, ManualsAndProgramsThatQuoteATestAreNoModules) {
   EXPECT_THAT(scan(), ElementsAre("test.c(a.ll) ok"));
 }
 
+TEST_F(Statuses, AFileAfterAFlagIsTheModuleIfNoOtherCouldBe) {
+  const std::string split = "RUN: split-file %s %t\nRUN: ";
+  const std::string part = std::string("\n#--- text\n") + invalid;
+  sandbox.write("a.test", split + "opt -S %t/text -o %t/out" + part);
+  sandbox.write("b.test", split + "opt -profile %t/text -S %t/made.bc" + part);
+  sandbox.write("c.test", split + "make-ir | opt -profile %t/text" + part);
+  EXPECT_THAT(scan(), ElementsAre("a.test(text) unexpected 5"));
+}
+
 TEST_F(Statuses, SplitInputFileMakesAModuleOfEachChunk) {
   const std::string marker = "; // -----\n";
   sandbox.write("t.ll", "; RUN: mlir-translate -import-llvm -split-input-file %s\n" +

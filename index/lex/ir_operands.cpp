@@ -102,10 +102,10 @@ void add_typed_operands(IrTokens tokens, size_t place, Form form,
     if (token.kind == Token::metadata)
       return; // the attachments
     const IrToken& before = tokens[place - 1];
-    const size_t type = type_end(tokens, place);
+    const bool is_pad = before.is("within") || before.is("from"); // `%pad [...]` is no typed array
+    const size_t type = is_pad ? place : type_end(tokens, place);
     const size_t typed_value = type > place ? value_end(tokens, type) : type;
-    const bool may_be_bare = before.is("within") || before.is("from") ||
-                             (form == Form::bare && before.is(',') && !operands.empty());
+    const bool may_be_bare = is_pad || (form == Form::bare && before.is(',') && !operands.empty());
     if (typed_value > type) {
       operands.push_back(
           {tokens.subspan(place, type - place), tokens.subspan(type, typed_value - type)});

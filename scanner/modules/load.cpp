@@ -169,6 +169,7 @@ private:
     enter_stage(Stage::verifier);
     bool is_verified = !verified_flags_.empty() &&
                        llvm::equal(verified_flags_, module_->getModuleFlagsMetadata()->operands());
+    result_.written_triple = module_->getTargetTriple().str();
     if (!reading_.triple.empty()) {
       llvm::Triple triple(llvm::Triple::normalize(reading_.triple));
       is_verified = is_verified && triple == module_->getTargetTriple();

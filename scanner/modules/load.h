@@ -49,6 +49,9 @@ public:
   /// Lines count from the start of `bytes`.
   std::vector<Diagnostic> diagnostics;
 
+  /// The module's own, which that of the `Reading` has replaced.
+  std::string written_triple;
+
   /// Whether `Places::find` could add anything to them.
   bool verifier_complained = false;
 

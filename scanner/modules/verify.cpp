@@ -38,7 +38,7 @@ Reply verify_job(const Request& request, std::string_view input) {
   reply.verified.result.verdict = loaded.verdict;
   reply.verified.result.diagnostics = std::move(loaded.diagnostics);
   if (const llvm::Module* module = loaded.module()) {
-    reply.verified.result.triple = module->getTargetTriple().str();
+    reply.verified.result.triple = std::move(loaded.written_triple);
     if (request.want_facts)
       reply.verified.facts = facts_of(*module);
   }

@@ -74,7 +74,7 @@ std::vector<std::string_view> passes_of(const FileRecord& record) {
 
 std::vector<std::string_view> triples_of(const FileRecord& record) {
   std::vector<std::string_view> triples = split_at_blanks(record.triples);
-  std::set<std::string> applied; // a module has its RUN line's triple in the normal form
+  std::set<std::string> applied; // a module may spell its RUN line's triple in the normal form
   for (const std::string_view triple : triples)
     applied.insert(llvm::Triple::normalize(triple));
   for (const ModuleResult& module : record.modules)

@@ -150,6 +150,21 @@ TEST(Query, FindsOperandsAndTypes) {
   EXPECT_EQ(file.lines("type:%zext"), "");
 }
 
+TEST(Query, FindsTheOperandsOfPads) {
+  const OneFile file("a.ll", "%p = catchpad within %s [ptr null, i32 64]\n"
+                             "%t = catchswitch within %p [label %h] unwind to caller\n");
+  EXPECT_EQ(file.lines("operand0:%s operand1:null operand:64"), "1");
+  EXPECT_EQ(file.lines("operand:%p"), "2");
+  EXPECT_EQ(file.lines("type:%s"), "");
+}
+
+TEST(Query, FindsAModulesOwnTripleBesideThoseOfItsRunLines) {
+  const Sandbox box;
+  box.write("a.ll", "; RUN: opt -mtriple=x86_64 %s\n; RUN: opt %s\ntarget triple = \"aarch64\"\n");
+  EXPECT_EQ(box.irscan({"top", "triple", "", "a.ll"}).out,
+            "        1       1  aarch64\n        1       1  x86_64\n");
+}
+
 TEST(Query, FindsDefinitions) {
   const OneFile file("a.ll", ir);
   EXPECT_EQ(file.lines("defs:add"), "2 5");

@@ -14,7 +14,7 @@ namespace irscan {
 
 struct Benchmark {
   std::string name;   ///< "op/add", "intrinsic/memcpy", "builtin/gcroot" or "growth/alias-chain/64"
-  std::string origin; ///< the file that its example came from, if any
+  std::string origin; ///< the module that its example came from, if any
   uint64_t uses = 0;  ///< of its construct, in the tree
   const Shape* shape = nullptr; ///< null for a construct
   uint32_t size = 0;            ///< of the shape

@@ -1,5 +1,9 @@
 #include "scanner/cost/find_examples.h"
 
+#include "support/hash.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace irscan {
@@ -56,9 +60,11 @@ std::map<ConstructKind, FoundExample> find_examples(const Survey& survey,
         const auto& [module, wanted] = entry;
         const std::optional<ModuleSource> shrunk =
             wanted.size() > 1 ? shrink_module(whole, wanted, survey.limits()) : std::nullopt;
+        const std::string origin = fmt::format("{} {:08x}", survey.origin_of(*module),
+                                               uint32_t(hash_bytes(whole.bytes())));
         for (const Wanted& one : wanted) {
           found[one.kind] = {extract_example(shrunk ? *shrunk : whole, one, survey.limits()),
-                             std::string(survey.origin_of(*module))};
+                             origin};
           progress(done += found[one.kind].example.has_value(), kinds.size());
         }
       });

@@ -13,7 +13,7 @@ namespace irscan {
 
 struct FoundExample {
   std::optional<Example> example; ///< none if no candidate stays valid when it is repeated
-  std::string origin;             ///< the path of its file below its root
+  std::string origin;             ///< the path of its file below its root, and a hash of its module
 };
 
 /// For each kind, one of its commonest form, from a small function. The same tree gives the same

@@ -75,7 +75,7 @@ TEST(Bench, ConstructsComeFromTheTreesValidModules) {
   EXPECT_THAT(json_each(result, "benchmarks", "name"),
               UnorderedElementsAre("op/br", "op/invoke", "op/catchswitch", "op/catchpad",
                                    "op/catchret", "op/phi", "op/ret", "intrinsic/trap"));
-  EXPECT_THAT(json_each(result, "benchmarks", "label"), Each("good.bc"));
+  EXPECT_THAT(json_each(result, "benchmarks", "label"), Each(::testing::StartsWith("good.bc ")));
   EXPECT_EQ(json_at(result, "profile/invalid_modules"), "2");
   EXPECT_THAT(json_each(result, "profile/slowest_modules", "module"), ElementsAre("tree/good.bc"));
   EXPECT_THAT(json_each(result, "profile/slowest_functions", "function"), Contains("f"));
@@ -117,6 +117,16 @@ TEST(Bench, ReadsItsOwnReportAsABaseline) {
   const RunResult result = box.irscan({"bench", "--filter=gcroot", "--baseline=old.json"});
   EXPECT_THAT(result.out, HasSubstr("1 benchmark compared"));
   EXPECT_THAT(result.out, Not(HasSubstr("Not compared")));
+}
+
+TEST(Bench, ComparesNoExampleWhoseModuleHasChanged) {
+  const Sandbox box;
+  box.write("t/a.ll", "define i8 @f() {\n  ret i8 0\n}\n");
+  box.irscan({"bench", "t", "--filter=^op/ret", "--report=json", "-o", "old.json"});
+  box.write("t/a.ll", "define void @f() {\n  ret void\n}\n");
+  const RunResult result =
+      box.irscan({"bench", "t", "--filter=^op/ret", "--baseline=old.json", "--report=json"});
+  EXPECT_EQ(json_at(result, "baseline/not_compared"), R"(["op/ret"])");
 }
 
 TEST(Bench, NamesWhatIsWrong) {

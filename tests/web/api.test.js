@@ -151,6 +151,7 @@ test("diagnostics, rules and the overview tell what the scan found", async () =>
   const rule = "verifier/instruction-does-not-dominate-all-uses";
   const { diagnostics } = await server.json("/api/diagnostics", { status: "unexpected" });
   assert.deepEqual(diagnostics.map((one) => [one.path, one.rule, one.line]), [["t/broken.ll", rule, 2]]);
+  assert.equal((await server.json("/api/diagnostics", { rule: rule.split("/")[1] })).total, 1);
   assert.equal((await server.json("/api/rules")).rules[0].id, rule);
   assert.deepEqual((await server.json("/api/overview")).causes, [{ field: "rule", name: rule, files: 1 }]);
   const { entries, next } = await server.json("/api/files", { path: "t", start: 1, limit: 3 });

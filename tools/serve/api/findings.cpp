@@ -153,7 +153,8 @@ Reply diagnostics_route(const Call& call) {
       if (verdict.value_or(module.verdict) == module.verdict &&
           status.value_or(module.status) == module.status)
         for (const Diagnostic& diagnostic : module.diagnostics)
-          if (rule.empty() || diagnostic.rule == rule)
+          if (rule.empty() || diagnostic.rule == rule ||
+              std::string_view(diagnostic.rule).substr(diagnostic.rule.find('/') + 1) == rule)
             all.push_back({&file, &module, &diagnostic});
   return json_reply([&](Json& json) {
     json.objects("diagnostics", window.cut(json, all), [&](const Found& found) {

@@ -91,22 +91,27 @@ void recall_unchanged_files(Scan& scan) {
 }
 
 /// Large files go first, largest first, so that none is left to run alone at the end. Small ones
-/// stay in the order of their paths, as neighbours share their terms and their folder.
+/// stay in the order of their paths, as neighbours share their terms and their folder. The last
+/// batches shrink, so that threads finish together even if some files are far slower than their
+/// size.
 std::vector<std::span<const uint32_t>> plan_batches(Scan& scan) {
   auto size_of = [&](uint32_t file) { return scan.result.tree.files[file].stamp.size; };
-  uint64_t total = 0;
+  uint64_t left = 0;
   for (const uint32_t file : scan.pending)
-    total += size_of(file) + cost_of_a_file;
-  const uint64_t limit = std::min(batch_bytes, total / 8 / tbb::this_task_arena::max_concurrency());
+    left += size_of(file) + cost_of_a_file;
+  const uint64_t threads = tbb::this_task_arena::max_concurrency();
+  auto limit = [&] { return std::min(batch_bytes, left / 8 / threads); };
   const auto small = std::ranges::stable_partition(
-      scan.pending, [&](uint32_t file) { return size_of(file) >= limit / 2; });
+      scan.pending, [&](uint32_t file) { return size_of(file) >= limit() / 2; });
   std::ranges::sort(scan.pending.begin(), small.begin(), std::greater(), size_of);
 
   std::vector<std::span<const uint32_t>> batches;
   for (auto next = scan.pending.begin(); next != scan.pending.end();) {
     const auto first = next;
-    for (uint64_t bytes = 0; next != scan.pending.end() && bytes <= limit; ++next)
+    uint64_t bytes = 0;
+    for (; next != scan.pending.end() && bytes <= limit(); ++next)
       bytes += size_of(*next) + cost_of_a_file;
+    left -= bytes;
     batches.emplace_back(first, next);
   }
   return batches;

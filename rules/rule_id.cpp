@@ -159,4 +159,8 @@ std::string rule_id(Stage stage, std::string_view message) {
   return id;
 }
 
+bool names_rule(std::string_view typed, std::string_view id) {
+  return typed == id || typed == id.substr(id.find('/') + 1);
+}
+
 } // namespace irscan

@@ -13,6 +13,9 @@ enum class Stage { parser, verifier };
 /// in at run time, gets the same id as the real one.
 std::string rule_id(Stage stage, std::string_view message);
 
+/// Whether `typed` is `id`, with or without the part up to its slash.
+bool names_rule(std::string_view typed, std::string_view id);
+
 /// Whether `message` is `pattern` with some text in the place of each `gap`.
 bool fits_template(std::string_view message, std::string_view pattern, std::string_view gap);
 

@@ -1,5 +1,7 @@
 #include "rules/lint/finding.h"
 
+#include "rules/rule_id.h"
+
 #include <array>
 
 namespace irscan {
@@ -48,7 +50,7 @@ const LintRuleText& text_of(LintRule rule) { return texts.at(size_t(rule)); }
 
 std::optional<LintRule> find_lint_rule(std::string_view id) {
   for (size_t rule = 0; rule < texts.size(); ++rule)
-    if (texts[rule].id == id || texts[rule].id.substr(texts[rule].id.find('/') + 1) == id)
+    if (names_rule(id, texts[rule].id))
       return LintRule(rule);
   return std::nullopt;
 }

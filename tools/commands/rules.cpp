@@ -2,6 +2,7 @@
 // misses.
 #include "tools/commands/commands.h"
 
+#include "rules/rule_id.h"
 #include "scanner/coverage.h"
 #include "scanner/modules/checkout.h"
 #include "tools/common_flags.h"
@@ -23,7 +24,7 @@ CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id) {
   std::vector<const CatalogueRule*> alike;
   for (const std::vector<CatalogueRule>* rules : {&catalogue.rules, &uncovered})
     for (const CatalogueRule& rule : *rules) {
-      if (rule.id == id || rule.id.substr(rule.id.find('/') + 1) == id)
+      if (names_rule(id, rule.id))
         return rule;
       if (rule.id.find(id) != std::string::npos)
         alike.push_back(&rule);

@@ -1,6 +1,7 @@
 // The routes that tell what the scan found.
 #include "tools/serve/api/findings.h"
 
+#include "rules/rule_id.h"
 #include "scanner/coverage.h"
 #include "support/paths.h"
 #include "support/version.h"
@@ -153,8 +154,7 @@ Reply diagnostics_route(const Call& call) {
       if (verdict.value_or(module.verdict) == module.verdict &&
           status.value_or(module.status) == module.status)
         for (const Diagnostic& diagnostic : module.diagnostics)
-          if (rule.empty() || diagnostic.rule == rule ||
-              std::string_view(diagnostic.rule).substr(diagnostic.rule.find('/') + 1) == rule)
+          if (rule.empty() || names_rule(rule, diagnostic.rule))
             all.push_back({&file, &module, &diagnostic});
   return json_reply([&](Json& json) {
     json.objects("diagnostics", window.cut(json, all), [&](const Found& found) {

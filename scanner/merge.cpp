@@ -139,9 +139,12 @@ Workspace workspace_for(const IndexContents& contents, const ScanNotes& notes) {
   return open_workspace(options);
 }
 
+auto find_root_over(std::string_view path, const std::vector<Root>& roots) {
+  return std::ranges::find_if(roots, [&](const Root& root) { return is_within(path, root.path); });
+}
+
 uint32_t root_over(std::string_view path, const std::vector<Root>& roots) {
-  const auto root =
-      std::ranges::find_if(roots, [&](const Root& root) { return is_within(path, root.path); });
+  const auto root = find_root_over(path, roots);
   if (root == roots.end())
     throw DamagedData(fmt::format("{} lies outside the shards' roots", path));
   return root - roots.begin();
@@ -170,8 +173,7 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
 
   for (SkippedFile skipped : notes.skipped) {
     // A PATH that was missing is no root.
-    const auto is_over = [&](const Root& root) { return is_within(skipped.path, root.path); };
-    if (const auto root = std::ranges::find_if(roots, is_over); root != roots.end())
+    if (const auto root = find_root_over(skipped.path, roots); root != roots.end())
       skipped.path = root->show(skipped.path);
     else if (std::ranges::count(notes.absolute_roots, skipped.path) == 0)
       skipped.path = relative_path(skipped.path, result.workspace.current_folder);

@@ -229,8 +229,9 @@ private:
 
   /// Whether a command could read nothing but `argument`, as in `opt -S %t/module`.
   bool is_only_input(std::string_view argument) const {
+    const std::optional<std::string_view> output = command_->value_of("o");
     const auto is_other_file = [&](std::string_view word) {
-      return word != argument && !word.starts_with('-') && word != command_->value_of("o") &&
+      return word != argument && !word.starts_with('-') && word != output &&
              word.find_first_of("%/.") != word.npos;
     };
     return command_->input.empty() && !command_->is_piped &&

@@ -75,7 +75,8 @@ TEST(Bench, ConstructsComeFromTheTreesValidModules) {
   EXPECT_THAT(json_each(result, "benchmarks", "name"),
               UnorderedElementsAre("op/br", "op/invoke", "op/catchswitch", "op/catchpad",
                                    "op/catchret", "op/phi", "op/ret", "intrinsic/trap"));
-  EXPECT_THAT(json_each(result, "benchmarks", "label"), Each(::testing::StartsWith("good.bc ")));
+  EXPECT_THAT(json_each(result, "benchmarks", "label"),
+              Each(::testing::MatchesRegex("good\\.bc [0-9a-f]{8}")));
   EXPECT_EQ(json_at(result, "profile/invalid_modules"), "2");
   EXPECT_THAT(json_each(result, "profile/slowest_modules", "module"), ElementsAre("tree/good.bc"));
   EXPECT_THAT(json_each(result, "profile/slowest_functions", "function"), Contains("f"));

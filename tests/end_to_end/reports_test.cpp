@@ -246,6 +246,7 @@ TEST(ScanCommand, KnowsMachineIrOnStandardInput) {
 TEST(ScanCommand, TakesSuffixesInAnyCase) {
   const Sandbox box;
   box.write("t/A.LL", self_use);
+  EXPECT_EQ(scan(box, {"t"}).exit_code, 1);
   box.write("t/b.Mir", "--- |\n  declare void @f()\n...\n");
   box.write("t/C.BC", "cut");
   EXPECT_THAT(json_each(scan(box, {"t", "--report=json"}), "modules", "verdict"),

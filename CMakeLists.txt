@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(irscan VERSION 0.1.0 LANGUAGES C CXX
+project(irscan VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Verifies, indexes and searches trees of LLVM IR")
 
 option(IRSCAN_TESTS "Build the tests" OFF)
@@ -10,13 +10,14 @@ set(IRSCAN_SANITIZE "" CACHE STRING "Sanitizers to build with, as given to -fsan
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/llvm.cmake)
 include(cmake/unity.cmake)
 
 # A room is a library of every source in its folder. It sees the headers of the rooms that it links
 # and no others, so includes can only point one way.
 function(add_room room)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${room}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/tools/(main|.*/plugin)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/tools/irscan/(main|.*/plugin)\\.cpp$")
   set(view ${CMAKE_BINARY_DIR}/include/${room})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${CMAKE_SOURCE_DIR}/${room} ${view}/${room} SYMBOLIC)
@@ -38,7 +39,7 @@ include(cmake/hooks.cmake)
 include(cmake/plugins.cmake)
 include(cmake/serve.cmake)
 
-add_executable(irscan tools/main.cpp)
+add_executable(irscan tools/irscan/main.cpp)
 target_link_libraries(irscan PRIVATE irscan_tools)
 
 add_subdirectory(packaging)

@@ -60,7 +60,7 @@ def main() -> int:
     print(f"{'pattern':42} {'hits':>7} {'index':>8} {'no index':>9} {'gain':>6}")
     with tempfile.TemporaryDirectory() as index:
         run([irscan, "scan", corpus, "--index", index])
-        for pattern, expected in ask_oracle(options.build / "bench/match_oracle", corpus).items():
+        for pattern, expected in ask_oracle(options.build / "tests/corpus/match_oracle", corpus).items():
             command = [irscan, "match", pattern, corpus, "--format=grep"]
             pairs = [
                 (run([*command, "--index", index]), run([*command, "--no-index"]))

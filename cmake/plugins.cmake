@@ -1,6 +1,6 @@
 # Each shared library that the program links slows the start of every command. So code that only one
 # command needs one for is a shared object of its own. The program carries its bytes, from
-# NAME_begin to NAME_end, and tools/plugins.h loads them.
+# NAME_begin to NAME_end, and tools/irscan/plugins.h loads them.
 function(add_plugin name source)
   add_library(${name} MODULE ${source})
   target_include_directories(${name} PRIVATE ${CMAKE_BINARY_DIR}/include/tools)
@@ -24,4 +24,4 @@ __asm__(".pushsection .rodata.plugins, \"a\"\n.globl @name@_begin, @name@_end\n"
   target_link_libraries(irscan_tools PUBLIC ${name}_bytes ${CMAKE_DL_LIBS})
 endfunction()
 
-add_plugin(irscan_bench_plugin tools/bench/plugin.cpp benchmark::benchmark)
+add_plugin(irscan_bench_plugin tools/irscan/bench/plugin.cpp benchmark::benchmark)

@@ -17,3 +17,5 @@ gtest_discover_tests(irscan_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
 target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR})
+
+add_subdirectory(corpus)

@@ -1,6 +1,6 @@
 #include "index/lex/dumps.h"
 
-#include "index/lit/text.h"
+#include "support/text.h"
 
 namespace irscan {
 

@@ -1,7 +1,7 @@
 // Finds the dumps in a log of -print-after-all and its kin.
 #pragma once
 
-#include "index/lex/lines.h"
+#include "support/lines.h"
 
 #include <optional>
 #include <string_view>

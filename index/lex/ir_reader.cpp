@@ -1,7 +1,7 @@
 #include "index/lex/ir_reader.h"
 
-#include "index/lex/characters.h"
-#include "index/lex/lines.h"
+#include "support/characters.h"
+#include "support/lines.h"
 
 #include <algorithm>
 

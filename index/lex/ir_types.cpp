@@ -1,5 +1,5 @@
-#include "index/lex/characters.h"
 #include "index/lex/ir_tokens.h"
+#include "support/characters.h"
 
 #include <algorithm>
 

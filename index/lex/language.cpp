@@ -1,9 +1,9 @@
 #include "index/lex/language.h"
 
 #include "index/lex/dumps.h"
-#include "index/lit/parts.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/parts.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 namespace irscan {
 

@@ -1,7 +1,7 @@
 // Which lexer reads a file, and where in it the IR lies.
 #pragma once
 
-#include "index/lex/lines.h"
+#include "support/lines.h"
 
 #include <array>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "index/lex/literal.h"
 
-#include "index/lex/characters.h"
+#include "support/characters.h"
 
 #include <algorithm>
 #include <numeric>

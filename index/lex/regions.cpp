@@ -1,9 +1,9 @@
 #include "index/lex/regions.h"
 
 #include "index/lex/c_lexer.h"
-#include "index/lex/characters.h"
 #include "index/lex/ir_lexer.h"
-#include "index/lit/checks.h"
+#include "index/lex/lit/checks.h"
+#include "support/characters.h"
 
 #include <algorithm>
 

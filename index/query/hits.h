@@ -1,7 +1,7 @@
 // What every searching command finds, and what every printer prints.
 #pragma once
 
-#include "index/lex/lines.h"
+#include "support/lines.h"
 
 #include <cstdint>
 #include <span>

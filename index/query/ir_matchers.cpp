@@ -1,10 +1,10 @@
 // op:, intrinsic:, operand: and type:.
-#include "index/lex/characters.h"
 #include "index/lex/ir_tokens.h"
-#include "index/lit/text.h"
 #include "index/query/lexed_document.h"
 #include "index/query/matcher.h"
 #include "index/query/spelling.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <algorithm>
 

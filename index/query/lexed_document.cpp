@@ -1,7 +1,7 @@
 #include "index/query/lexed_document.h"
 
 #include "index/lex/ir_syntax.h"
-#include "index/lit/checks.h"
+#include "index/lex/lit/checks.h"
 #include "index/xref/symbols.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "index/query/matcher.h"
 
-#include "index/lex/characters.h"
-#include "index/lit/text.h"
 #include "index/query/lexed_document.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <functional>

@@ -3,8 +3,8 @@
 // and stop when reading the blocks that are left costs less than ruling more of them out.
 #include "index/query/narrow.h"
 
-#include "index/lex/characters.h"
 #include "index/query/spelling.h"
+#include "support/characters.h"
 
 #include <algorithm>
 #include <functional>

@@ -6,9 +6,9 @@
 //   row       (atom | "(" any ")")+
 #include "index/query/query.h"
 
-#include "index/lex/characters.h"
-#include "index/lit/text.h"
 #include "index/query/spelling.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

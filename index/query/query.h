@@ -1,8 +1,8 @@
 // A query as a tree: groups of atoms that hold on one line, combined over a file.
 #pragma once
 
-#include "index/lex/lines.h"
 #include "support/error.h"
+#include "support/lines.h"
 
 #include <cstdint>
 #include <optional>

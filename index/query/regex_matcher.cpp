@@ -1,7 +1,7 @@
 // Regular expressions and wildcards, both through RE2.
 #include "index/query/matcher.h"
 
-#include "index/lex/characters.h"
+#include "support/characters.h"
 
 #include <fmt/core.h>
 #include <re2/filtered_re2.h>

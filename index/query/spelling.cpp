@@ -1,6 +1,6 @@
 #include "index/query/spelling.h"
 
-#include "index/lex/characters.h"
+#include "support/characters.h"
 
 #include <fmt/core.h>
 

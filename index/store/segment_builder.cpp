@@ -1,6 +1,6 @@
 #include "index/store/segment_builder.h"
 
-#include "index/lex/lines.h"
+#include "support/lines.h"
 
 #include <zstd.h>
 

@@ -1,8 +1,8 @@
 #include "index/store/term_table.h"
 
-#include "index/lex/characters.h"
 #include "index/store/postings.h"
 #include "support/byte_masks.h"
+#include "support/characters.h"
 #include "support/hash.h"
 #include "support/lanes.h"
 

@@ -1,10 +1,10 @@
 // A FileCheck variable lasts from its definition to the next one that the same FileCheck command
 // reads. Commands enable different prefixes, so each is followed on its own.
-#include "index/lex/characters.h"
 #include "index/lex/ir_lexer.h"
-#include "index/lit/checks.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/checks.h"
 #include "index/xref/symbols.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 // Values and blocks belong to their function; all other names to their module.
-#include "index/lex/characters.h"
 #include "index/lex/ir_tokens.h"
 #include "index/xref/symbols.h"
+#include "support/characters.h"
 
 #include <charconv>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "rules/lint/comments.h"
 
-#include "index/lit/text.h"
+#include "support/text.h"
 
 #include <array>
 

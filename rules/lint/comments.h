@@ -1,7 +1,7 @@
 // Sorts a test's lines into live checks and comments that may have been meant as directives.
 #pragma once
 
-#include "index/lit/checks.h"
+#include "index/lex/lit/checks.h"
 
 #include <cstdint>
 #include <span>

@@ -1,8 +1,8 @@
 #include "rules/lint/dead_checks.h"
 
-#include "index/lit/text.h"
 #include "rules/lint/spelling.h"
 #include "rules/lit/tools.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "rules/lint/finding.h"
 
-#include "rules/rule_id.h"
+#include "rules/verifier/rule_id.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "rules/lint/negative_checks.h"
 
-#include "index/lit/text.h"
 #include "rules/lit/tools.h"
+#include "support/text.h"
 
 #include <set>
 

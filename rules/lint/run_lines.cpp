@@ -1,9 +1,9 @@
 #include "rules/lint/run_lines.h"
 
-#include "index/lit/text.h"
 #include "rules/lint/spelling.h"
 #include "rules/lit/opaque_commands.h"
 #include "rules/lit/tools.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "rules/lint/spelling.h"
 
-#include "index/lit/text.h"
+#include "support/text.h"
 
 #include <array>
 #include <numeric>

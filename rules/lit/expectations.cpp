@@ -1,9 +1,9 @@
 #include "rules/lit/expectations.h"
 
-#include "index/lit/checks.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/checks.h"
 #include "rules/lit/posix_regex.h"
 #include "rules/lit/sed.h"
+#include "support/text.h"
 
 #include <charconv>
 

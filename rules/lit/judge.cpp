@@ -1,8 +1,8 @@
 #include "rules/lit/judge.h"
 
-#include "index/lit/text.h"
 #include "rules/lit/expectations.h"
 #include "rules/lit/tool_messages.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // A text file as lit sees it: the modules that its RUN lines make, and what they do with each.
 #pragma once
 
-#include "index/lit/script.h"
+#include "index/lex/lit/script.h"
 #include "rules/file_record.h"
 #include "rules/lit/streams.h"
 #include "rules/lit/use.h"

@@ -1,7 +1,7 @@
 #include "rules/lit/opaque_commands.h"
 
-#include "index/lit/text.h"
 #include "rules/lit/tools.h"
+#include "support/text.h"
 
 namespace irscan {
 namespace {

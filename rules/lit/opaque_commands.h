@@ -1,7 +1,7 @@
 // Tells a test that leaves its module alone from one that irscan merely cannot follow.
 #pragma once
 
-#include "index/lit/script.h"
+#include "index/lex/lit/script.h"
 
 namespace irscan {
 

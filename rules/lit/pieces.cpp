@@ -1,7 +1,7 @@
 #include "rules/lit/pieces.h"
 
-#include "index/lit/parts.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/parts.h"
+#include "support/text.h"
 
 namespace irscan {
 namespace {

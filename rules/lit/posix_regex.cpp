@@ -1,6 +1,6 @@
 #include "rules/lit/posix_regex.h"
 
-#include "index/lit/text.h"
+#include "support/text.h"
 
 #include <re2/re2.h>
 

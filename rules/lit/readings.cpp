@@ -1,6 +1,6 @@
 #include "rules/lit/readings.h"
 
-#include "index/lit/text.h"
+#include "support/text.h"
 
 #include <llvm/TargetParser/Triple.h>
 

@@ -1,8 +1,8 @@
 #include "rules/lit/run_names.h"
 
-#include "index/lit/checks.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/checks.h"
 #include "rules/lit/tools.h"
+#include "support/text.h"
 
 namespace irscan {
 namespace {

@@ -1,7 +1,7 @@
 // The passes and triples that a test's RUN lines name.
 #pragma once
 
-#include "index/lit/script.h"
+#include "index/lex/lit/script.h"
 #include "rules/file_record.h"
 
 namespace irscan {

@@ -1,7 +1,7 @@
 #include "rules/lit/sed.h"
 
-#include "index/lit/text.h"
 #include "rules/lit/pieces.h"
+#include "support/text.h"
 
 #include <array>
 #include <charconv>

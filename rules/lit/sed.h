@@ -1,7 +1,7 @@
 // What `sed` and `grep` would make of a module's text.
 #pragma once
 
-#include "index/lit/shell.h"
+#include "index/lex/lit/shell.h"
 #include "rules/lit/posix_regex.h"
 #include "rules/module.h"
 

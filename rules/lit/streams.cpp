@@ -1,12 +1,12 @@
 #include "rules/lit/streams.h"
 
-#include "index/lit/checks.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/checks.h"
 #include "rules/lit/pieces.h"
 #include "rules/lit/sed.h"
 #include "rules/lit/tools.h"
 #include "rules/lit/workbench.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 namespace irscan {
 namespace {

@@ -1,7 +1,7 @@
 // Follows a test's text through its pipes and temporary files, without running anything.
 #pragma once
 
-#include "index/lit/script.h"
+#include "index/lex/lit/script.h"
 #include "rules/module.h"
 
 #include <cstdint>

@@ -1,7 +1,7 @@
 #include "rules/lit/tool_messages.h"
 
-#include "index/lit/text.h"
 #include "rules/lit/posix_regex.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "rules/lit/tools.h"
 
-#include "index/lit/text.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 #include <llvm/TargetParser/Triple.h>
 

@@ -1,7 +1,7 @@
 // What the tools in RUN lines do with the modules they are given.
 #pragma once
 
-#include "index/lit/shell.h"
+#include "index/lex/lit/shell.h"
 #include "rules/lit/use.h"
 
 #include <string_view>

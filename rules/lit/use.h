@@ -1,7 +1,7 @@
 // What one command of a test does with a module, and what the test expects of it.
 #pragma once
 
-#include "index/lit/check_kind.h"
+#include "index/lex/lit/check_kind.h"
 #include "rules/module.h"
 
 #include <cstdint>

@@ -6,7 +6,7 @@
 // global (initialising a function's static is safe), and it need not free what it made.
 #pragma once
 
-#include "rules/rule_id.h"
+#include "rules/verifier/rule_id.h"
 #include "support/codec.h"
 
 #include <cstdint>

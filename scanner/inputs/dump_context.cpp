@@ -1,7 +1,7 @@
 #include "scanner/inputs/dump_context.h"
 
 #include "index/lex/ir_lexer.h"
-#include "index/lit/text.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -2,12 +2,12 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/language.h"
-#include "index/lit/text.h"
 #include "rules/quoting_files.h"
 #include "scanner/inputs/dump_context.h"
 #include "scanner/inputs/part_names.h"
 #include "scanner/tree/workspace.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "scanner/lint/failures.h"
 
 #include "rules/lint/run_lines.h"
-#include "scanner/modules/verify.h"
+#include "scanner/scan/verify.h"
 
 #include <fmt/core.h>
 

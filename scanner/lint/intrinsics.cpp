@@ -3,9 +3,9 @@
 // UpgradeIntrinsicFunction, which tells what would have become of it.
 #include "scanner/lint/intrinsics.h"
 
-#include "index/lit/text.h"
 #include "rules/lint/spelling.h"
 #include "scanner/modules/load.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>

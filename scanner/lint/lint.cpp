@@ -1,9 +1,9 @@
 #include "scanner/lint/lint.h"
 
 #include "rules/quoting_files.h"
+#include "scanner/inputs/documents.h"
 #include "scanner/lint/lint_file.h"
 #include "scanner/lint/spellings.h"
-#include "scanner/modules/documents.h"
 #include "support/paths.h"
 #include "support/stopwatch.h"
 

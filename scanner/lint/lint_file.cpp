@@ -1,6 +1,5 @@
 #include "scanner/lint/lint_file.h"
 
-#include "index/lit/text.h"
 #include "rules/lint/dead_checks.h"
 #include "rules/lint/run_lines.h"
 #include "rules/lint/spelling.h"
@@ -10,6 +9,7 @@
 #include "scanner/lint/intrinsics.h"
 #include "support/hash.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 // which is parsed and printed.
 #include "scanner/lint/spellings.h"
 
-#include "index/lit/text.h"
 #include "scanner/modules/load.h"
+#include "support/text.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,6 +1,6 @@
 #include "scanner/match/candidates.h"
 
-#include "scanner/refresh/stored_record.h"
+#include "scanner/scan/stored_record.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <tbb/parallel_for.h>

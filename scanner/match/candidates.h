@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scanner/match/facts.h"
-#include "scanner/scan.h"
+#include "scanner/scan/scan.h"
 
 #include <cstdint>
 #include <span>

@@ -1,11 +1,11 @@
 #include "scanner/match/like.h"
 
-#include "index/lex/lines.h"
 #include "scanner/inputs/containers.h"
 #include "scanner/match/operands.h"
 #include "scanner/match/pattern.h"
 #include "scanner/match/vocabulary.h"
 #include "scanner/modules/load.h"
+#include "support/lines.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,10 +1,10 @@
 #include "scanner/match/match.h"
 
+#include "scanner/inputs/documents.h"
+#include "scanner/inputs/find_modules.h"
 #include "scanner/match/candidates.h"
 #include "scanner/match/match_hits.h"
 #include "scanner/match/match_job.h"
-#include "scanner/modules/documents.h"
-#include "scanner/modules/find_modules.h"
 #include "scanner/search/search.h"
 #include "support/terminal.h"
 

@@ -4,7 +4,7 @@
 #include "index/query/hits.h"
 #include "index/query/query.h"
 #include "scanner/match/pattern.h"
-#include "scanner/scan.h"
+#include "scanner/scan/scan.h"
 
 #include <cstdint>
 #include <functional>

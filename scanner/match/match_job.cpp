@@ -1,8 +1,8 @@
 #include "scanner/match/match_job.h"
 
+#include "scanner/inputs/documents.h"
 #include "scanner/match/matcher.h"
 #include "scanner/match/operands.h"
-#include "scanner/modules/documents.h"
 #include "scanner/modules/load.h"
 #include "support/paths.h"
 

@@ -4,8 +4,8 @@
 // Punctuation, plain names and small numbers are read here. What a word means is asked of LLVM once
 // and remembered. All else, every error included, is left to LLVM. A test holds the two to the same
 // tokens, and an LLVM newer than any it has been run with gets no shortcut.
-#include "index/lex/characters.h"
 #include "scanner/modules/hook.h"
+#include "support/characters.h"
 #include "support/lanes.h"
 
 #include <llvm/AsmParser/LLLexer.h>

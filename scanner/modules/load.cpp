@@ -6,7 +6,7 @@
 // 2. The tool verifies what the reader returned.
 #include "scanner/modules/load.h"
 
-#include "rules/rule_id.h"
+#include "rules/verifier/rule_id.h"
 #include "scanner/fence/fence.h"
 #include "scanner/fence/job_memory.h"
 #include "scanner/modules/blame.h"

@@ -1,6 +1,6 @@
 #include "scanner/modules/read_errors.h"
 
-#include "rules/rule_id.h"
+#include "rules/verifier/rule_id.h"
 #include "scanner/inputs/packaging.h"
 #include "support/version.h"
 

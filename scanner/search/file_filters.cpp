@@ -1,8 +1,8 @@
 #include "scanner/search/file_filters.h"
 
-#include "index/lex/characters.h"
-#include "index/lit/text.h"
 #include "index/query/spelling.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <llvm/TargetParser/Triple.h>
 

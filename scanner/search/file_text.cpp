@@ -1,6 +1,6 @@
 #include "scanner/search/file_text.h"
 
-#include "scanner/modules/documents.h"
+#include "scanner/inputs/documents.h"
 #include "scanner/tree/workspace.h"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "scanner/search/intrinsics.h"
 
-#include "index/lex/characters.h"
-#include "index/lit/text.h"
 #include "index/query/matcher.h"
 #include "index/query/spelling.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/IR/Intrinsics.h>

@@ -1,10 +1,10 @@
 #include "scanner/search/top.h"
 
 #include "index/lex/ir_syntax.h"
-#include "index/lit/checks.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/checks.h"
 #include "scanner/search/file_filters.h"
 #include "scanner/search/intrinsics.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <mutex>

@@ -1,8 +1,8 @@
 // irscan bench. Nothing here depends on how long anything takes.
 #include "helpers/reports.h"
 #include "helpers/usage_errors.h"
-#include "rules/cost/builtins.h"
-#include "rules/cost/shapes.h"
+#include "scanner/bench/builtins.h"
+#include "scanner/bench/shapes.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

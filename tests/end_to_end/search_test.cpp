@@ -228,7 +228,7 @@ TEST(Search, AgreesWithItselfAndRipgrepOnRandomQueries) {
   const Sandbox box;
   const RunResult result =
       box.shell("cp -r '" + source_path("examples") + "' '" + source_path("tests/cases") +
-                "' . && sleep 0.05 && python3 '" + source_path("bench/check_search.py") +
+                "' . && sleep 0.05 && python3 '" + source_path("tests/corpus/check_search.py") +
                 "' . --queries 60 --irscan \"$(command -v irscan)\"");
   EXPECT_EQ(result.exit_code, 0) << result.out << result.err;
   EXPECT_THAT(result.out, HasSubstr(" 0 refused"));

@@ -1,8 +1,8 @@
 // A lit test is read: its RUN lines, the modules that they make, and the checks on their errors.
 #include "tests/fuzz/fuzz.h"
 
-#include "index/lex/lines.h"
 #include "rules/lit/lit_test.h"
+#include "support/lines.h"
 
 namespace irscan {
 namespace {

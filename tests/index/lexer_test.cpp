@@ -1,8 +1,8 @@
 // The lexers, held against LLVM's parser and against plainer ways to do the same.
-#include "../../bench/llvm_oracle.h"
+#include "helpers/llvm_oracle.h"
 
 #include "index/lex/c_source.h"
-#include "index/lex/characters.h"
+#include "support/characters.h"
 
 #include <gmock/gmock.h>
 #include <llvm/AsmParser/Parser.h>

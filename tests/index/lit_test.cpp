@@ -1,6 +1,6 @@
-#include "index/lit/checks.h"
-#include "index/lit/script.h"
-#include "index/lit/text.h"
+#include "index/lex/lit/checks.h"
+#include "index/lex/lit/script.h"
+#include "support/text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // Reading check sites, and tying diagnostics to them.
-#include "rules/catalogue/catalogue.h"
+#include "rules/verifier/catalogue.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "rules/rule_id.h"
+#include "rules/verifier/rule_id.h"
 
 #include <gtest/gtest.h>
 

@@ -5,6 +5,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["tools/serve/page/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tools/irscan/serve/page/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/web/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

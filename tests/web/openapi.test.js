@@ -28,7 +28,7 @@ const tree = new Tree({
   "t/picture.png": "\x89PNG\0\0",
   "Verifier.cpp": 'void Verifier::verifyDominatesUse() {\n  Check(ok, "Instruction does not dominate all uses!");\n}\n',
 });
-const document = parse(projectFile("tools/serve/openapi.yaml").toString());
+const document = parse(projectFile("tools/irscan/serve/openapi.yaml").toString());
 const resolved = (node) => (node.$ref ? node.$ref.split("/").slice(1).reduce((at, name) => at[name], document) : node);
 let server;
 
@@ -60,7 +60,7 @@ function faultsOf(response, reply) {
 
 test("the server gives the file, which describes every route", async () => {
   assert.deepEqual(parse((await server.send("/openapi.yaml")).text), document);
-  const routes = [...projectFile("tools/serve/site.cpp").toString().matchAll(/\{"(\/[\w/]+)", \w+_route\}/g)];
+  const routes = [...projectFile("tools/irscan/serve/site.cpp").toString().matchAll(/\{"(\/[\w/]+)", \w+_route\}/g)];
   assert.deepEqual(Object.keys(document.paths).sort(), [...routes.map(([, path]) => path), "/raw/{path}"].sort());
 });
 

@@ -1,0 +1,67 @@
+#include "scanner/rules/coverage.h"
+
+#include "support/file_contents.h"
+#include "support/paths.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace irscan {
+namespace {
+
+constexpr size_t largest_source = size_t{16} << 20;
+
+/// Empty unless `folder` is the top of a checkout, or its `llvm` folder.
+std::string source_in(std::string_view folder) {
+  for (const std::string_view below : {"lib/IR/Verifier.cpp", "llvm/lib/IR/Verifier.cpp"})
+    if (std::string path = join_path(folder, below); access(path.c_str(), F_OK) == 0)
+      return path;
+  return {};
+}
+
+/// The path is spelt as its root's is.
+std::string source_around(const std::vector<Root>& roots) {
+  for (const Root& root : roots)
+    for (std::string_view folder = root.path; folder.size() > 1; folder = folder_of(folder))
+      if (const std::string path = source_in(folder); !path.empty())
+        return root.shown.starts_with('/')
+                   ? path
+                   : normal_path(join_path(root.shown, relative_path(path, root.path)));
+  return {};
+}
+
+std::vector<CheckSite> sites_of(const std::string& path) {
+  const FileContents source(path);
+  if (!source)
+    throw Error(fmt::format("cannot read {}: {}", path, source.error()));
+  if (source.bytes().size() > largest_source)
+    throw Error(fmt::format("{} is larger than the 16 MB that a verifier's source may be", path));
+  std::vector<CheckSite> sites = read_check_sites(source.bytes());
+  if (sites.empty())
+    throw Error(
+        fmt::format("{} has no check in it: is it LLVM's lib/IR/Verifier.cpp, in UTF-8?", path));
+  return sites;
+}
+
+std::vector<Trigger> triggers_of(const ScanResult& scan) {
+  std::vector<Trigger> triggers;
+  for (const ScannedFile& file : scan.files)
+    for (const ModuleResult& module : file.record.modules)
+      for (const Diagnostic& diagnostic : module.diagnostics)
+        triggers.push_back({file.path, module.part, module.variant, diagnostic});
+  return triggers;
+}
+
+} // namespace
+
+Catalogue catalogue_of(const ScanResult& scan, const std::string& source) {
+  std::string path = source.empty() ? source_around(scan.workspace.roots) : source_in(source);
+  if (path.empty())
+    path = source;
+  Catalogue catalogue =
+      make_catalogue(triggers_of(scan), path.empty() ? std::vector<CheckSite>() : sites_of(path));
+  catalogue.source_path = path;
+  return catalogue;
+}
+
+} // namespace irscan

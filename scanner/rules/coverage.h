@@ -1,0 +1,16 @@
+// Makes the catalogue of rules for a scanned tree.
+#pragma once
+
+#include "rules/verifier/catalogue.h"
+#include "scanner/scan/scan.h"
+
+#include <string>
+
+namespace irscan {
+
+/// `source` is the path of Verifier.cpp, or of an LLVM checkout. If it is empty, the checkout that
+/// holds the scanned tree is used, if there is one. Throws Error if the source cannot be read or
+/// holds no check.
+Catalogue catalogue_of(const ScanResult& scan, const std::string& source);
+
+} // namespace irscan

@@ -1,0 +1,29 @@
+#include "scanner/scan/conclude.h"
+
+#include "rules/lit/statuses.h"
+
+#include <algorithm>
+
+namespace irscan {
+
+void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntry& entry) {
+  if (!file.record.modules.empty() || entry.kind == FileKind::text || entry.document_count > 0)
+    return;
+  const char* reason = entry.kind == FileKind::binary      ? "binary"
+                       : entry.kind == FileKind::too_large ? "larger than --max-size"
+                                                           : "bitcode that was not read";
+  result.skipped.push_back({file.path, reason});
+}
+
+void conclude(ScanResult& result, const VerifyOptions& options) {
+  if (!options.ignore_run_lines) {
+    std::vector<RecordedFile> files;
+    for (ScannedFile& file : result.files)
+      if (takes_part_in_settling(file.record))
+        files.push_back({file.absolute, &file.record});
+    settle_statuses(files);
+  }
+  std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);
+}
+
+} // namespace irscan

@@ -1,0 +1,63 @@
+// The work of a scan on one batch of files: read, hash, verify, index.
+#pragma once
+
+#include "scanner/scan/scan.h"
+#include "scanner/scan/stored_record.h"
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+class NewSegments;
+class Precedent;
+
+/// What the index is to know of a file.
+struct FileState {
+  FileEntry entry;
+  std::string new_record; ///< empty where the index's own still holds
+  std::string error;      ///< why it could not be read
+  bool is_new = false;    ///< it was examined, rather than recalled
+};
+
+/// Threads may share it as long as no two are given the same file.
+class Examiner {
+public:
+  /// `result` holds the tree, and receives a file for each of its files. Without `segments`
+  /// nothing is indexed.
+  Examiner(const ScanOptions& options, ScanResult& result, NewSegments* segments);
+
+  /// Takes a file's result from the index, if its stamp is unchanged and its record holds.
+  bool recall_unchanged(uint32_t file);
+  void examine(std::span<const uint32_t> files);
+  /// The same, but LLVM is spared those that have the contents of the one before.
+  void examine_identical(std::span<const uint32_t> files);
+
+  const std::vector<FileState>& states() const { return states_; }
+  /// The seconds that all threads together spent on each kind of work.
+  std::vector<StageTime> thread_times() const;
+
+private:
+  struct OpenFile;
+
+  bool recall(uint32_t file);
+  bool read(OpenFile& file);
+  void refuse_as_too_large(uint32_t file);
+  void finish(OpenFile& file, std::span<const JobOutcome> outcomes);
+  void index(OpenFile& file, Precedent& precedent);
+  void keep(uint32_t file, FileRecord record);
+
+  const ScanOptions& options_;
+  ScanResult& result_;
+  NewSegments* segments_;
+  RecordKeeper records_;
+  std::vector<FileState> states_;
+  std::atomic<double> reading_seconds_ = 0;
+  std::atomic<double> verifying_seconds_ = 0;
+  std::atomic<double> indexing_seconds_ = 0;
+};
+
+} // namespace irscan

@@ -1,0 +1,95 @@
+// Prints what LLVM's PatternMatch.h finds in a tree, for bench/match.py to compare with irscan:
+// each pattern on a line, and then its hits as "\tPATH:LINE".
+//
+// Bitcode is matched in its disassembly, so its lines come by another road than irscan's.
+#include "helpers/match_oracle.h"
+
+#include "scanner/inputs/documents.h"
+#include "scanner/inputs/find_modules.h"
+#include "scanner/modules/load.h"
+#include "scanner/tree/walk.h"
+#include "support/file_contents.h"
+#include "support/output.h"
+#include "support/terminal.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <array>
+#include <set>
+
+namespace irscan {
+namespace {
+
+/// The number of a twin, and the line of an instruction that it matches.
+using Hit = std::pair<uint32_t, uint32_t>;
+
+std::vector<Hit> oracle_job(const Reading& reading, std::string_view text) {
+  const LoadedModule loaded(text, /*is_bitcode=*/false, reading, LoadedModule::Checks::none,
+                            LoadedModule::Places::find);
+  std::vector<Hit> hits;
+  if (llvm::Module* module = loaded.module())
+    for (llvm::Function& function : *module)
+      for (llvm::Instruction& instruction : llvm::instructions(function))
+        for (const auto& [number, twin] : llvm::enumerate(oracle::twins))
+          if (twin.matches(&instruction))
+            hits.emplace_back(number, loaded.place_of(instruction).line);
+  return hits;
+}
+
+class Findings {
+public:
+  void add_file(const std::string& path) {
+    const FileContents contents(path);
+    const std::string_view bytes = contents.bytes();
+    const FileKind kind = classify_file(bytes);
+    if (kind == FileKind::bitcode) {
+      for (const Document& document : disassemble(path, bytes, {}).documents)
+        add_module(document.part.empty() ? path : fmt::format("{}({})", path, document.part),
+                   {.in_file = document.text});
+      return;
+    }
+    for (const ModuleSource& source : find_modules(path, bytes, kind, {}).sources)
+      add_module(path, source);
+  }
+
+  void print(Output& output) const {
+    for (const auto& [twin, places] : llvm::zip_equal(oracle::twins, places_)) {
+      output.print("{}\n", twin.pattern);
+      for (const std::string& place : places)
+        output.print("\t{}\n", place);
+    }
+  }
+
+private:
+  void add_module(const std::string& title, const ModuleSource& source) {
+    const JobOutcome outcome =
+        run_fenced<oracle_job>({}, source.reading, source.bytes(), Transfer::verbatim);
+    if (outcome.returned())
+      for (const auto& [twin, line] : outcome.reply<std::vector<Hit>>())
+        places_.at(twin).insert(fmt::format("{}:{}", title, source.file_line(line)));
+  }
+
+  std::array<std::set<std::string>, std::size(oracle::twins)> places_;
+};
+
+} // namespace
+} // namespace irscan
+
+int main(int argc, char** argv) try {
+  using namespace irscan;
+  become_worker_if_asked(argc, argv);
+  if (argc != 2)
+    throw Error("usage: match_oracle CORPUS");
+  const Tree tree = walk(open_workspace({.paths = {argv[1]}, .no_index = true}));
+  Findings findings;
+  for (const TreeFile& file : tree.files)
+    findings.add_file(std::string(file.path));
+  Output output;
+  findings.print(output);
+  output.flush();
+  return 0;
+} catch (const std::exception& error) {
+  irscan::notice(error.what());
+  return 2;
+}

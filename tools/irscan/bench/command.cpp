@@ -1,0 +1,131 @@
+// irscan bench: measures what the verifier's rules cost.
+#include "tools/irscan/commands.h"
+
+#include "tools/irscan/bench/json_report.h"
+#include "tools/irscan/bench/runner.h"
+#include "tools/irscan/bench/text_report.h"
+#include "tools/irscan/common_flags.h"
+#include "tools/irscan/progress_bar.h"
+#include "tools/irscan/reports/old_reports.h"
+#include "tools/irscan/unreadable.h"
+
+#include <re2/re2.h>
+
+namespace irscan {
+namespace {
+
+constexpr const char* profile_name = "profile";
+
+/// A stage's progress bar, which lasts as long as the function does.
+Progress progress_of(std::string stage) {
+  return [bar = std::make_shared<ProgressBar>(std::move(stage))](uint64_t done, uint64_t total) {
+    bar->update(done, total);
+  };
+}
+
+std::function<bool(const std::string&)> filter_of(const std::string& pattern) {
+  const auto regex = std::make_shared<RE2>(pattern, RE2::Quiet);
+  if (!regex->ok())
+    throw Error(fmt::format("--filter: {}", regex->error()));
+  return [regex](const std::string& name) { return RE2::PartialMatch(name, *regex); };
+}
+
+Comparison compare_with(const std::vector<Series>& baseline, const BenchResults& results) {
+  std::vector<Series> now;
+  now.reserve(results.measured.size());
+  for (const MeasuredBenchmark& measured : results.measured)
+    now.push_back(measured.series);
+  return compare_runs(baseline, now);
+}
+
+} // namespace
+
+int bench_command(CommandLine& line) {
+  WorkspaceOptions workspace_options;
+  BenchmarkChoice choice;
+  Limits limits;
+  std::string filter;
+  std::string baseline_path;
+  std::string report = "text";
+  std::string output_path;
+  uint32_t repetitions = 20;
+  line.list("PATH", workspace_options.paths, "PATH",
+            "Folders or files; by default every root of the index, or else built-in examples");
+  line.text("--filter", filter, "REGEX", "Run the benchmarks whose names match, rare ones too");
+  line.flag("--all", choice.all, "Time every intrinsic in the tree, not just the 100 most used");
+  line.number("--repetitions", repetitions, 1, 1000,
+              "How often to run each benchmark (default: 20)");
+  line.path("--baseline", baseline_path, "OLD.json", "Compare with an earlier JSON report");
+  line.choice("--report", report, {"text", "json"}, "The report's format");
+  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+  add_selection_flags(line, workspace_options.selection);
+  add_limit_flags(line, limits);
+  CommonFlags common(line, workspace_options);
+  line.footer("Names: profile, op/add, intrinsic/memcpy, function/define, builtin/gcroot,\n"
+              "growth/alias-chain.\n\n"
+              "Exit code: 1 if a benchmark is slower than in the baseline, 2 on a usage error or\n"
+              "an unreadable file.\n\n"
+              "Examples:\n"
+              "  irscan bench llvm/test\n"
+              "  irscan bench llvm/test --filter 'profile|masked'\n"
+              "  irscan bench llvm/test --report=json -o old.json\n"
+              "  irscan bench llvm/test --baseline old.json");
+  line.parse();
+  common.apply();
+  if (line.given("--filter"))
+    choice.filter = filter_of(filter);
+  std::optional<std::vector<Series>> baseline;
+  if (line.given("--baseline")) {
+    if (repetitions < least_repetitions)
+      throw Error(fmt::format("--baseline needs {} repetitions or more", least_repetitions));
+    baseline = read_old_benchmarks(baseline_path);
+  }
+  Output output(output_path);
+
+  Workspace workspace = open_workspace(workspace_options);
+  const bool wants_profile = choice.wants(profile_name);
+  std::optional<Survey> survey;
+  if (!workspace.roots.empty() && (wants_profile || choice.wants_constructs()))
+    survey.emplace(std::move(workspace), limits, wants_profile, progress_of("Reading the tree"));
+  bool is_complete = !survey || !report_unreadable(survey->unreadable());
+  if (survey && survey->modules().empty()) {
+    if (!is_complete)
+      return 2;
+    notice("the tree has no valid module, so built-in examples are used");
+    survey.reset();
+  }
+  std::optional<Profile> profile;
+  if (survey && wants_profile)
+    profile = make_profile(*survey);
+
+  BenchmarkPlan plan =
+      plan_benchmarks(choice, survey ? &*survey : nullptr, limits, progress_of("Finding examples"));
+  for (const std::string& name : plan.without_example)
+    notice(fmt::format("{} is not timed: no example of it stays valid when repeated", name));
+  if (plan.benchmarks.empty() && !profile)
+    throw Error(fmt::format("no benchmark matches '{}'", filter));
+
+  BenchResults results =
+      run_benchmarks(std::move(plan.benchmarks), repetitions, progress_of("Benchmarking"));
+  results.profile = std::move(profile);
+  for (const MeasuredBenchmark& measured : results.measured)
+    if (!measured.error.empty())
+      notice(fmt::format("{} is not timed: {}", measured.series.name, measured.error));
+  if (baseline)
+    results.comparison = compare_with(*baseline, results);
+
+  if (report == "json")
+    output.write(bench_json(results));
+  else
+    print_bench_report(output, results, common.palette(output));
+  output.flush();
+  if (baseline && results.comparison->compared == 0) {
+    notice(fmt::format("{} has no benchmark to compare with these", baseline_path));
+    is_complete = false;
+  }
+  if (!is_complete)
+    return 2;
+  return baseline && !results.comparison->slower.empty() ? 1 : 0;
+}
+
+} // namespace irscan

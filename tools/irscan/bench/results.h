@@ -1,0 +1,36 @@
+// All that one run of `irscan bench` found, for its two reports.
+#pragma once
+
+#include "scanner/bench/benchmarks.h"
+#include "scanner/bench/comparison.h"
+#include "scanner/bench/profile.h"
+#include "scanner/bench/statistics.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+struct MeasuredBenchmark {
+  Benchmark benchmark;
+  Series series;
+  std::string error; ///< why it has no times
+};
+
+struct Growth {
+  const Shape* shape = nullptr;
+  GrowthFit fit;
+  uint32_t largest_size = 0;
+  double largest_nanoseconds = 0;
+};
+
+struct BenchResults {
+  std::optional<Profile> profile;
+  std::vector<MeasuredBenchmark> measured;
+  std::string google_report;  ///< as Google Benchmark wrote it
+  std::vector<Growth> growth; ///< steepest first
+  std::optional<Comparison> comparison;
+};
+
+} // namespace irscan

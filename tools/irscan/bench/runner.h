@@ -1,0 +1,15 @@
+// Has Google Benchmark repeat and interleave the benchmarks, and write their report.
+#pragma once
+
+#include "tools/irscan/bench/results.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace irscan {
+
+/// Fills in all but the profile and the comparison. Call it once in a process.
+BenchResults run_benchmarks(std::vector<Benchmark> benchmarks, uint32_t repetitions,
+                            const Progress& progress);
+
+} // namespace irscan

@@ -1,0 +1,171 @@
+#include "tools/irscan/bench/text_report.h"
+
+#include "tools/irscan/reports/bar.h"
+
+#include <utility>
+
+namespace irscan {
+namespace {
+
+constexpr int bar_width = 24;
+/// Below this, a family's share is more chance than measurement.
+constexpr uint64_t least_telling_samples = 100;
+
+std::string duration(double nanoseconds) {
+  if (nanoseconds >= 1e9)
+    return fmt::format("{:.2f} s", nanoseconds / 1e9);
+  if (nanoseconds >= 1e6)
+    return fmt::format("{:.1f} ms", nanoseconds / 1e6);
+  if (nanoseconds >= 1e4)
+    return fmt::format("{:.0f} µs", nanoseconds / 1e3);
+  return fmt::format("{:.0f} ns", nanoseconds);
+}
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+class Printer {
+public:
+  Printer(Output& output, const Palette& palette) : output_(output), palette_(palette) {}
+
+  void print_profile(const Profile& profile) {
+    heading(fmt::format("Where verification time goes, in {}",
+                        counted(profile.modules, "valid module")));
+    output_.print("  Parsing takes {} and verifying {} of CPU time.",
+                  duration(profile.parse_nanoseconds), duration(profile.verify_nanoseconds));
+    if (profile.invalid_modules > 0)
+      output_.print(" Left out as not valid: {}.", counted(profile.invalid_modules, "module"));
+    output_.write("\n");
+    if (!profile.has_symbols)
+      output_.write("  This irscan was stripped of its symbols, so no family can be named.\n");
+    else if (profile.samples < least_telling_samples)
+      output_.write("  That is too short to sample well.\n");
+    if (!profile.families.empty())
+      print_families(profile);
+    print_places("Slowest files", profile.slowest_modules);
+    print_places("Slowest functions", profile.slowest_functions);
+  }
+
+  void print_costs(const std::vector<MeasuredBenchmark>& measured) {
+    std::vector<std::pair<double, const MeasuredBenchmark*>> rows;
+    size_t width = 0;
+    bool has_uses = false;
+    for (const MeasuredBenchmark& one : measured)
+      if (one.error.empty() && !one.benchmark.shape) {
+        rows.emplace_back(median(one.series.nanoseconds), &one);
+        width = std::max(width, one.series.name.size());
+        has_uses |= one.benchmark.uses > 0;
+      }
+    if (rows.empty())
+      return;
+    std::ranges::sort(rows, std::greater{});
+    heading("What one construct costs, net of a control (median ± half the interquartile range)");
+    columns(fmt::format("{:<{}} {:>7} {:>6} {:>10}", "construct", width, "ns", "±",
+                        has_uses ? "uses" : ""));
+    for (const auto& [nanoseconds, one] : rows)
+      output_.print("  {:<{}} {:>7.1f} {:>6.1f} {:>10}  {}\n", one->series.name, width, nanoseconds,
+                    spread(one->series.nanoseconds),
+                    one->benchmark.uses > 0 ? with_commas(one->benchmark.uses) : "",
+                    bar(nanoseconds, rows.front().first, bar_width));
+  }
+
+  void print_growth(const BenchResults& results) {
+    // A filter may leave a shape too few sizes for a fit.
+    std::vector<const MeasuredBenchmark*> unfitted;
+    for (const MeasuredBenchmark& one : results.measured)
+      if (one.error.empty() && one.benchmark.shape &&
+          std::ranges::count(results.growth, one.benchmark.shape, &Growth::shape) == 0)
+        unfitted.push_back(&one);
+    if (results.growth.empty() && unfitted.empty())
+      return;
+    heading("How verification time grows with N");
+    columns(fmt::format("{:<28} {:>5} {:>8} {:>8}", "growth/", "N", "time", "exponent"));
+    for (const Growth& growth : results.growth) {
+      const GrowthFit& fit = growth.fit;
+      const char* flag = fit.exponential ? "exponential" : fit.superlinear ? "superlinear" : "";
+      output_.print("  {:<28} {:>5} {:>8} {:>8.2f}  {:<12} {}{:<11}{} {}\n", growth.shape->name,
+                    growth.largest_size, duration(growth.largest_nanoseconds), fit.exponent,
+                    bar(fit.exponent, 3, 12), palette_.warning, flag, palette_.reset,
+                    growth.shape->description);
+    }
+    for (const MeasuredBenchmark* one : unfitted)
+      output_.print("  {:<28} {:>5} {:>8}\n", one->benchmark.shape->name, one->benchmark.size,
+                    duration(median(one->series.nanoseconds)));
+  }
+
+  void print_comparison(const Comparison& comparison) {
+    heading("Against the baseline");
+    print_changes("slower", palette_.error, comparison.slower);
+    print_changes("faster", palette_.good, comparison.faster);
+    output_.print("  {} compared: {} slower, {} faster. The machine took {:.2f} times as long for "
+                  "the same work,\n  which the percentages leave out.\n",
+                  counted(comparison.compared, "benchmark"), comparison.slower.size(),
+                  comparison.faster.size(), comparison.machine_ratio);
+    if (!comparison.not_compared.empty())
+      output_.print("  Not compared: {}, such as {}. The baseline must have the same example, "
+                    "repeated {} times or more.\n",
+                    comparison.not_compared.size(), comparison.not_compared.front(),
+                    least_repetitions);
+  }
+
+private:
+  void heading(std::string_view text) {
+    output_.print("{}{}{}{}\n", std::exchange(gap_, "\n"), palette_.bold, text, palette_.reset);
+  }
+
+  void columns(std::string_view text) {
+    output_.print("  {}{}{}\n", palette_.faint, text, palette_.reset);
+  }
+
+  void print_families(const Profile& profile) {
+    columns(fmt::format("{:<20} {:>8} {:>8} {:>9}", "family", "time", "sampled", "estimated"));
+    const double largest = profile.families.front().total();
+    for (const FamilyShare& share : profile.families)
+      output_.print("  {:<20} {:>8} {:>8} {:>9}  {}{}\n", name_of(share.family),
+                    duration(share.total() * profile.verify_nanoseconds), percent(share.sampled),
+                    share.estimated > 0 ? "~" + percent(share.estimated) : "",
+                    bar(share.sampled, largest, bar_width),
+                    bar(share.estimated, largest, bar_width, "░"));
+    output_.print("  {} attributed by {}, ~{} more by estimates (count × measured cost, for "
+                  "inlined checks);\n  {} unattributed.\n",
+                  percent(profile.sampled), counted(profile.samples, "sample"),
+                  percent(profile.estimated), percent(profile.unattributed()));
+  }
+
+  void print_places(std::string_view title, const std::vector<SlowPlace>& places) {
+    if (places.empty())
+      return;
+    heading(title);
+    for (const SlowPlace& place : places)
+      output_.print("  {:>8}  {:<12}  {}{}{}{}\n", duration(place.nanoseconds),
+                    bar(place.nanoseconds, places.front().nanoseconds, 12), palette_.path,
+                    printable(place.module), palette_.reset,
+                    place.function.empty() ? "" : " " + printable(place.function));
+  }
+
+  void print_changes(std::string_view word, std::string_view colour,
+                     const std::vector<TimeChange>& changes) {
+    for (const TimeChange& change : changes)
+      output_.print("  {}{} {:>+5.0f}%{}  {}: {} → {} (p = {:.1g})\n", colour, word,
+                    100 * (change.ratio - 1), palette_.reset, change.name,
+                    duration(change.old_nanoseconds), duration(change.new_nanoseconds),
+                    change.p_value);
+  }
+
+  Output& output_;
+  const Palette& palette_;
+  std::string_view gap_;
+};
+
+} // namespace
+
+void print_bench_report(Output& output, const BenchResults& results, const Palette& palette) {
+  Printer printer(output, palette);
+  if (results.profile)
+    printer.print_profile(*results.profile);
+  printer.print_costs(results.measured);
+  printer.print_growth(results);
+  if (results.comparison)
+    printer.print_comparison(*results.comparison);
+}
+
+} // namespace irscan

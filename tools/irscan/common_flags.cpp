@@ -1,0 +1,80 @@
+#include "tools/irscan/common_flags.h"
+
+#include "tools/irscan/progress_bar.h"
+
+#include <tbb/global_control.h>
+
+#include <cstdlib>
+
+namespace irscan {
+
+constexpr uint32_t most_threads = 1024;
+
+CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace) {
+  line.path("--index", workspace.index_folder, "DIR",
+            "Use the index in DIR, not the nearest .irscan");
+  line.flag("--no-index", workspace.no_index, "Neither read nor write an index");
+  line.number("-j,--threads", threads_, 1, most_threads,
+              "Use at most N threads (default: one for each core)");
+  line.choice("--color", color_, {"auto", "always", "never"},
+              "When to use colour (default: on a terminal, unless NO_COLOR is set)");
+}
+
+size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
+  size_t place = 0;
+  while (place < words.size()) {
+    const std::string& word = words[place];
+    if (word == "--index" || word == "-j" || word == "--threads" || word == "--color")
+      place += 2;
+    else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
+             word.starts_with("--threads=") || word.starts_with("--color="))
+      place += 1;
+    else
+      break;
+  }
+  return place;
+}
+
+void CommonFlags::apply() const {
+  if (threads_ == 0)
+    return;
+  // Never destroyed: lifting the limit at exit would start the threads that it held back.
+  [[maybe_unused]] static const auto* limit =
+      new tbb::global_control(tbb::global_control::max_allowed_parallelism, threads_);
+}
+
+Palette CommonFlags::palette(const Output& output) const {
+  const char* no_color = std::getenv("NO_COLOR");
+  const bool unwanted = no_color != nullptr && *no_color != '\0';
+  return Palette::make(color_ == "auto" ? output.is_terminal() && !unwanted : color_ == "always");
+}
+
+void add_selection_flags(CommandLine& line, FileSelection& selection) {
+  line.list("--include", selection.include, "GLOB",
+            "Take only files whose path below the root matches; may be repeated");
+  line.list("--exclude", selection.exclude, "GLOB",
+            "Leave out files and folders that match; wins over --include");
+  line.flag("--no-ignore", selection.no_ignore, "Take what .gitignore files name, too");
+}
+
+void add_limit_flags(CommandLine& line, Limits& limits) {
+  line.seconds("--timeout", limits.timeout_seconds, "Time limit for one module (default: 60)");
+  line.bytes("--max-size", limits.max_size, "Size limit for one file (default: 1G)");
+  line.bytes("--max-memory", limits.max_memory, "Memory limit for one module (default: 4G)");
+  line.flag("--in-process", limits.in_process,
+            "Run LLVM inside irscan, for debuggers: a crash or a hang then stops it");
+}
+
+ScanResult scan_with_progress(ScanOptions options) {
+  ScanResult result;
+  {
+    ProgressBar bar("Scanning");
+    options.on_progress = [&](uint64_t done, uint64_t total) { bar.update(done, total); };
+    result = scan(options);
+  }
+  for (const std::string& message : result.notices)
+    notice(message);
+  return result;
+}
+
+} // namespace irscan

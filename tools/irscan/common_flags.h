@@ -1,0 +1,41 @@
+// The flags that several commands share.
+#pragma once
+
+#include "scanner/scan/scan.h"
+#include "support/output.h"
+#include "support/terminal.h"
+#include "tools/irscan/command_line.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+/// --index, --no-index, -j and --color.
+class CommonFlags {
+public:
+  CommonFlags(CommandLine& line, WorkspaceOptions& workspace);
+
+  /// How many of the first `words` are these flags and their values.
+  static size_t count_leading(const std::vector<std::string>& words);
+
+  /// Call it once the line is parsed: it limits the threads of all that follows.
+  void apply() const;
+  Palette palette(const Output& output) const;
+
+private:
+  uint32_t threads_ = 0;
+  std::string color_ = "auto";
+};
+
+/// --include, --exclude and --no-ignore.
+void add_selection_flags(CommandLine& line, FileSelection& selection);
+
+/// --timeout, --max-size, --max-memory and --in-process.
+void add_limit_flags(CommandLine& line, Limits& limits);
+
+/// Scans with a progress bar on a terminal, and prints the scan's notices.
+ScanResult scan_with_progress(ScanOptions options);
+
+} // namespace irscan

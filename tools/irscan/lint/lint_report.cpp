@@ -1,0 +1,181 @@
+#include "tools/irscan/lint/lint_report.h"
+
+#include "tools/irscan/reports/baseline.h"
+#include "tools/irscan/reports/excerpt.h"
+#include "tools/irscan/reports/json_text.h"
+#include "tools/irscan/reports/junit.h"
+#include "tools/irscan/reports/old_paths.h"
+#include "tools/irscan/reports/sarif.h"
+
+#include <llvm/ADT/StringSet.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace irscan {
+namespace {
+
+std::string describe(const ReportedFinding& reported, const Palette& palette) {
+  const Finding& finding = *reported.finding;
+  std::string text = diagnostic_heading(reported.file->path, finding.line, finding.column,
+                                        Severity::warning, finding.message, palette);
+  text += fmt::format(" {}[{}]{}\n", palette.faint, text_of(finding.rule).id, palette.reset);
+  text += source_excerpt(finding.source_line, finding.line, finding.column, palette);
+  if (!finding.fix.empty())
+    text += note_line("fix", finding.fix, palette);
+  return text;
+}
+
+RuleDescription describe_lint(std::string_view id) {
+  const LintRuleText& text = text_of(find_lint_rule(id).value());
+  return {std::string(text.summary), std::string(text.summary) + '.', std::string(text.help)};
+}
+
+void append_finding(std::string& out, const OldFinding& finding, std::string_view fix) {
+  append_json_string(out += "\n  {\"path\": ", finding.path);
+  append_json_string(out += R"(, "rule": )", finding.rule);
+  append_json_or_null(out += R"(, "line": )", finding.line);
+  append_json_or_null(out += R"(, "column": )", finding.column);
+  append_json_string(out += R"(, "message": )", finding.message);
+  append_json_or_null(out += R"(, "fix": )", fix);
+  out += '}';
+}
+
+void append_findings(std::string& out, const std::vector<ReportedFinding>& findings) {
+  append_json_list(out, findings, ",", [&](const ReportedFinding& reported) {
+    const Finding& finding = *reported.finding;
+    append_finding(out,
+                   {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
+                    finding.column},
+                   finding.fix);
+  });
+}
+
+} // namespace
+
+LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
+                       const OldReport* baseline)
+    : result(result), has_baseline(baseline != nullptr) {
+  for (const LintedFile& file : result.files)
+    for (const Finding& finding : file.findings)
+      findings.push_back({&file, &finding});
+  if (!baseline)
+    return;
+  std::vector<Identity> now;
+  now.reserve(findings.size());
+  for (const auto& [file, finding, is_new] : findings)
+    now.push_back({as_utf8(result.tree.files[file - result.files.data()].path),
+                   std::string(text_of(finding->rule).id) + as_utf8(finding->message)});
+  std::vector<std::string> old_paths = locate_today(*baseline, result.workspace, result.tree);
+  std::vector<Identity> before;
+  before.reserve(baseline->findings.size());
+  for (const OldFinding& old : baseline->findings)
+    before.push_back(
+        {std::move(old_paths[before.size()]), std::string(old.rule) + std::string(old.message)});
+
+  std::vector<bool> remains(before.size());
+  const std::vector<std::optional<size_t>> partners = pair_up(now, before);
+  for (size_t i = 0; i < findings.size(); ++i)
+    if (partners[i]) {
+      findings[i].is_new = false;
+      remains[*partners[i]] = true;
+    }
+  llvm::StringSet<> paths;
+  for (const TreeFile& file : result.tree.files)
+    paths.insert(as_utf8(file.path));
+  for (size_t i = 0; i < before.size(); ++i)
+    if (const auto rule = find_lint_rule(baseline->findings[i].rule);
+        !remains[i] && rule && rules.has(*rule) && paths.contains(before[i].path))
+      fixed.push_back(&baseline->findings[i]);
+}
+
+int LintReport::exit_code() const {
+  if (std::ranges::any_of(result.skipped, &SkippedFile::is_error))
+    return 2;
+  return std::ranges::any_of(findings, &ReportedFinding::is_new) ? 1 : 0;
+}
+
+void LintReport::write_text(Output& output, const Palette& palette) const {
+  std::array<uint64_t, lint_rule_count> counts{};
+  uint64_t shown = 0;
+  for (const ReportedFinding& reported : findings)
+    if (reported.is_new) {
+      output.write(describe(reported, palette));
+      ++counts[size_t(reported.finding->rule)];
+      ++shown;
+    }
+  output.write(shown == 0 ? "" : "\n");
+  for (size_t rule = 0; rule < counts.size(); ++rule)
+    if (counts[rule] != 0)
+      output.print("{:>7}  {:<28} {}{}{}\n", with_commas(counts[rule]), text_of(LintRule(rule)).id,
+                   palette.faint, text_of(LintRule(rule)).summary, palette.reset);
+  output.print("{}{}{} in {}", shown == 0 ? palette.good : palette.warning,
+               counted(shown, has_baseline ? "new finding" : "finding"), palette.reset,
+               counted(result.files.size(), "file"));
+  if (has_baseline)
+    output.print("; {} in the baseline too, {} fixed", with_commas(findings.size() - shown),
+                 with_commas(fixed.size()));
+  output.print(" ({:.2f} s)\n", result.seconds);
+}
+
+void LintReport::write_json(Output& output) const {
+  std::string out = json_report_start();
+  append_roots_member(out, result.workspace);
+  append_findings(out += ",\n \"findings\": ", findings);
+  if (has_baseline) {
+    std::vector<ReportedFinding> added;
+    std::ranges::copy_if(findings, std::back_inserter(added), &ReportedFinding::is_new);
+    append_findings(out += ",\n \"baseline\": {\"new\": ", added);
+    append_json_list(out += ",\n \"fixed\": ", fixed, ",",
+                     [&](const OldFinding* old) { append_finding(out, *old, {}); });
+    out += ",\n \"changed\": []}";
+  }
+  append_skipped_member(out, result.skipped);
+  output.write(out + "}\n");
+}
+
+void LintReport::write_sarif(Output& output) const {
+  std::vector<SarifResult> results;
+  results.reserve(findings.size());
+  for (const auto& [file, finding, is_new] : findings)
+    results.push_back(
+        {.path = file->path,
+         .below_root = file->below_root,
+         .rule = text_of(finding->rule).id,
+         .severity = Severity::warning,
+         .line = finding->line,
+         .column = finding->column,
+         .source_line = finding->source_line,
+         .message = finding->message + (finding->fix.empty() ? "" : "\nFix: " + finding->fix),
+         .is_new = has_baseline ? std::optional(is_new) : std::nullopt});
+  irscan::write_sarif(std::move(results), describe_lint, output);
+}
+
+void LintReport::write_junit(Output& output) const {
+  std::vector<JunitCase> cases;
+  auto next = findings.begin();
+  for (const LintedFile& file : result.files) {
+    if (!file.is_test && file.findings.empty())
+      continue;
+    JunitCase& test = cases.emplace_back(JunitCase{.path = file.path});
+    for (; next != findings.end() && next->file == &file; ++next) {
+      if (!next->is_new)
+        continue;
+      if (std::exchange(test.outcome, JunitCase::Outcome::failed) == JunitCase::Outcome::passed) {
+        test.type = text_of(next->finding->rule).id;
+        test.message = next->finding->message;
+      }
+      test.text += describe(*next, {});
+    }
+  }
+  for (const SkippedFile& file : result.skipped)
+    if (file.is_error)
+      cases.push_back({.path = file.path,
+                       .outcome = JunitCase::Outcome::error,
+                       .type = "unreadable",
+                       .message = file.reason});
+  irscan::write_junit("irscan lint", cases, result.seconds, output);
+}
+
+} // namespace irscan

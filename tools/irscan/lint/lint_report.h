@@ -1,0 +1,38 @@
+// The findings of `irscan lint`, in every format.
+#pragma once
+
+#include "scanner/lint/lint.h"
+#include "support/output.h"
+#include "support/terminal.h"
+#include "tools/irscan/reports/old_reports.h"
+
+#include <vector>
+
+namespace irscan {
+
+struct ReportedFinding {
+  const LintedFile* file = nullptr;
+  const Finding* finding = nullptr;
+  bool is_new = true; ///< the baseline, if there is one, does not have it
+};
+
+/// Points into the result and the baseline that it was made from.
+struct LintReport {
+  const LintResult& result;
+  bool has_baseline = false;
+  std::vector<ReportedFinding> findings;
+  std::vector<const OldFinding*> fixed;
+
+  /// A finding is known by its file, rule and message, so it may move within its file. It counts as
+  /// fixed only if its rule was applied to its file.
+  LintReport(const LintResult& result, const LintRuleSet& rules, const OldReport* baseline);
+
+  int exit_code() const;
+
+  void write_text(Output& output, const Palette& palette) const;
+  void write_json(Output& output) const;
+  void write_sarif(Output& output) const;
+  void write_junit(Output& output) const;
+};
+
+} // namespace irscan

@@ -1,0 +1,82 @@
+// Picks the command, runs it, and turns errors into messages and exit codes.
+#include "scanner/fence/fence.h"
+#include "scanner/fence/worker_process.h"
+#include "support/error.h"
+#include "support/output.h"
+#include "support/terminal.h"
+#include "support/version.h"
+#include "tools/irscan/commands.h"
+#include "tools/irscan/common_flags.h"
+
+#include <algorithm>
+#include <csignal>
+
+namespace irscan {
+namespace {
+
+std::string list_commands() {
+  std::string list =
+      "Commands (scan runs when none is named; 'irscan help COMMAND' describes one):\n";
+  for (const Command& command : commands)
+    list += fmt::format("  {:<8}{}\n", command.name, command.summary);
+  return list + "\n'irscan --version' names irscan's version and LLVM's.";
+}
+
+std::string_view word_at(const std::vector<std::string>& words, size_t place) {
+  return place < words.size() ? std::string_view(words[place]) : "";
+}
+
+/// Rewrites `help [COMMAND]` at `place` as `[COMMAND] --help`.
+void rewrite_help(std::vector<std::string>& words, size_t place) {
+  if (word_at(words, place) != "help")
+    return;
+  words.erase(words.begin() + place);
+  const std::string_view name = word_at(words, place);
+  if (!name.empty() && !name.starts_with('-') &&
+      std::ranges::count(commands, name, &Command::name) == 0)
+    throw Error(fmt::format("there is no command '{}'; 'irscan help' lists them", name));
+  words.emplace_back("--help");
+}
+
+int run(std::vector<std::string> words) {
+  const size_t place = CommonFlags::count_leading(words); // irscan --index DIR search QUERY
+  rewrite_help(words, place);
+  if (word_at(words, place) == "--version" || word_at(words, place) == "-V") {
+    Output output;
+    output.print("irscan {} (LLVM {})\n", irscan_version(), llvm_version());
+    output.flush();
+    return 0;
+  }
+  const Command* command = std::ranges::find(commands, word_at(words, place), &Command::name);
+  const bool named = command != std::end(commands);
+  if (named)
+    words.erase(words.begin() + place);
+  else
+    command = commands;
+  CommandLine line(command->name, command->summary, std::move(words));
+  if (!named)
+    line.footer(list_commands());
+  return command->run(line);
+}
+
+} // namespace
+} // namespace irscan
+
+int main(int argc, char** argv) {
+  using namespace irscan;
+  int exit_code = 2;
+  try {
+    become_worker_if_asked(argc, argv);
+    signal(SIGXFSZ, SIG_IGN); // a file that may not grow is then an error like a full disk
+    signal(SIGCHLD, SIG_DFL); // if a parent left it ignored, workers' ends could not be told
+    exit_code = run({argv + 1, argv + argc});
+  } catch (const HelpShown&) {
+    exit_code = 0;
+  } catch (const std::bad_alloc&) {
+    notice("out of memory");
+  } catch (const std::exception& error) {
+    notice(error.what());
+  }
+  end_all_workers();
+  return exit_code;
+}

@@ -1,0 +1,34 @@
+// The formats that `make_printer` chooses from, and what they share.
+#pragma once
+
+#include "tools/irscan/printers/printer.h"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace irscan {
+
+using PrinterPointer = std::unique_ptr<Printer>;
+
+/// `separates`: "--" goes between runs of lines, as when there is context.
+PrinterPointer make_grep_printer(const PrintSetting& setting, bool separates);
+PrinterPointer make_headings_printer(const PrintSetting& setting, bool separates);
+PrinterPointer make_vimgrep_printer(const PrintSetting& setting);
+PrinterPointer make_files_printer(const PrintSetting& setting, bool with_counts);
+PrinterPointer make_listing_printer(const PrintSetting& setting);
+PrinterPointer make_tree_printer(const PrintSetting& setting);
+PrinterPointer make_json_printer(const PrintSetting& setting);
+
+/// `text` made printable, with its spans in the palette's colour for hits.
+std::string highlight(std::string_view text, const std::vector<Span>& spans,
+                      const Palette& palette);
+
+/// The same between the colour `style` and a reset.
+std::string styled(std::string_view text, std::string_view style, const Palette& palette);
+
+/// The lines that go below a hit, for its related lines and bindings; often none.
+std::string format_details(const HitLine& line, std::string_view margin, const Palette& palette);
+
+} // namespace irscan

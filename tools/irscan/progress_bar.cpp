@@ -1,0 +1,35 @@
+#include "tools/irscan/progress_bar.h"
+
+#include "support/descriptor.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unistd.h>
+
+namespace irscan {
+
+constexpr double seconds_between_draws = 0.1;
+constexpr size_t bar_width = 30;
+
+ProgressBar::ProgressBar(std::string label)
+    : label_(std::move(label)), enabled_(isatty(STDERR_FILENO) != 0) {}
+
+ProgressBar::~ProgressBar() {
+  if (drawn_)
+    write_all(STDERR_FILENO, "\r\033[K");
+}
+
+void ProgressBar::update(uint64_t done, uint64_t total) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!enabled_ || !lock || total == 0 || since_drawn_.seconds() < seconds_between_draws)
+    return;
+  const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total));
+  const std::string filled(static_cast<size_t>(share * bar_width), '=');
+  write_all(STDERR_FILENO,
+            fmt::format("\r{} [{:<{}}] {:3.0f}%\033[K", label_, filled, bar_width, share * 100));
+  drawn_ = true;
+  since_drawn_.lap();
+}
+
+} // namespace irscan

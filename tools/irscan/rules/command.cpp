@@ -1,0 +1,106 @@
+// irscan rules: which of LLVM's rules a tree triggers, and which of the verifier's checks it
+// misses.
+#include "tools/irscan/commands.h"
+
+#include "rules/verifier/rule_id.h"
+#include "scanner/rules/coverage.h"
+#include "scanner/scan/checkout.h"
+#include "tools/irscan/common_flags.h"
+#include "tools/irscan/rules/json_report.h"
+#include "tools/irscan/rules/text_report.h"
+#include "tools/irscan/unreadable.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace irscan {
+namespace {
+
+/// A rule that nothing triggers is still known if the source has its check.
+CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id) {
+  const std::vector<CatalogueRule> uncovered = catalogue.uncovered_rules();
+  std::vector<const CatalogueRule*> alike;
+  for (const std::vector<CatalogueRule>* rules : {&catalogue.rules, &uncovered})
+    for (const CatalogueRule& rule : *rules) {
+      if (names_rule(id, rule.id))
+        return rule;
+      if (rule.id.find(id) != std::string::npos)
+        alike.push_back(&rule);
+    }
+  std::string message = fmt::format("nothing in the tree triggers a rule '{}'", id);
+  if (!catalogue.sites.empty())
+    message += fmt::format(", and {} has no check for it", catalogue.source_path);
+  alike.resize(std::min<size_t>(alike.size(), 10));
+  for (const CatalogueRule* rule : alike)
+    message +=
+        fmt::format("{}\n  {}", rule == alike.front() ? "; these are like it:" : "", rule->id);
+  throw Error(message);
+}
+
+} // namespace
+
+int rules_command(CommandLine& line) {
+  ScanOptions options;
+  std::string id;
+  std::string source;
+  std::string report = "text";
+  std::string output_path;
+  bool uncovered = false;
+  line.text("ID", id, "ID", "Show one rule: its message, what triggers it, and its check");
+  line.list("PATH", options.workspace.paths, "PATH",
+            "Folders or files; by default, every root of the index");
+  line.path("--source", source, "Verifier.cpp",
+            "The verifier's source, or a checkout; by default, the checkout around the tree");
+  line.flag("--uncovered", uncovered, "List the checks that nothing triggers");
+  line.choice("--report", report, {"text", "json"}, "The report's format");
+  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+  add_selection_flags(line, options.workspace.selection);
+  add_limit_flags(line, options.limits);
+  CommonFlags common(line, options.workspace);
+  line.footer("Examples:\n"
+              "  irscan rules\n"
+              "  irscan rules verifier/instruction-does-not-dominate-all-uses\n"
+              "  irscan rules --uncovered --source llvm/lib/IR/Verifier.cpp");
+  line.parse();
+  common.apply();
+  if (id == standard_input_path || access(id.c_str(), F_OK) == 0) // a path, with no id before it
+    options.workspace.paths.push_back(std::exchange(id, {}));
+  if (uncovered && !id.empty())
+    throw Error(fmt::format("--uncovered takes no rule id, and there is no path '{}'", id));
+
+  const ScanResult scan = scan_with_progress(options);
+  if (scan.workspace.roots.empty() && source.empty())
+    throw Error("there is no index here: run 'irscan PATH' first, or name a PATH");
+  if (scan.workspace.roots.empty())
+    notice("there is no index here and no PATH, so nothing covers any check");
+  const bool is_complete = !report_unreadable(scan.skipped);
+  const Catalogue catalogue = catalogue_of(scan, source);
+  if (uncovered && catalogue.sites.empty())
+    throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");
+
+  Output output(output_path);
+  const Palette palette = common.palette(output);
+  if (!id.empty()) {
+    const CatalogueRule rule = rule_named(catalogue, id);
+    if (report == "json")
+      output.write(rules_json(catalogue, {&rule, 1}, true));
+    else
+      print_rule(output, catalogue, rule, palette);
+  } else if (report == "json") {
+    output.write(
+        rules_json(catalogue, uncovered ? catalogue.uncovered_rules() : catalogue.rules, false));
+  } else {
+    (uncovered ? print_uncovered : print_rules)(output, catalogue, palette);
+  }
+  output.flush();
+
+  if (catalogue.sites.empty() && report == "text")
+    notice("give --source llvm/lib/IR/Verifier.cpp to see the rules' checks and their coverage");
+  for (const std::string& warning : checkout_warnings(scan.workspace.roots))
+    notice(warning);
+  return is_complete ? 0 : 2;
+}
+
+} // namespace irscan

@@ -1,0 +1,122 @@
+#include "tools/irscan/rules/text_report.h"
+
+#include "tools/irscan/reports/bar.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace irscan {
+namespace {
+
+/// "a, b, c and 4 more".
+std::string first_few(const std::vector<std::string>& items) {
+  constexpr size_t most = 3;
+  if (items.size() <= most + 1)
+    return llvm::join(items, ", ");
+  return fmt::format("{} and {} more", llvm::join(items.begin(), items.begin() + most, ", "),
+                     items.size() - most);
+}
+
+/// "Verifier.cpp:10: in Verifier::f, case llvm.x".
+std::string site_heading(const Catalogue& catalogue, const CheckSite& site,
+                         const Palette& palette) {
+  std::string text = fmt::format("{}{}:{}{}: {}", palette.path, printable(catalogue.source_path),
+                                 site.line, palette.reset, printable(site.function));
+  if (!site.cases.empty())
+    text += fmt::format(" [{}]", printable(first_few(site.cases)));
+  return text;
+}
+
+std::string shared_note(const CatalogueSite& site, const Palette& palette) {
+  if (site.same_message_lines.empty())
+    return {};
+  std::vector<std::string> lines;
+  lines.reserve(site.same_message_lines.size());
+  for (const uint32_t line : site.same_message_lines)
+    lines.push_back(std::to_string(line));
+  return fmt::format(" {}(message shared with line{} {}){}", palette.faint,
+                     lines.size() == 1 ? "" : "s", first_few(lines), palette.reset);
+}
+
+void print_counts(Output& output, std::string_view name, const SiteCounts& counts) {
+  constexpr int width = 20;
+  const uint32_t certain = counts.covered - counts.ambiguous;
+  output.print("{:<20} {:>6} {:>8} {:>10} {:>4.0f}%  {}{}\n", name, counts.total, counts.covered,
+               counts.ambiguous, 100.0 * counts.covered / counts.total,
+               bar(certain, counts.total, width), bar(counts.ambiguous, counts.total, width, "░"));
+}
+
+void print_coverage(Output& output, const Catalogue& catalogue, const Palette& palette) {
+  output.print("\n{}Coverage of {}{}\n", palette.bold, printable(catalogue.source_path),
+               palette.reset);
+  output.print("{}{:<20} {:>6} {:>8} {:>10}{}\n", palette.faint, "family", "checks", "covered",
+               "ambiguous", palette.reset);
+  for (const FamilyCoverage& family : catalogue.families)
+    print_counts(output, name_of(family.family), family);
+  print_counts(output, "all", catalogue.counts);
+  if (catalogue.counts.ambiguous > 0)
+    output.write("Ambiguous checks count as covered: their message was printed, but other checks "
+                 "share it.\n");
+  output.print("{} of {} are tied to a check.\n", with_commas(catalogue.tied_diagnostics),
+               counted(catalogue.verifier_diagnostics, "verifier diagnostic"));
+}
+
+void print_trigger(Output& output, const Trigger& trigger, const Palette& palette) {
+  const Diagnostic& diagnostic = trigger.diagnostic;
+  std::string place = printable(trigger.path);
+  if (diagnostic.line != 0)
+    place += fmt::format(":{}", diagnostic.line);
+  output.print("{}{}{}:", palette.path, place, palette.reset);
+  for (const std::string& detail : {trigger.part, trigger.variant})
+    if (!detail.empty())
+      output.print(" [{}]", printable(detail));
+  const llvm::StringRef line = llvm::StringRef(diagnostic.source_line).trim();
+  output.print(" {}\n", printable(line.empty() ? diagnostic.message : line.str()));
+}
+
+} // namespace
+
+void print_rules(Output& output, const Catalogue& catalogue, const Palette& palette) {
+  uint64_t hits = 0;
+  if (!catalogue.rules.empty())
+    output.print("{}{:>7} {:>6}  {}{}\n", palette.faint, "hits", "files", "rule", palette.reset);
+  for (const CatalogueRule& rule : catalogue.rules) {
+    output.print("{:>7} {:>6}  {}\n", with_commas(rule.triggers.size()), with_commas(rule.files),
+                 rule.id);
+    hits += rule.triggers.size();
+  }
+  output.print("{} triggered, by {}.\n", counted(catalogue.rules.size(), "rule"),
+               counted(hits, "diagnostic"));
+  if (!catalogue.sites.empty())
+    print_coverage(output, catalogue, palette);
+}
+
+void print_rule(Output& output, const Catalogue& catalogue, const CatalogueRule& rule,
+                const Palette& palette) {
+  output.print("{}{}{}\n{}\n\n", palette.bold, rule.id, palette.reset, printable(rule.message));
+  if (rule.triggers.empty())
+    output.write("Nothing triggers it.\n");
+  else
+    output.print("{} in {}:\n", counted(rule.triggers.size(), "hit"), counted(rule.files, "file"));
+  for (const Trigger& trigger : rule.triggers)
+    print_trigger(output, trigger, palette);
+
+  for (const uint32_t number : rule.sites) {
+    const CatalogueSite& site = catalogue.sites[number];
+    output.print("\n{}{}\n", site_heading(catalogue, site, palette), shared_note(site, palette));
+    uint32_t line = site.line;
+    for (const llvm::StringRef code : llvm::split(site.code, '\n'))
+      output.print("{}{:>6}{} {}\n", palette.line_number, line++, palette.reset, printable(code));
+  }
+  if (rule.sites.empty() && !catalogue.sites.empty())
+    output.print("\nNo check in {} prints it.\n", printable(catalogue.source_path));
+}
+
+void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& palette) {
+  for (const CatalogueSite& site : catalogue.sites)
+    if (site.coverage == Coverage::uncovered)
+      output.print("{}: {}{}\n", site_heading(catalogue, site, palette), printable(site.message),
+                   shared_note(site, palette));
+  print_coverage(output, catalogue, palette);
+}
+
+} // namespace irscan

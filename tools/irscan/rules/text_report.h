@@ -1,0 +1,20 @@
+// The catalogue of rules, for people.
+#pragma once
+
+#include "rules/verifier/catalogue.h"
+#include "support/output.h"
+#include "support/terminal.h"
+
+namespace irscan {
+
+/// Every rule that is triggered, and the coverage by family if the source is known.
+void print_rules(Output& output, const Catalogue& catalogue, const Palette& palette);
+
+/// One rule: its message, what triggers it, and its checks.
+void print_rule(Output& output, const Catalogue& catalogue, const CatalogueRule& rule,
+                const Palette& palette);
+
+/// The checks that nothing triggers, a line each as grep would print them, and the coverage.
+void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& palette);
+
+} // namespace irscan

@@ -1,0 +1,79 @@
+// irscan scan: verifies and indexes a tree, and reports on it.
+#include "tools/irscan/commands.h"
+
+#include "scanner/scan/checkout.h"
+#include "tools/irscan/common_flags.h"
+#include "tools/irscan/scan/report_flags.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace irscan {
+namespace {
+
+/// `irscan out.txt` would else pass for a clean result.
+void explain_lack_of_modules(const ScanResult& result) {
+  const auto is_one_file = [](const Root& root) {
+    std::error_code absent;
+    return std::filesystem::is_regular_file(root.path, absent);
+  };
+  const auto has_ir = [](const ScannedFile& file) {
+    return !file.record.modules.empty() || file.record.log;
+  };
+  if (std::ranges::none_of(result.files, has_ir) &&
+      std::ranges::none_of(result.skipped, &SkippedFile::is_error) &&
+      std::ranges::any_of(result.workspace.roots, is_one_file))
+    notice("no module was found; IR as text must be in a file named .ll, or come on standard "
+           "input: irscan - < FILE");
+}
+
+} // namespace
+
+int scan_command(CommandLine& line) {
+  ScanOptions options;
+  line.list("PATH", options.workspace.paths, "PATH",
+            "Folders or files, or - for standard input; by default, every root of the index");
+  ReportFlags report(line);
+  line.flag("--no-verify", options.no_verify, "Only index");
+  line.flag("--ignore-run-lines", options.verify.ignore_run_lines,
+            "Read each file as llvm-as or opt would, and call every failure unexpected");
+  line.flag("--allow-incomplete-ir", options.verify.allow_incomplete_ir,
+            "Accept functions without their declarations and metadata, as JITs print them");
+  add_selection_flags(line, options.workspace.selection);
+  line.share("--shard", options.workspace.selection.shard, options.workspace.selection.shard_count,
+             "Take only share I of N of the files, counting from 0; see merge");
+  add_limit_flags(line, options.limits);
+  CommonFlags common(line, options.workspace);
+  line.footer("Exit code: 0 if nothing is unexpected, 1 if something is, 2 on a usage error or an\n"
+              "unreadable file.\n\n"
+              "Examples:\n"
+              "  irscan llvm/test\n"
+              "  irscan llvm/test --report=json -o before.json\n"
+              "  irscan llvm/test --baseline before.json\n"
+              "  clang -O2 -mllvm -print-after-all -c a.c 2>&1 | irscan -");
+  line.parse();
+  if (options.no_verify && line.given("--baseline"))
+    throw Error("--baseline compares verdicts, and --no-verify gives none");
+  common.apply();
+  report.read_baseline();
+
+  options.workspace.inherit_selection = false;
+  options.write_index = !options.workspace.no_index;
+  // Never destroyed: freeing every file's record would be a tenth of a rescan.
+  static const ScanResult& result = *new ScanResult(scan_with_progress(options));
+  if (result.workspace.roots.empty()) {
+    Output output;
+    output.write(line.help());
+    output.flush();
+    return 2;
+  }
+  const int exit_code = report.write(result, common);
+  if (!options.no_verify) {
+    explain_lack_of_modules(result);
+    for (const std::string& warning : checkout_warnings(result.workspace.roots))
+      notice(warning);
+  }
+  return exit_code;
+}
+
+} // namespace irscan

@@ -1,0 +1,119 @@
+#include "tools/irscan/scan/scan_report.h"
+
+#include "tools/irscan/reports/baseline.h"
+#include "tools/irscan/reports/json_text.h"
+#include "tools/irscan/reports/old_paths.h"
+
+#include <algorithm>
+#include <set>
+
+namespace irscan {
+namespace {
+
+using RuleSet = std::set<std::string_view>;
+
+RuleSet error_rules(const ModuleResult& result) {
+  RuleSet rules;
+  for (const Diagnostic& diagnostic : result.diagnostics)
+    if (diagnostic.severity == Severity::error)
+      rules.insert(diagnostic.rule);
+  return rules;
+}
+
+Change change_of(const ModuleResult& now, const OldModule* before) {
+  const bool was_unexpected = before && before->status == name_of(Status::unexpected);
+  if (now.status == Status::unexpected && !was_unexpected)
+    return Change::newly_failing;
+  if (!before)
+    return Change::none;
+  if (was_unexpected ? now.status == Status::ok || now.status == Status::expected
+                     : now.status == Status::ok && !before->rules.empty())
+    return Change::fixed;
+  const RuleSet old_rules(before->rules.begin(), before->rules.end());
+  return error_rules(now) == old_rules ? Change::none : Change::other_rule;
+}
+
+void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResult& scan,
+                           const OldReport& baseline) {
+  const auto within_file = [](std::string_view part, std::string_view variant) {
+    return as_utf8(part) + '\0' + as_utf8(variant);
+  };
+  std::vector<Identity> now;
+  now.reserve(modules.size());
+  for (const ReportedModule& module : modules)
+    now.push_back(
+        {as_utf8(module.file->absolute), within_file(module.result->part, module.result->variant)});
+  std::vector<std::string> old_paths = locate_today(baseline, scan.workspace, scan.tree);
+  std::vector<Identity> before;
+  before.reserve(baseline.modules.size());
+  for (const OldModule& module : baseline.modules)
+    before.push_back(
+        {std::move(old_paths[before.size()]), within_file(module.part, module.variant)});
+
+  const std::vector<std::optional<size_t>> partners = pair_up(now, before);
+  for (size_t i = 0; i < modules.size(); ++i) {
+    const OldModule* old = partners[i] ? &baseline.modules[*partners[i]] : nullptr;
+    modules[i].change = change_of(*modules[i].result, old);
+    if (old && !old->rules.empty())
+      modules[i].old_rule = old->rules.front();
+  }
+}
+
+ReportedLog summarise_log(const ScannedFile& file) {
+  ReportedLog log{&file};
+  for (const ModuleResult& dump : file.record.modules) {
+    if (dump.status == Status::unexpected && log.broken++ == 0)
+      log.first_broken = &dump;
+    log.unknown += dump.status == Status::unknown;
+  }
+  return log;
+}
+
+} // namespace
+
+std::string ReportedModule::qualifier() const {
+  std::string text;
+  if (!result->part.empty())
+    text += " [" + result->part + "]";
+  if (!result->variant.empty())
+    text += " (" + result->variant + ")";
+  return text;
+}
+
+const Diagnostic* ReportedModule::main_diagnostic() const {
+  const std::vector<Diagnostic>& all = result->diagnostics;
+  const auto error = std::ranges::find(all, Severity::error, &Diagnostic::severity);
+  if (error != all.end())
+    return &*error;
+  return all.empty() ? nullptr : &all.front();
+}
+
+ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline)
+    : scan(scan), baseline(baseline) {
+  modules.reserve(scan.files.size());
+  for (const ScannedFile& file : scan.files) {
+    bytes += file.size;
+    if (file.record.log)
+      logs.push_back(summarise_log(file));
+    for (const ModuleResult& result : file.record.modules) {
+      modules.push_back({&file, &result});
+      ++verdicts[size_t(result.verdict)];
+      ++statuses[size_t(result.status)];
+    }
+  }
+  if (baseline)
+    compare_with_baseline(modules, scan, *baseline);
+}
+
+bool ScanReport::fails(const ReportedModule& module) const {
+  return baseline ? module.change == Change::newly_failing
+                  : module.result->status == Status::unexpected;
+}
+
+int ScanReport::exit_code() const {
+  if (std::ranges::any_of(scan.skipped, &SkippedFile::is_error))
+    return 2;
+  return std::ranges::any_of(modules, [&](const auto& module) { return fails(module); }) ? 1 : 0;
+}
+
+} // namespace irscan

@@ -1,0 +1,62 @@
+// A scan's result, laid out for the writers of its reports.
+#pragma once
+
+#include "scanner/scan/scan.h"
+#include "support/output.h"
+#include "support/terminal.h"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace irscan {
+
+struct OldReport;
+
+/// How a module differs from the baseline's.
+enum class Change : uint8_t { none, newly_failing, fixed, other_rule };
+
+struct ReportedModule {
+  const ScannedFile* file = nullptr;
+  const ModuleResult* result = nullptr;
+  Change change = Change::none;
+  std::string_view old_rule; ///< its first error's in the baseline
+
+  /// " [part] (variant)", as far as it has them.
+  std::string qualifier() const;
+  /// Its first error, else its first warning, else null.
+  const Diagnostic* main_diagnostic() const;
+};
+
+struct ReportedLog {
+  const ScannedFile* file = nullptr;
+  const ModuleResult* first_broken = nullptr;
+  uint64_t broken = 0;
+  uint64_t unknown = 0;
+};
+
+/// Points into the scan and the baseline that it was made from.
+struct ScanReport {
+  const ScanResult& scan;
+  const OldReport* baseline = nullptr;
+  std::vector<ReportedModule> modules;
+  std::vector<ReportedLog> logs;
+  uint64_t bytes = 0;
+  std::array<uint64_t, verdict_names.size()> verdicts{};
+  std::array<uint64_t, status_names.size()> statuses{};
+
+  ScanReport(const ScanResult& scan, const OldReport* baseline);
+
+  /// Whether it makes the command fail: it is unexpected, and was not so in the baseline.
+  bool fails(const ReportedModule& module) const;
+  int exit_code() const;
+};
+
+/// With `verbose`, expected failures are listed too, and nothing is abridged.
+void write_text_report(const ScanReport& report, Output& output, const Palette& palette,
+                       bool verbose);
+void write_json_report(const ScanReport& report, Output& output);
+void write_sarif_report(const ScanReport& report, Output& output);
+void write_junit_report(const ScanReport& report, Output& output);
+
+} // namespace irscan

@@ -1,0 +1,69 @@
+#include "tools/irscan/serve/api/call.h"
+
+#include <fmt/core.h>
+
+#include <future>
+
+namespace irscan {
+
+bool Deadline::has_passed() const {
+  constexpr double seconds_between_looks = 0.02;
+  const double now = stopwatch_.seconds();
+  const bool looks = now > last_look_ + seconds_between_looks;
+  if (looks)
+    last_look_ = now;
+  if (now > seconds_ || (looks && exchange_.is_abandoned()))
+    has_passed_ = true;
+  return has_passed_;
+}
+
+void Deadline::check() const {
+  if (has_passed_)
+    throw HttpError(503, fmt::format("the request passed the time limit of {} s; narrow it down, "
+                                     "or start the server with a longer --request-timeout",
+                                     seconds_));
+}
+
+std::string_view without_slashes(std::string_view path) {
+  path.remove_prefix(std::min(path.find_first_not_of('/'), path.size()));
+  return path.substr(0, path.find_last_not_of('/') + 1);
+}
+
+const ScannedFile& Call::file(std::string_view path) const {
+  const ScannedFile* file = snapshot.find(without_slashes(path));
+  if (file == nullptr)
+    throw HttpError(404, fmt::format("no file '{}' is in the index", path));
+  return *file;
+}
+
+std::span<const ScannedFile> Call::files_at_path() const {
+  const std::string_view path = without_slashes(address.text("path"));
+  const std::span<const ScannedFile> files = snapshot.files_in(path);
+  return files.empty() && !path.empty() ? std::span(&file(path), 1) : files;
+}
+
+SearchOptions Call::search_options(const Query& query) const {
+  SearchOptions options = snapshot.search_options(query);
+  options.cancelled = [this] { return deadline.has_passed(); };
+  return options;
+}
+
+void Call::run_llvm(const std::function<void()>& work) const {
+  static Turns turns(4);
+  while (!deadline.has_passed())
+    if (const Turn turn{turns, std::chrono::milliseconds(50)})
+      return std::async(std::launch::async, work).get();
+  deadline.check();
+}
+
+Reply json_reply(const std::function<void(Json&)>& write_members) {
+  Json json;
+  json.object([&] { write_members(json); });
+  return {json.take()};
+}
+
+void write_path(Json& json, std::string_view path) {
+  json.member("path", path).member("address", percent_encoded(path));
+}
+
+} // namespace irscan

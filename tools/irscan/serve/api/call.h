@@ -1,0 +1,128 @@
+// What a route is given, the limits that all routes keep, and the routes.
+#pragma once
+
+#include "support/stopwatch.h"
+#include "tools/irscan/serve/api/json.h"
+#include "tools/irscan/serve/http/message.h"
+#include "tools/irscan/serve/http/plugin.h"
+#include "tools/irscan/serve/snapshot.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <semaphore>
+
+namespace irscan {
+
+constexpr uint32_t max_results = 10'000;
+constexpr size_t max_reply_size = 64 << 20;
+
+/// Ends the work for a request that has run out of time or lost its client.
+class Deadline {
+public:
+  Deadline(const HttpExchange& exchange, double seconds) : exchange_(exchange), seconds_(seconds) {}
+
+  /// Any thread may ask. Once it is true, it stays so.
+  bool has_passed() const;
+  /// Throws HttpError if `has_passed` was ever true, since some result may then be incomplete.
+  void check() const;
+
+  double seconds() const { return seconds_; }
+  uint64_t milliseconds_taken() const { return uint64_t(stopwatch_.seconds() * 1000); }
+
+private:
+  const HttpExchange& exchange_;
+  double seconds_;
+  Stopwatch stopwatch_;
+  mutable std::atomic<double> last_look_ = 0; ///< at the client's socket
+  mutable std::atomic<bool> has_passed_ = false;
+};
+
+using Turns = std::counting_semaphore<>;
+
+/// Holds one of `turns`, if one comes free within `patience`.
+class Turn {
+public:
+  Turn(Turns& turns, std::chrono::milliseconds patience)
+      : turns_(turns), is_held_(turns.try_acquire_for(patience)) {}
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    if (is_held_)
+      turns_.release();
+  }
+
+  explicit operator bool() const { return is_held_; }
+
+private:
+  Turns& turns_;
+  bool is_held_;
+};
+
+struct Call {
+  const Address& address;
+  const Snapshot& snapshot;
+  const Deadline& deadline;
+  const std::string& verifier_source; ///< as given to --source
+  bool is_scanning;
+
+  /// Throws HttpError unless `path` is served. It may start with a slash, as OpenGrok's do.
+  const ScannedFile& file(std::string_view path) const;
+  /// The file or the files in the folder that the parameter `path` names; by default, all.
+  std::span<const ScannedFile> files_at_path() const;
+  SearchOptions search_options(const Query& query) const;
+  /// Runs work that uses the fence. Each thread that does has a process with LLVM in it, so a few
+  /// requests at a time get a thread, which ends with their work.
+  void run_llvm(const std::function<void()>& work) const;
+};
+
+std::string_view without_slashes(std::string_view path);
+
+/// The `start` and `limit` of a list.
+struct Window {
+  static Window of(const Address& address, uint32_t default_limit,
+                   std::string_view limit_name = "limit") {
+    return {address.number("start", 0), address.number(limit_name, default_limit, max_results)};
+  }
+
+  uint64_t end() const { return start + limit; }
+
+  /// Writes `start`, `next` and `total`, and gives the items that are to follow them.
+  template <class Item>
+  std::span<const Item> cut(Json& json, const std::vector<Item>& items) const {
+    json.member("start", start).member("total", items.size());
+    json.member("next", end() < items.size() ? std::optional(end()) : std::nullopt);
+    return std::span(items)
+        .first(std::min(end(), items.size()))
+        .subspan(std::min(start, items.size()));
+  }
+
+  uint64_t start;
+  uint64_t limit;
+};
+
+Reply json_reply(const std::function<void(Json&)>& write_members);
+
+/// Writes `path`, and `address`, which keeps the bytes of a name that is not UTF-8.
+void write_path(Json& json, std::string_view path);
+
+// search.cpp
+Reply search_route(const Call& call);
+Reply opengrok_search_route(const Call& call);
+// match.cpp
+Reply match_route(const Call& call);
+// file.cpp
+Reply file_route(const Call& call);
+Reply raw_file_route(const Call& call, std::string_view path);
+Reply xref_route(const Call& call);
+// findings.cpp
+Reply files_route(const Call& call);
+Reply diagnostics_route(const Call& call);
+Reply rules_route(const Call& call);
+Reply overview_route(const Call& call);
+Reply health_route(const Call& call);
+// names.cpp
+Reply top_route(const Call& call);
+Reply complete_route(const Call& call);
+
+} // namespace irscan

@@ -1,0 +1,123 @@
+// The two routes that search text: irscan's own, and OpenGrok's.
+#include "tools/irscan/serve/api/result_page.h"
+
+#include "support/paths.h"
+#include "tools/irscan/serve/opengrok_query.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace irscan {
+namespace {
+
+SortOrder order_of(const Address& address) {
+  constexpr std::string_view orders[] = {"fullpath", "lastmodtime", "relevancy"};
+  return SortOrder(address.choice("sort", orders));
+}
+
+/// A project is a folder, or the name of a root.
+void keep_to_projects(SearchOptions& options, const Call& call, std::string_view parameter) {
+  std::vector<std::string_view> folders;
+  for (const std::string_view project : call.address.all(parameter)) {
+    folders.push_back(without_slashes(project));
+    for (const Root& root : call.snapshot.scan()->workspace.roots)
+      if (file_name(root.path) == project)
+        folders.emplace_back(root.shown);
+  }
+  if (folders.empty())
+    return;
+  options.admits = [folders, is_served = std::move(options.admits)](const Candidate& file) {
+    const auto holds_it = [&](std::string_view folder) {
+      return folder.empty() || is_within(file.path, folder);
+    };
+    return std::ranges::any_of(folders, holds_it) && is_served(file);
+  };
+}
+
+Query query_of(const Address& address) {
+  const std::string_view own = address.text("q");
+  const OpenGrokFields fields{address.text("full"), address.text("defs"), address.text("refs"),
+                              address.text("path"), address.text("type")};
+  if (own.empty())
+    return parse_opengrok_query(fields);
+  if (fields == OpenGrokFields{})
+    return parse_query(own);
+  return Query::all({parse_query(own), parse_opengrok_query(fields)});
+}
+
+std::string with_bold_hits(const HitLine& line) {
+  std::string html;
+  llvm::raw_string_ostream stream(html);
+  stream.SetBufferSize(256);
+  size_t copied = 0;
+  for (const Span span : line.spans) {
+    llvm::printHTMLEscaped(Span{copied, span.begin}.in(line.text), stream);
+    llvm::printHTMLEscaped(span.in(line.text), stream << "<b>");
+    stream << "</b>";
+    copied = span.end;
+  }
+  llvm::printHTMLEscaped(Span{copied, line.text.size()}.in(line.text), stream);
+  stream.flush();
+  return html;
+}
+
+void write_opengrok_hit(Json& json, std::string_view html, std::string_view number) {
+  json.object(
+      [&] { json.member("line", html).member("lineNumber", number).member("tag", std::nullopt); });
+}
+
+/// Gives the number of files written.
+uint64_t write_opengrok_results(Json& json, std::span<const FileHits> documents) {
+  uint64_t files = 0;
+  for (auto next = documents.begin(); next != documents.end(); ++files) {
+    const std::string& path = next->path;
+    json.key('/' + path).array([&] {
+      if (next->lines.empty()) // it matched by its path or type
+        write_opengrok_hit(json, "...", "");
+      for (; next != documents.end() && next->path == path; ++next)
+        for (const HitLine& line : next->lines)
+          write_opengrok_hit(json, with_bold_hits(line), std::to_string(line.number));
+    });
+  }
+  return files;
+}
+
+} // namespace
+
+Reply search_route(const Call& call) {
+  const Query query = query_of(call.address);
+  SearchOptions options = call.search_options(query);
+  keep_to_projects(options, call, "project");
+  if (const std::string_view path = call.address.text("file"); !path.empty())
+    options.admits = [&only = call.file(path)](const Candidate& file) {
+      return file.path == only.path;
+    };
+  const ResultPage page = search_page(call, query, std::move(options),
+                                      PageRequest::of(call.address), order_of(call.address));
+  return json_reply([&](Json& json) { page.write(json.member("query", to_string(query))); });
+}
+
+Reply opengrok_search_route(const Call& call) {
+  const Address& address = call.address;
+  if (!address.text("hist").empty())
+    throw HttpError(400, "irscan does not index history, so 'hist' cannot be searched");
+  const Query query =
+      parse_opengrok_query({address.text("full"), address.text("def"), address.text("symbol"),
+                            address.text("path"), address.text("type")});
+  SearchOptions options = call.search_options(query);
+  keep_to_projects(options, call, "projects");
+  const uint32_t lines = address.number("maxhitsperfile", 0);
+  const PageRequest request{Window::of(address, 1000, "maxresults"),
+                            lines == 0 ? UINT64_MAX : lines};
+  const ResultPage page = search_page(call, query, std::move(options), request, order_of(address));
+  return json_reply([&](Json& json) {
+    uint64_t files = 0;
+    json.member("time", call.deadline.milliseconds_taken());
+    json.member("resultCount", page.files_found());
+    json.key("results").object([&] { files = write_opengrok_results(json, page.hits()); });
+    json.member("startDocument", request.window.start);
+    json.member("endDocument", int64_t(request.window.start + files) - 1);
+  });
+}
+
+} // namespace irscan

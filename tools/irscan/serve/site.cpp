@@ -1,0 +1,145 @@
+#include "tools/irscan/serve/site.h"
+
+#include "support/paths.h"
+#include "support/text.h"
+#include "tools/irscan/serve/api/call.h"
+#include "tools/irscan/serve/embedded.h"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+namespace irscan {
+namespace {
+
+/// openapi.yaml describes each.
+constexpr std::pair<std::string_view, Reply (*)(const Call&)> routes[] = {
+    {"/api/v1/search", opengrok_search_route},
+    {"/api/search", search_route},
+    {"/api/match", match_route},
+    {"/api/xref", xref_route},
+    {"/api/file", file_route},
+    {"/api/files", files_route},
+    {"/api/diagnostics", diagnostics_route},
+    {"/api/rules", rules_route},
+    {"/api/overview", overview_route},
+    {"/api/top", top_route},
+    {"/api/complete", complete_route},
+    {"/healthz", health_route},
+};
+
+constexpr std::pair<std::string_view, std::string_view> media_types[] = {
+    {".html", "text/html; charset=utf-8"},
+    {".css", "text/css; charset=utf-8"},
+    {".js", "text/javascript; charset=utf-8"},
+    {".svg", "image/svg+xml"},
+    {".yaml", "application/yaml"},
+};
+
+/// With Trusted Types and no policy, the page could not turn text into markup even by mistake.
+constexpr std::pair<std::string_view, std::string_view> headers_of_every_reply[] = {
+    {"Content-Security-Policy",
+     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
+     "require-trusted-types-for 'script'; trusted-types 'none'"},
+    {"X-Content-Type-Options", "nosniff"},
+    {"Cross-Origin-Resource-Policy", "same-origin"},
+    {"Referrer-Policy", "no-referrer"},
+    {"Cache-Control", "no-cache"},
+};
+
+Reply embedded_reply(std::string_view name, int status = 200) {
+  if (const auto bytes = embedded_file(name))
+    for (const auto& [suffix, type] : media_types)
+      if (suffix == suffix_of(name))
+        return {std::string(*bytes), type, status};
+  throw HttpError(404, "the page has no such file");
+}
+
+/// The page is one document, which shows what its address asks for.
+Reply route(const Call& call) {
+  std::string_view path = call.address.path();
+  for (const auto& [known, run] : routes)
+    if (path == known)
+      return run(call);
+  if (path == "/" || path == "/search" || path == "/match" || path == "/rules" || path == "/xref")
+    return embedded_reply("index.html");
+  if (consume(path, "/xref/") || consume(path, "/more/")) {
+    path = without_slashes(path);
+    const bool exists = path.empty() || call.snapshot.find(path) != nullptr ||
+                        !call.snapshot.files_in(path).empty();
+    return embedded_reply("index.html", exists ? 200 : 404);
+  }
+  if (consume(path, "/raw/"))
+    return raw_file_route(call, path);
+  if (path == "/openapi.yaml")
+    return embedded_reply(path.substr(1));
+  if (consume(path, "/static/"))
+    return embedded_reply(path);
+  throw HttpError(404, "there is no such route; /openapi.yaml lists them");
+}
+
+Reply error_reply(int status, std::string_view message, Span where = {}) {
+  Reply reply = json_reply([&](Json& json) {
+    json.member("error", message);
+    if (where.size() > 0)
+      json.values("where", std::array{where.begin, where.end});
+  });
+  reply.status = status;
+  if (status == 401)
+    reply.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (status == 405)
+    reply.headers.emplace_back("Allow", "GET, HEAD");
+  return reply;
+}
+
+void send(HttpExchange& exchange, const Reply& reply) {
+  exchange.add_header("Content-Type", reply.type);
+  for (const auto& [name, value] : headers_of_every_reply)
+    exchange.add_header(name, value);
+  for (const auto& [name, value] : reply.headers)
+    exchange.add_header(name, value);
+  exchange.reply(reply.status, reply.body);
+}
+
+} // namespace
+
+Reply Site::reply_to(const HttpExchange& exchange) const {
+  const Deadline deadline(exchange, options_.request_seconds);
+  const Address address(exchange.target());
+  if (std::optional<Reply> redirection = options_.guard.check(exchange, address))
+    return std::move(*redirection);
+  if (exchange.method() != "GET" && exchange.method() != "HEAD")
+    throw HttpError(405, "this server only answers GET and HEAD");
+  // The kernel shares the cores out by thread, so many clients would starve a rescan. A request
+  // that gets no turn goes ahead all the same: slow ones must not hold the others up.
+  static Turns turns_beside_a_rescan(std::max(std::thread::hardware_concurrency(), 2U));
+  std::optional<Turn> turn;
+  if (tree_.is_scanning() && address.path().starts_with("/api/"))
+    turn.emplace(turns_beside_a_rescan, std::chrono::seconds(1));
+  const std::shared_ptr<const Snapshot> snapshot = tree_.snapshot();
+  return route({address, *snapshot, deadline, options_.verifier_source, tree_.is_scanning()});
+}
+
+void Site::answer(HttpExchange& exchange) noexcept {
+  Reply reply;
+  try {
+    reply = reply_to(exchange);
+  } catch (const HttpError& error) {
+    reply = error_reply(error.status, error.what());
+  } catch (const QueryError& error) {
+    reply = error_reply(400, error.what(), error.where);
+  } catch (const std::exception& error) {
+    reply = error_reply(500, error.what());
+  }
+  send(exchange, reply);
+}
+
+void Site::refuse(HttpExchange& exchange, int status) noexcept {
+  send(exchange,
+       error_reply(status, fmt::format("the request is malformed or too long: its first line and "
+                                       "each header may have at most {} bytes, and all of them {}",
+                                       max_request_line, max_request_head)));
+}
+
+} // namespace irscan

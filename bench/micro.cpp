@@ -12,7 +12,7 @@
 #include "support/terminal.h"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/IR/Verifier.h>
 
 #include <random>

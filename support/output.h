@@ -1,7 +1,7 @@
 // Where a command's results go.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -3,7 +3,7 @@
 
 #include "support/characters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/filtered_re2.h>
 #include <re2/re2.h>
 #include <tbb/enumerable_thread_specific.h>

@@ -4,7 +4,7 @@
 #include "support/hash.h"
 #include "support/paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

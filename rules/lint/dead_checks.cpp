@@ -4,7 +4,7 @@
 #include "rules/lit/tools.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <optional>

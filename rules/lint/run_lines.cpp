@@ -5,7 +5,7 @@
 #include "rules/lit/tools.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irscan {
 namespace {

@@ -4,7 +4,7 @@
 #include "rules/lit/tool_messages.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irscan {
 namespace {

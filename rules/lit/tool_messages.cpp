@@ -3,7 +3,7 @@
 #include "rules/lit/posix_regex.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irscan {
 namespace {

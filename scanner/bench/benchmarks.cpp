@@ -3,7 +3,7 @@
 #include "scanner/bench/builtins.h"
 #include "scanner/bench/find_examples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>

@@ -6,7 +6,7 @@
 #include "scanner/fence/strip_comments.h"
 #include "scanner/fence/worker_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/ErrorHandling.h>
 
 #include <algorithm>

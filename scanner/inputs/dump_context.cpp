@@ -3,7 +3,7 @@
 #include "index/lex/ir_lexer.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

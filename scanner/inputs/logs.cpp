@@ -9,7 +9,7 @@
 #include "support/paths.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -3,7 +3,7 @@
 #include "rules/lint/run_lines.h"
 #include "scanner/scan/verify.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -7,7 +7,7 @@
 #include "scanner/modules/load.h"
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/AutoUpgrade.h>
 #include <llvm/IR/DebugInfo.h>

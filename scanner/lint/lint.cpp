@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "support/stopwatch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include "scanner/modules/load.h"
 #include "support/lines.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>

@@ -8,7 +8,7 @@
 #include "scanner/search/search.h"
 #include "support/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringSet.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

@@ -13,7 +13,7 @@
 #include "scanner/search/intrinsics.h"
 #include "support/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

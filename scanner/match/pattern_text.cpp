@@ -4,7 +4,7 @@
 #include "index/query/query.h"
 #include "scanner/match/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>

@@ -15,7 +15,7 @@
 #include "scanner/modules/llvm_versions.h"
 #include "scanner/modules/read_errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>

@@ -4,7 +4,7 @@
 #include "scanner/inputs/packaging.h"
 #include "support/version.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Config/llvm-config.h>
 

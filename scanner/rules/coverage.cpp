@@ -3,7 +3,7 @@
 #include "support/file_contents.h"
 #include "support/paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace irscan {

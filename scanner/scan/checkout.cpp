@@ -4,7 +4,7 @@
 #include "support/paths.h"
 #include "support/version.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Config/llvm-config.h>
 

@@ -9,7 +9,7 @@
 #include "support/stopwatch.h"
 #include "support/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include "scanner/scan/file_places.h"
 #include "support/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/IR/Module.h>
 
 namespace irscan {

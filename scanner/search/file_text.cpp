@@ -3,7 +3,7 @@
 #include "scanner/inputs/documents.h"
 #include "scanner/tree/workspace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irscan {
 

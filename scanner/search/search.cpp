@@ -7,7 +7,7 @@
 #include "support/terminal.h"
 #include "support/version.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 

@@ -3,7 +3,7 @@
 #include "index/query/spelling.h"
 #include "index/xref/symbols.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

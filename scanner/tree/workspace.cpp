@@ -4,7 +4,7 @@
 #include "support/paths.h"
 #include "support/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include "scanner/bench/builtins.h"
 #include "scanner/bench/shapes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace irscan::testing {

@@ -2,7 +2,7 @@
 #include "helpers/reports.h"
 #include "scanner/inputs/containers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitstream/BitstreamWriter.h>

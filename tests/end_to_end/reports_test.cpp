@@ -2,7 +2,7 @@
 #include "helpers/reports.h"
 #include "helpers/usage_errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <llvm/Config/llvm-config.h>
 

@@ -9,7 +9,7 @@
 #include "index/xref/symbols.h"
 #include "scanner/search/intrinsics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/Instructions.h>

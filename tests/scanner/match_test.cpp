@@ -4,7 +4,7 @@
 #include "scanner/match/facts.h"
 #include "scanner/match/matcher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/InstIterator.h>

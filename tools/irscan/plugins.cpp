@@ -4,7 +4,7 @@
 #include "support/error.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 namespace irscan {

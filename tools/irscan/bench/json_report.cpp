@@ -2,7 +2,7 @@
 
 #include "tools/irscan/reports/json_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 

@@ -1,6 +1,6 @@
 #include "tools/irscan/reports/excerpt.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Unicode.h>
 

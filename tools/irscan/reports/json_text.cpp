@@ -3,7 +3,7 @@
 #include "scanner/tree/walk.h"
 #include "support/version.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/JSON.h>
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include "support/lines.h"
 #include "tools/irscan/reports/json_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <simdjson.h>

@@ -6,7 +6,7 @@
 #include "support/text.h"
 #include "tools/irscan/serve/http/listener.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

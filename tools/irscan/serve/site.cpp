@@ -5,7 +5,7 @@
 #include "tools/irscan/serve/api/call.h"
 #include "tools/irscan/serve/embedded.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -1,6 +1,6 @@
 #include "tools/irscan/serve/api/call.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 

@@ -4,7 +4,7 @@
 #include "scanner/search/xref.h"
 #include "tools/irscan/serve/api/result_page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irscan {
 namespace {

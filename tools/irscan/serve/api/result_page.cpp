@@ -2,7 +2,7 @@
 
 #include "tools/irscan/serve/api/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace irscan {
 

@@ -4,7 +4,7 @@
 #include "support/error.h"
 #include "tools/irscan/plugins.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <arpa/inet.h>
 #include <array>

@@ -13,6 +13,7 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
+constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c ^ 0x20) : c; }
 
 /// A set of characters that takes one load to ask.
 class Set {
@@ -47,6 +48,12 @@ constexpr size_t run_end(std::string_view text, size_t from, const Class& belong
 inline std::string lowered(std::string_view text) {
   std::string result(text);
   std::ranges::transform(result, result.begin(), to_lower);
+  return result;
+}
+
+inline std::string uppercased(std::string_view text) {
+  std::string result(text);
+  std::ranges::transform(result, result.begin(), to_upper);
   return result;
 }
 

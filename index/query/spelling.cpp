@@ -1,33 +1,13 @@
 #include "index/query/spelling.h"
 
 #include "support/characters.h"
+#include "support/edit_distance.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
 
 namespace irscan {
-
-/// Counts insertions, deletions, replacements, and swaps of neighbours.
-static size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> older(b.size() + 1);
-  std::vector<size_t> old(b.size() + 1);
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (size_t i = 1; i <= a.size(); ++i) {
-    std::swap(older, old);
-    std::swap(old, row);
-    row[0] = i;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] != b[j - 1])});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        row[j] = std::min(row[j], older[j - 2] + 1);
-    }
-  }
-  return row.back();
-}
 
 bool matches_wildcards(std::string_view pattern, std::string_view name) {
   size_t after_star = 0;
@@ -57,8 +37,9 @@ std::string_view nearest_name(std::string_view typed, std::span<const std::strin
   size_t least = std::min<size_t>((wanted.size() + 1) / 3, 4) + 1;
   for (const std::string_view name : names) {
     if (std::max(name.size(), wanted.size()) - std::min(name.size(), wanted.size()) >= least)
-      continue;
-    if (const size_t distance = edit_distance(wanted, ascii::lowered(name)); distance < least) {
+      continue; // without making the copy in lower case
+    const size_t distance = edit_distance(wanted, ascii::lowered(name), least - 1);
+    if (distance < least) {
       least = distance;
       nearest = name;
     }

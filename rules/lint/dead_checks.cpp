@@ -2,6 +2,8 @@
 
 #include "rules/lint/spelling.h"
 #include "rules/lit/tools.h"
+#include "support/characters.h"
+#include "support/edit_distance.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -20,11 +22,11 @@ constexpr size_t max_prefixes_compared = 256;
 
 /// The suffix that `tail` is a slip for, as in NXT, Label and DAG-RE.
 std::string_view intended_suffix(std::string_view tail) {
-  const std::string upper = in_upper_case(tail);
+  const std::string upper = ascii::uppercased(tail);
   for (const std::string_view suffix : suffixes) {
     const bool has_more = upper.starts_with(suffix) && upper.find_first_of("-_") == suffix.size();
     const size_t allowed = suffix.size() > 4 ? 2 : 1;
-    if (has_more || typo_distance(upper, suffix, allowed) <= allowed)
+    if (has_more || edit_distance(upper, suffix, allowed) <= allowed)
       return suffix == "COUNT" ? "COUNT-<n>" : suffix;
   }
   return {};
@@ -108,9 +110,9 @@ private:
       return report_misspelt(comment, written,
                              std::string(comment.word) + (between.empty() ? "" : "{LITERAL}"));
     between = trim_start(between.substr(between.find_first_of("-.=") == 0));
-    if (has_colon && !has_suffix && std::ranges::count(suffixes, in_upper_case(between)) != 0)
+    if (has_colon && !has_suffix && std::ranges::count(suffixes, ascii::uppercased(between)) != 0)
       return report_misspelt(comment, written,
-                             fmt::format("{}-{}", comment.word, in_upper_case(between)));
+                             fmt::format("{}-{}", comment.word, ascii::uppercased(between)));
     // A sentence may start with a prefix, and a list may say what each prefix stands for.
     const bool is_description =
         is_prose(after) || comment.rest.starts_with('.') || (!has_suffix && after.starts_with('-'));
@@ -126,12 +128,12 @@ private:
   /// The enabled directive that a word is a slip for, if any.
   std::string intended_directive(std::string_view word, bool is_rare, bool takes_suffixes) const {
     const std::string_view own_prefix = split_directive_name(word).prefix;
-    const std::string upper = in_upper_case(word);
-    const std::string upper_prefix = in_upper_case(own_prefix);
+    const std::string upper = ascii::uppercased(word);
+    const std::string upper_prefix = ascii::uppercased(own_prefix);
     std::string nearest;
     for (const std::string& prefix :
          prefixes_.first(std::min(prefixes_.size(), max_prefixes_compared))) {
-      const std::string enabled = in_upper_case(prefix);
+      const std::string enabled = ascii::uppercased(prefix);
       if (upper_prefix == enabled)
         return prefix + std::string(word.substr(own_prefix.size()));
       std::string_view tail = upper;
@@ -149,7 +151,7 @@ private:
       const bool is_a_variety = own_prefix.find_first_of("0123456789") != own_prefix.npos ||
                                 own_prefix.size() - own_prefix.rfind('-') <= 3;
       if (is_rare && !is_a_variety && enabled.size() > 3 &&
-          typo_distance(upper_prefix, enabled, 1) <= 1)
+          edit_distance(upper_prefix, enabled, 1) <= 1)
         nearest = prefix + std::string(word.substr(own_prefix.size()));
     }
     return nearest;
@@ -180,8 +182,8 @@ private:
         is_white_space(comment.rest[comment.rest.find(':') + 1]) && !pattern.ends_with('.');
     const bool is_labelled_statement = pattern.ends_with(';') && contains_text(pattern, "= ");
     return !prefixes_.empty() && !has_own_tool_ && is_set_like_one && !is_labelled_statement &&
-           word.size() > 1 && word[0] >= 'A' && word[0] <= 'Z' && word == in_upper_case(word) &&
-           !is_remark_label(word) && !is_prose(pattern) && typo_distance(word, "RUN", 1) > 1 &&
+           word.size() > 1 && word[0] >= 'A' && word[0] <= 'Z' && word == ascii::uppercased(word) &&
+           !is_remark_label(word) && !is_prose(pattern) && edit_distance(word, "RUN", 1) > 1 &&
            !contains_text(pattern, "%s ");
   }
 

@@ -3,6 +3,8 @@
 #include "rules/lint/spelling.h"
 #include "rules/lit/opaque_commands.h"
 #include "rules/lit/tools.h"
+#include "support/characters.h"
+#include "support/edit_distance.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -28,12 +30,12 @@ void find_dead_run_lines(const Comments& comments, std::vector<Finding>& finding
   for (const LeadingWord& comment : comments.words) {
     if (comment.word.size() > 24 || comment.word.size() < 2)
       continue;
-    const std::string word = in_upper_case(comment.word);
+    const std::string word = ascii::uppercased(comment.word);
     const bool is_remark = comment.word.size() > 3 && marks_as_disabled(word);
     if (is_remark)
       excused_until = comment.line + reach_of_a_remark;
     const bool has_colon = comment.rest.starts_with(':');
-    const bool is_near = typo_distance(word, "RUN", 1) <= 1;
+    const bool is_near = edit_distance(word, "RUN", 1) <= 1;
     const bool is_marked =
         word != "RUN" && (word.starts_with("RUN") || word.find("UN") == 1 || word.ends_with("UN"));
     if ((!is_near && !is_marked) || !looks_like_command(comment.rest) ||
@@ -90,8 +92,8 @@ bool may_hide_prefixes(const TestScript& script) {
     return word.find_first_of("%$") != word.npos;
   };
   const auto may_be_checker = [](const ShellCommand& command) {
-    return contains_text(in_upper_case(command.tool), "CHECK") || is_whole_substitution(command) ||
-           command.tool == "sh" || command.tool == "bash";
+    return contains_text(ascii::uppercased(command.tool), "CHECK") ||
+           is_whole_substitution(command) || command.tool == "sh" || command.tool == "bash";
   };
   const auto has_hidden_options = [](const ShellCommand& command) {
     return is_filecheck(command) && std::ranges::any_of(command.arguments, is_configured_word);

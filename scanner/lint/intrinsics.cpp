@@ -3,8 +3,8 @@
 // UpgradeIntrinsicFunction, which tells what would have become of it.
 #include "scanner/lint/intrinsics.h"
 
-#include "rules/lint/spelling.h"
 #include "scanner/modules/load.h"
+#include "support/edit_distance.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -57,7 +57,7 @@ std::string_view nearest_intrinsic(std::string_view name) {
       const std::string_view candidate = llvm::Intrinsic::getBaseName(id);
       const size_t allowed = std::min(most, (wanted.size() + 1) / 3);
       const size_t distance =
-          typo_distance(wanted, candidate.substr(disguised_start.size()), allowed);
+          edit_distance(wanted, candidate.substr(disguised_start.size()), allowed);
       if (distance > allowed)
         continue;
       nearest = candidate;

@@ -2,11 +2,11 @@
 
 #include "rules/lint/dead_checks.h"
 #include "rules/lint/run_lines.h"
-#include "rules/lint/spelling.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/tools.h"
 #include "scanner/lint/failures.h"
 #include "scanner/lint/intrinsics.h"
+#include "support/characters.h"
 #include "support/hash.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -91,7 +91,7 @@ private:
 
   /// A test that only reads and prints its module, or is named for it, is about the upgrade.
   bool tests_upgrades(const std::vector<Use>& uses) const {
-    return contains_text(in_upper_case(file_name(path_)), "UPGRADE") ||
+    return contains_text(ascii::uppercased(file_name(path_)), "UPGRADE") ||
            (!uses.empty() && std::ranges::all_of(uses, [](const Use& use) {
              return use.does_nothing_else || use.tool == "verify-uselistorder";
            }));

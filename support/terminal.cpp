@@ -1,26 +1,14 @@
 #include "support/terminal.h"
 
 #include "support/descriptor.h"
+#include "support/utf8.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 #include <unistd.h>
 
 namespace irscan {
-
-/// The length of the printable character beyond ASCII that `text` starts with, or 0.
-static size_t printable_character_size(std::string_view text) {
-  static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const auto previous = uselocale(utf8);
-  wchar_t character = 0;
-  std::mbstate_t state{};
-  const size_t size = std::mbrtowc(&character, text.data(), text.size(), &state);
-  uselocale(previous);
-  return size <= 4 && character >= 0xa0 && character <= 0x10ffff ? size : 0;
-}
 
 std::string printable(std::string_view text) {
   std::string result;
@@ -32,12 +20,14 @@ std::string printable(std::string_view text) {
     text.remove_prefix(plain);
     if (text.empty())
       return result;
-    const size_t size = printable_character_size(text);
-    if (size > 0)
-      result += text.substr(0, size);
+    // U+0080 to U+009F are controls too: U+009B starts an escape sequence.
+    const Utf8Character character = first_character(text);
+    const bool is_printable = character.code_point >= 0xa0U;
+    if (is_printable)
+      result += text.substr(0, character.size);
     else
       result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(std::max<size_t>(size, 1));
+    text.remove_prefix(is_printable ? character.size : 1);
   }
 }
 

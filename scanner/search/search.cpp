@@ -45,7 +45,7 @@ ScanResult scan_roots(const Workspace& workspace, const Limits& limits) {
     if (root.path == standard_input_path)
       throw Error(
           "standard input has no verdicts, passes or triples to search by; scan it instead");
-    options.workspace.paths.push_back(root.shown.empty() ? "." : root.shown);
+    options.workspace.paths.push_back(root.name());
     if (!root.indexed)
       options.workspace.selection = root.selection;
   }

@@ -30,6 +30,8 @@ struct Root {
   /// The current folder, if that lies beneath this root: paths then print as seen from there.
   std::string viewpoint;
 
+  /// How to print the root itself.
+  std::string name() const { return shown.empty() ? "." : shown; }
   /// How to print the file at `absolute`, which lies within this root.
   std::string show(std::string_view absolute) const;
   /// The path below this root; for a root that is a file, its name.

@@ -1,7 +1,5 @@
 #include "tools/irscan/common_flags.h"
 
-#include "tools/irscan/progress_bar.h"
-
 #include <tbb/global_control.h>
 
 #include <cstdlib>
@@ -63,18 +61,6 @@ void add_limit_flags(CommandLine& line, Limits& limits) {
   line.bytes("--max-memory", limits.max_memory, "Memory limit for one module (default: 4G)");
   line.flag("--in-process", limits.in_process,
             "Run LLVM inside irscan, for debuggers: a crash or a hang then stops it");
-}
-
-ScanResult scan_with_progress(ScanOptions options) {
-  ScanResult result;
-  {
-    ProgressBar bar("Scanning");
-    options.on_progress = [&](uint64_t done, uint64_t total) { bar.update(done, total); };
-    result = scan(options);
-  }
-  for (const std::string& message : result.notices)
-    notice(message);
-  return result;
 }
 
 } // namespace irscan

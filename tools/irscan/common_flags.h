@@ -35,7 +35,4 @@ void add_selection_flags(CommandLine& line, FileSelection& selection);
 /// --timeout, --max-size, --max-memory and --in-process.
 void add_limit_flags(CommandLine& line, Limits& limits);
 
-/// Scans with a progress bar on a terminal, and prints the scan's notices.
-ScanResult scan_with_progress(ScanOptions options);
-
 } // namespace irscan

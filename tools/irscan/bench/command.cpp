@@ -1,13 +1,11 @@
 // irscan bench: measures what the verifier's rules cost.
 #include "tools/irscan/commands.h"
 
-#include "tools/irscan/bench/json_report.h"
+#include "tools/irscan/bench/report.h"
 #include "tools/irscan/bench/runner.h"
-#include "tools/irscan/bench/text_report.h"
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/progress_bar.h"
-#include "tools/irscan/reports/old_reports.h"
-#include "tools/irscan/unreadable.h"
+#include "tools/irscan/progress.h"
+#include "tools/irscan/reports/baseline.h"
 
 #include <re2/re2.h>
 

@@ -1,7 +1,7 @@
 // Has Google Benchmark repeat and interleave the benchmarks, and write their report.
 #pragma once
 
-#include "tools/irscan/bench/results.h"
+#include "tools/irscan/bench/report.h"
 
 #include <cstdint>
 #include <vector>

@@ -5,7 +5,7 @@
 #include "support/error.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/lint/lint_report.h"
-#include "tools/irscan/progress_bar.h"
+#include "tools/irscan/progress.h"
 
 #include <ranges>
 

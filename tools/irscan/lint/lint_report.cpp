@@ -1,16 +1,17 @@
 #include "tools/irscan/lint/lint_report.h"
 
+#include "support/utf8.h"
 #include "tools/irscan/reports/baseline.h"
-#include "tools/irscan/reports/excerpt.h"
-#include "tools/irscan/reports/json_text.h"
+#include "tools/irscan/reports/json.h"
 #include "tools/irscan/reports/junit.h"
-#include "tools/irscan/reports/old_paths.h"
 #include "tools/irscan/reports/sarif.h"
+#include "tools/irscan/reports/text.h"
 
 #include <llvm/ADT/StringSet.h>
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace irscan {
@@ -32,23 +33,19 @@ RuleDescription describe_lint(std::string_view id) {
   return {std::string(text.summary), std::string(text.summary) + '.', std::string(text.help)};
 }
 
-void append_finding(std::string& out, const OldFinding& finding, std::string_view fix) {
-  append_json_string(out += "\n  {\"path\": ", finding.path);
-  append_json_string(out += R"(, "rule": )", finding.rule);
-  append_json_or_null(out += R"(, "line": )", finding.line);
-  append_json_or_null(out += R"(, "column": )", finding.column);
-  append_json_string(out += R"(, "message": )", finding.message);
-  append_json_or_null(out += R"(, "fix": )", fix);
-  out += '}';
+void write_finding(JsonWriter& json, const OldFinding& finding, std::string_view fix) {
+  json.member("path", finding.path).member("rule", finding.rule);
+  json.member_or_null("line", finding.line).member_or_null("column", finding.column);
+  json.member("message", finding.message).member_or_null("fix", fix);
 }
 
-void append_findings(std::string& out, const std::vector<ReportedFinding>& findings) {
-  append_json_list(out, findings, ",", [&](const ReportedFinding& reported) {
+void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {
+  write_rows(json, name, findings, [&](const ReportedFinding& reported) {
     const Finding& finding = *reported.finding;
-    append_finding(out,
-                   {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
-                    finding.column},
-                   finding.fix);
+    write_finding(json,
+                  {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
+                   finding.column},
+                  finding.fix);
   });
 }
 
@@ -120,19 +117,18 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
 }
 
 void LintReport::write_json(Output& output) const {
-  std::string out = json_report_start();
-  append_roots_member(out, result.workspace);
-  append_findings(out += ",\n \"findings\": ", findings);
-  if (has_baseline) {
-    std::vector<ReportedFinding> added;
-    std::ranges::copy_if(findings, std::back_inserter(added), &ReportedFinding::is_new);
-    append_findings(out += ",\n \"baseline\": {\"new\": ", added);
-    append_json_list(out += ",\n \"fixed\": ", fixed, ",",
-                     [&](const OldFinding* old) { append_finding(out, *old, {}); });
-    out += ",\n \"changed\": []}";
-  }
-  append_skipped_member(out, result.skipped);
-  output.write(out + "}\n");
+  write_report_object(output, row_layout, [&](JsonWriter& json) {
+    write_roots(json, result.workspace);
+    write_findings(json.break_line(section_indent), "findings", findings);
+    if (has_baseline)
+      json.break_line(section_indent).key("baseline").object([&] {
+        write_findings(json, "new", findings | std::views::filter(&ReportedFinding::is_new));
+        write_rows(json.break_line(section_indent), "fixed", fixed,
+                   [&](const OldFinding* old) { write_finding(json, *old, {}); });
+        json.break_line(section_indent).key("changed").array([] {}); // only a scan has any
+      });
+    write_skipped(json, result.skipped);
+  });
 }
 
 void LintReport::write_sarif(Output& output) const {

@@ -4,7 +4,7 @@
 #include "scanner/lint/lint.h"
 #include "support/output.h"
 #include "support/terminal.h"
-#include "tools/irscan/reports/old_reports.h"
+#include "tools/irscan/reports/baseline.h"
 
 #include <vector>
 

@@ -1,9 +1,129 @@
 #include "tools/irscan/reports/baseline.h"
 
+#include "support/error.h"
+#include "support/lines.h"
+#include "tools/irscan/reports/json.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <simdjson.h>
+
+#include <map>
 
 namespace irscan {
+namespace {
+
+using simdjson::dom::array;
+using simdjson::dom::element;
+
+std::string_view text_or_empty(element object, std::string_view key) {
+  std::string_view text;
+  return object[key].get(text) == simdjson::SUCCESS ? text : std::string_view();
+}
+
+uint32_t number_or_zero(element object, std::string_view key) {
+  uint64_t number = 0;
+  return object[key].get(number) == simdjson::SUCCESS ? number : 0;
+}
+
+OldModule read_module(element entry) {
+  OldModule module{.path = entry["path"],
+                   .part = text_or_empty(entry, "part"),
+                   .variant = text_or_empty(entry, "variant"),
+                   .status = entry["status"]};
+  for (const element diagnostic : array(entry["diagnostics"]))
+    if (text_or_empty(diagnostic, "severity") == "error")
+      module.rules.push_back(diagnostic["rule"]);
+  return module;
+}
+
+OldFinding read_finding(element entry) {
+  return {entry["path"], entry["rule"], entry["message"], number_or_zero(entry, "line"),
+          number_or_zero(entry, "column")};
+}
+
+/// The result lies in `parser`. The file may be a pipe, as in `--baseline <(git show ...)`.
+element parse_file(const std::string& path, simdjson::dom::parser& parser) {
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file)
+    throw Error(file.getError().message());
+  std::string_view text = (*file)->getBuffer();
+  text.remove_prefix(byte_order_mark_size(text));
+  element document;
+  if (const simdjson::error_code error = parser.parse(text.data(), text.size()).get(document))
+    throw Error(fmt::format("it is not JSON ({})", simdjson::error_message(error)));
+  return document;
+}
+
+/// The array that makes `document` a report of `command`.
+array entries_of(element document, std::string_view key, std::string_view command) {
+  // Google Benchmark's format keeps the program's name in its context.
+  element about = document;
+  if (document["context"].is_object())
+    about = document["context"];
+  const std::string_view writer = text_or_empty(about, "irscan");
+  if (const uint32_t schema = number_or_zero(document, "schema");
+      schema > report_schema && !writer.empty())
+    throw Error(fmt::format("irscan {} wrote it with schema {}, and this irscan reads up to schema "
+                            "{}; use the newer irscan, or make the baseline again",
+                            writer, schema, report_schema));
+  array entries;
+  if (document[key].get(entries) != simdjson::SUCCESS)
+    throw Error(fmt::format("it is not a report of 'irscan {} --report=json'", command));
+  return entries;
+}
+
+Error unusable(const std::string& path, const std::exception& cause) {
+  return Error(fmt::format("cannot use {} as a baseline: {}", path, cause.what()));
+}
+
+} // namespace
+
+OldReport read_old_report(const std::string& path, OldReport::Kind kind) try {
+  const auto parser = std::make_shared<simdjson::dom::parser>();
+  const element document = parse_file(path, *parser);
+  OldReport report{.llvm = text_or_empty(document, "llvm"), .storage = parser};
+  if (kind == OldReport::Kind::scan)
+    for (const element entry : entries_of(document, "modules", "scan"))
+      report.modules.push_back(read_module(entry));
+  else
+    for (const element entry : entries_of(document, "findings", "lint"))
+      report.findings.push_back(read_finding(entry));
+  for (const std::string_view root : array(document["roots"]))
+    report.roots.push_back(root);
+  return report;
+} catch (const std::exception& cause) {
+  throw unusable(path, cause);
+}
+
+std::vector<Series> read_old_benchmarks(const std::string& path) try {
+  simdjson::dom::parser parser;
+  std::map<std::string_view, Series> by_name;
+  for (const element run : entries_of(parse_file(path, parser), "benchmarks", "bench")) {
+    if (text_or_empty(run, "run_type") == "aggregate" ||
+        !text_or_empty(run, "error_message").empty())
+      continue;
+    const std::string_view name = text_or_empty(run, "name");
+    double nanoseconds = 0;
+    double yardstick = 0;
+    if (run["real_time"].get(nanoseconds) != simdjson::SUCCESS ||
+        run["yardstick"].get(yardstick) != simdjson::SUCCESS || yardstick <= 0 ||
+        text_or_empty(run, "time_unit") != "ns")
+      throw Error(fmt::format("'{}' lacks a real_time in ns or a yardstick", name));
+    Series& series = by_name[name];
+    series.name = name;
+    series.label = text_or_empty(run, "label");
+    series.nanoseconds.push_back(nanoseconds);
+    series.yardsticks.push_back(yardstick);
+  }
+  const auto all = llvm::make_second_range(by_name);
+  return {all.begin(), all.end()};
+} catch (const std::exception& cause) {
+  throw unusable(path, cause);
+}
 
 std::vector<std::optional<size_t>> pair_up(const std::vector<Identity>& now,
                                            const std::vector<Identity>& before) {

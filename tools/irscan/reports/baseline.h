@@ -1,11 +1,50 @@
-// Finds in an earlier report what corresponds to the present one's entries.
+// Baselines: the JSON reports of earlier runs, and which of today's entries theirs correspond to.
+// Those of every earlier release must open: tests/stored/ has one of each kind.
 #pragma once
 
+#include "scanner/bench/comparison.h"
+#include "scanner/tree/walk.h"
+
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace irscan {
+
+struct OldModule {
+  std::string_view path, part, variant, status;
+  std::vector<std::string_view> rules; ///< of its errors, in order
+};
+
+struct OldFinding {
+  std::string_view path, rule, message;
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+struct OldReport {
+  enum class Kind { scan, lint };
+
+  std::string_view llvm;
+  std::vector<std::string_view> roots;
+  std::vector<OldModule> modules;      ///< of a scan
+  std::vector<OldFinding> findings;    ///< of a lint
+  std::shared_ptr<const void> storage; ///< keeps the views alive
+};
+
+/// Throws Error, naming the file and the cause, if it is not a report of that kind.
+OldReport read_old_report(const std::string& path, OldReport::Kind kind);
+
+/// Likewise for a report of `irscan bench`.
+std::vector<Series> read_old_benchmarks(const std::string& path);
+
+/// For each of the report's modules or findings, the absolute path that its file would have today,
+/// through `as_utf8`. It is empty for one whose root has no counterpart in `workspace`.
+std::vector<std::string> locate_today(const OldReport& report, const Workspace& workspace,
+                                      const Tree& tree);
 
 /// What tells an entry of a report from the others. Put its strings through `as_utf8`, as the
 /// baseline's were.

@@ -1,7 +1,7 @@
 #include "tools/irscan/reports/junit.h"
 
 #include "support/paths.h"
-#include "tools/irscan/reports/json_text.h"
+#include "support/utf8.h"
 
 #include <algorithm>
 

@@ -2,10 +2,10 @@
 // is given a home: the place that its path names from here, or one of today's roots, or a folder
 // above one. Names and the files that lie there decide, and then all of the root's files go with
 // it.
-#include "tools/irscan/reports/old_paths.h"
+#include "tools/irscan/reports/baseline.h"
 
 #include "support/paths.h"
-#include "tools/irscan/reports/json_text.h"
+#include "support/utf8.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/ADT/iterator_range.h>

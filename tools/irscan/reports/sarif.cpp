@@ -1,14 +1,14 @@
 #include "tools/irscan/reports/sarif.h"
 
 #include "support/hash.h"
+#include "support/json.h"
 #include "support/paths.h"
 #include "support/terminal.h"
+#include "support/text.h"
+#include "support/utf8.h"
 #include "support/version.h"
-#include "tools/irscan/reports/json_text.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -17,12 +17,9 @@
 namespace irscan {
 namespace {
 
-using llvm::json::Array;
-using llvm::json::Object;
-
 constexpr size_t max_results = 25'000;
 
-/// Services look for it from the root of the repository, which is where a CI job runs.
+/// Services look for the file from the root of the repository, which is where a CI job runs.
 std::string relative_uri(const SarifResult& result, std::string_view current_folder) {
   std::string_view path = result.path;
   if (path.starts_with('/'))
@@ -38,48 +35,78 @@ std::string relative_uri(const SarifResult& result, std::string_view current_fol
 }
 
 /// Services refuse a result without a line, and count columns in UTF-16 units.
-Object region_of(const SarifResult& result) {
-  Object region{{"startLine", std::max(result.line, 1U)}};
-  if (result.line == 0 || result.column == 0)
-    return region;
-  const std::string_view before = result.source_line.substr(0, result.column - 1);
-  llvm::SmallVector<llvm::UTF16> units;
-  llvm::convertUTF8ToUTF16String(as_utf8(before), units);
-  region["startColumn"] = result.column - before.size() + units.size();
-  return region;
+void write_region(JsonWriter& json, const SarifResult& result) {
+  if (result.line != 0 && result.column != 0) {
+    const std::string_view before = result.source_line.substr(0, result.column - 1);
+    json.member("startColumn", result.column - before.size() + utf16_size(before));
+  }
+  json.member("startLine", std::max(result.line, 1U));
 }
 
-Object text_object(std::string_view text) { return Object{{"text", as_utf8(text)}}; }
-
-Object rule_object(std::string_view id, const RuleDescription& rule) {
-  return Object{{"id", std::string(id)},
-                {"shortDescription", text_object(rule.summary)},
-                {"fullDescription", text_object(rule.description)},
-                {"help", text_object(rule.help)}};
+void write_text_object(JsonWriter& json, std::string_view name, std::string_view text) {
+  json.key(name).object([&] { json.member("text", text); });
 }
 
-Object result_object(const SarifResult& result, std::string_view current_folder,
-                     std::map<uint64_t, unsigned>& occurrences) {
-  const uint64_t hash =
-      hash_bytes(fmt::format("{}\n{}\n{}\n{}", result.below_root, result.rule, result.context,
-                             std::string_view(llvm::StringRef(result.source_line).trim())));
-  Object location{{"artifactLocation", Object{{"uri", relative_uri(result, current_folder)}}},
-                  {"region", region_of(result)}};
-  Object object{{"ruleId", std::string(result.rule)},
-                {"level", std::string(name_of(result.severity))},
-                {"message", text_object(result.message)},
-                {"locations", Array{Object{{"physicalLocation", std::move(location)}}}},
-                {"partialFingerprints",
-                 Object{{"irscan/v1", fmt::format("{:016x}:{}", hash, ++occurrences[hash])}}}};
-  if (result.is_new.has_value())
-    object["baselineState"] = *result.is_new ? "new" : "unchanged";
-  return object;
+/// Services follow an alert from one commit to the next by its fingerprint, so that leaves out the
+/// root and the line number. Results that hash alike are numbered.
+std::string fingerprint_of(const SarifResult& result, std::map<uint64_t, unsigned>& occurrences) {
+  const uint64_t hash = hash_bytes(fmt::format("{}\n{}\n{}\n{}", result.below_root, result.rule,
+                                               result.context, trim(result.source_line)));
+  return fmt::format("{:016x}:{}", hash, ++occurrences[hash]);
+}
+
+void write_location(JsonWriter& json, const SarifResult& result, std::string_view current_folder) {
+  json.key("physicalLocation").object([&] {
+    json.key("artifactLocation").object([&] {
+      json.member("uri", relative_uri(result, current_folder));
+    });
+    json.key("region").object([&] { write_region(json, result); });
+  });
+}
+
+/// Returns the ids of the results' rules, in the order that each `ruleIndex` refers to.
+std::vector<std::string_view> write_results(JsonWriter& json,
+                                            const std::vector<SarifResult>& results) {
+  const std::string current_folder = std::filesystem::current_path();
+  std::vector<std::string_view> rules;
+  std::map<std::string_view, size_t> rule_indexes;
+  std::map<uint64_t, unsigned> occurrences;
+  json.objects("results", results, [&](const SarifResult& result) {
+    const auto [rule, is_first] = rule_indexes.try_emplace(result.rule, rules.size());
+    if (is_first)
+      rules.push_back(result.rule);
+    if (result.is_new.has_value())
+      json.member("baselineState", *result.is_new ? "new" : "unchanged");
+    json.member("level", name_of(result.severity));
+    json.key("locations").array([&] {
+      json.object([&] { write_location(json, result, current_folder); });
+    });
+    write_text_object(json, "message", result.message);
+    json.key("partialFingerprints").object([&] {
+      json.member("irscan/v1", fingerprint_of(result, occurrences));
+    });
+    json.member("ruleId", result.rule).member("ruleIndex", rule->second);
+  });
+  return rules;
+}
+
+void write_driver(JsonWriter& json, const std::vector<std::string_view>& rules,
+                  RuleDescriber describe_rule) {
+  json.member("name", "irscan");
+  json.key("properties").object([&] { json.member("llvm", llvm_version()); });
+  json.objects("rules", rules, [&](std::string_view id) {
+    const RuleDescription rule = describe_rule(id);
+    write_text_object(json, "fullDescription", rule.description);
+    write_text_object(json, "help", rule.help);
+    json.member("id", id);
+    write_text_object(json, "shortDescription", rule.summary);
+  });
+  json.member("version", irscan_version());
 }
 
 } // namespace
 
-void write_sarif(std::vector<SarifResult> results,
-                 RuleDescription (*describe_rule)(std::string_view id), Output& output) {
+void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, Output& output) {
   if (results.size() > max_results) {
     notice(fmt::format("the SARIF report holds {} of {}, which is the most that services accept",
                        with_commas(max_results), counted(results.size(), "result")));
@@ -89,34 +116,19 @@ void write_sarif(std::vector<SarifResult> results,
     results.resize(max_results);
   }
 
-  const std::string current_folder = std::filesystem::current_path();
-  std::map<std::string_view, size_t> rule_indexes;
-  std::map<uint64_t, unsigned> occurrences;
-  Array rules;
-  Array objects;
-  for (const SarifResult& result : results) {
-    const auto [known, is_first] = rule_indexes.try_emplace(result.rule, rules.size());
-    if (is_first)
-      rules.push_back(rule_object(result.rule, describe_rule(result.rule)));
-    Object object = result_object(result, current_folder, occurrences);
-    object["ruleIndex"] = known->second;
-    objects.push_back(std::move(object));
-  }
-
-  Object driver{{"name", "irscan"},
-                {"version", std::string(irscan_version())},
-                {"properties", Object{{"llvm", std::string(llvm_version())}}},
-                {"rules", std::move(rules)}};
-  Array runs;
-  runs.push_back(Object{{"tool", Object{{"driver", std::move(driver)}}},
-                        {"columnKind", "utf16CodeUnits"},
-                        {"results", std::move(objects)}});
-  Object log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
-  log["runs"] = std::move(runs);
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream(stream, /*IndentSize=*/1).value(std::move(log));
-  output.write(text += '\n');
+  JsonWriter json(JsonLayout::indented(1));
+  const auto write_run = [&] {
+    json.member("columnKind", "utf16CodeUnits");
+    const std::vector<std::string_view> rules = write_results(json, results);
+    json.key("tool").object(
+        [&] { json.key("driver").object([&] { write_driver(json, rules, describe_rule); }); });
+  };
+  json.document([&] {
+    json.member("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    json.key("runs").array([&] { json.object(write_run); });
+    json.member("version", "2.1.0");
+  });
+  json.send(output);
 }
 
 } // namespace irscan

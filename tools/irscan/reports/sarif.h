@@ -31,9 +31,9 @@ struct RuleDescription {
   std::string description;
   std::string help;
 };
+using RuleDescriber = RuleDescription (*)(std::string_view id);
 
 /// Past the services' limit of 25,000 results, errors are kept before warnings, with a notice.
-void write_sarif(std::vector<SarifResult> results,
-                 RuleDescription (*describe_rule)(std::string_view id), Output& output);
+void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, Output& output);
 
 } // namespace irscan

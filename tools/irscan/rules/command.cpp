@@ -6,9 +6,8 @@
 #include "scanner/rules/coverage.h"
 #include "scanner/scan/checkout.h"
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/rules/json_report.h"
-#include "tools/irscan/rules/text_report.h"
-#include "tools/irscan/unreadable.h"
+#include "tools/irscan/progress.h"
+#include "tools/irscan/rules/report.h"
 
 #include <unistd.h>
 
@@ -85,12 +84,12 @@ int rules_command(CommandLine& line) {
   if (!id.empty()) {
     const CatalogueRule rule = rule_named(catalogue, id);
     if (report == "json")
-      output.write(rules_json(catalogue, {&rule, 1}, true));
+      write_rules_json(output, catalogue, {&rule, 1}, true);
     else
       print_rule(output, catalogue, rule, palette);
   } else if (report == "json") {
-    output.write(
-        rules_json(catalogue, uncovered ? catalogue.uncovered_rules() : catalogue.rules, false));
+    write_rules_json(output, catalogue, uncovered ? catalogue.uncovered_rules() : catalogue.rules,
+                     false);
   } else {
     (uncovered ? print_uncovered : print_rules)(output, catalogue, palette);
   }

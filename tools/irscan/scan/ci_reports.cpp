@@ -1,7 +1,7 @@
 // A scan in the terms of SARIF and of JUnit.
-#include "tools/irscan/reports/excerpt.h"
 #include "tools/irscan/reports/junit.h"
 #include "tools/irscan/reports/sarif.h"
+#include "tools/irscan/reports/text.h"
 #include "tools/irscan/scan/scan_report.h"
 
 #include <algorithm>

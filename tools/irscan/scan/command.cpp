@@ -3,6 +3,7 @@
 
 #include "scanner/scan/checkout.h"
 #include "tools/irscan/common_flags.h"
+#include "tools/irscan/progress.h"
 #include "tools/irscan/scan/report_flags.h"
 
 #include <algorithm>

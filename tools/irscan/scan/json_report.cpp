@@ -1,108 +1,88 @@
 // One module to a line, so that two reports can be compared with diff.
-#include "tools/irscan/reports/json_text.h"
+#include "tools/irscan/reports/json.h"
 #include "tools/irscan/scan/scan_report.h"
 
 namespace irscan {
 namespace {
 
-template <class Names, class Counts>
-void append_counts(std::string& out, const Names& names, const Counts& counts) {
-  for (size_t i = 0; i < names.size(); ++i)
-    out += fmt::format(R"({}"{}": {})", i == 0 ? "{" : ", ", names[i], counts[i]);
-  out += '}';
+void write_summary(JsonWriter& json, const ScanReport& report) {
+  const auto write_counts = [&](std::string_view name, const auto& names, const auto& counts) {
+    json.key(name).object([&] {
+      for (size_t i = 0; i < names.size(); ++i)
+        json.member(names[i], counts[i]);
+    });
+  };
+  json.member("files", report.scan.files.size()).member("bytes", report.bytes);
+  json.member("modules", report.modules.size());
+  json.key("seconds").verbatim(fmt::format("{:.3f}", report.scan.seconds));
+  write_counts("verdicts", verdict_names, report.verdicts);
+  write_counts("statuses", status_names, report.statuses);
 }
 
-void append_summary(std::string& out, const ScanReport& report) {
-  out += fmt::format(R"({{"files": {}, "bytes": {}, "modules": {}, "seconds": {:.3f}, )",
-                     report.scan.files.size(), report.bytes, report.modules.size(),
-                     report.scan.seconds);
-  append_counts(out += R"("verdicts": )", verdict_names, report.verdicts);
-  append_counts(out += R"(, "statuses": )", status_names, report.statuses);
-  out += '}';
+void write_module_row(JsonWriter& json, const ReportedModule& module) {
+  write_module(json.member("path", module.file->path), *module.result);
+  json.objects("diagnostics", module.result->diagnostics, [&](const Diagnostic& diagnostic) {
+    write_diagnostic_basics(json, diagnostic);
+    if (!diagnostic.detail.empty())
+      json.member("detail", diagnostic.detail);
+    if (!diagnostic.intrinsic.empty())
+      json.member("intrinsic", diagnostic.intrinsic);
+    if (!diagnostic.hint.empty())
+      json.member("hint", diagnostic.hint);
+  });
 }
 
-void append_diagnostic(std::string& out, const Diagnostic& diagnostic) {
-  append_json_string(out += R"({"rule": )", diagnostic.rule);
-  append_json_string(out += R"(, "severity": )", name_of(diagnostic.severity));
-  append_json_or_null(out += R"(, "line": )", diagnostic.line);
-  append_json_or_null(out += R"(, "column": )", diagnostic.column);
-  append_json_or_null(out += R"(, "function": )", diagnostic.function);
-  append_json_string(out += R"(, "message": )", diagnostic.message);
-  if (!diagnostic.detail.empty())
-    append_json_string(out += R"(, "detail": )", diagnostic.detail);
-  if (!diagnostic.intrinsic.empty())
-    append_json_string(out += R"(, "intrinsic": )", diagnostic.intrinsic);
-  if (!diagnostic.hint.empty())
-    append_json_string(out += R"(, "hint": )", diagnostic.hint);
-  out += '}';
+void write_logs(JsonWriter& json, const std::vector<ReportedLog>& logs) {
+  json.key("logs").array([&] {
+    for (const ReportedLog& log : logs) {
+      const FileRecord& record = log.file->record;
+      json.object([&] {
+        json.member("path", log.file->path).member("dumps", record.modules.size());
+        json.member("machine_code_dumps", record.log->machine_code_dumps);
+        json.member("partial_dumps", record.log->partial_dumps);
+        json.member_or_null("first_broken", log.first_broken ? log.first_broken->part : "");
+      });
+      json.break_line(row_indent);
+    }
+  });
 }
 
-/// Leaves the object open.
-void append_identity(std::string& out, const ReportedModule& module) {
-  append_json_string(out += R"({"path": )", module.file->path);
-  append_json_or_null(out += R"(, "part": )", module.result->part);
-  append_json_or_null(out += R"(, "variant": )", module.result->variant);
-}
-
-void append_module(std::string& out, const ReportedModule& module) {
-  const ModuleResult& result = *module.result;
-  append_identity(out, module);
-  out.append(R"(, "verdict": ")").append(name_of(result.verdict));
-  out.append(R"(", "status": ")").append(name_of(result.status));
-  append_json_or_null(out += R"(", "reason": )", result.reason);
-  append_json_list(out += R"(, "diagnostics": )", result.diagnostics, ", ",
-                   [&](const Diagnostic& diagnostic) { append_diagnostic(out, diagnostic); });
-  out += '}';
-}
-
-void append_log(std::string& out, const ReportedLog& log) {
-  const FileRecord& record = log.file->record;
-  append_json_string(out += R"({"path": )", log.file->path);
-  out +=
-      fmt::format(R"(, "dumps": {}, "machine_code_dumps": {}, "partial_dumps": {})",
-                  record.modules.size(), record.log->machine_code_dumps, record.log->partial_dumps);
-  append_json_or_null(out += R"(, "first_broken": )",
-                      log.first_broken ? log.first_broken->part : "");
-  out += '}';
-}
-
-void append_changes(std::string& out, const ScanReport& report, Change change) {
-  std::vector<ReportedModule> changed;
-  for (const ReportedModule& module : report.modules)
-    if (module.change == change)
-      changed.push_back(module);
-  append_json_list(out, changed, ",\n  ", [&](const ReportedModule& module) {
-    append_identity(out, module);
-    out += '}';
+void write_changed(JsonWriter& json, std::string_view name, const ScanReport& report,
+                   Change change) {
+  json.key(name).array([&] {
+    for (const ReportedModule& module : report.modules) {
+      if (module.change != change)
+        continue;
+      json.object([&] {
+        json.member("path", module.file->path).member_or_null("part", module.result->part);
+        json.member_or_null("variant", module.result->variant);
+      });
+      json.break_line(row_indent);
+    }
   });
 }
 
 } // namespace
 
 void write_json_report(const ScanReport& report, Output& output) {
-  constexpr size_t chunk_size = 128 << 10;
-  std::string out = json_report_start();
-  append_roots_member(out, report.scan.workspace);
-  append_summary(out += ",\n \"summary\": ", report);
-  if (!report.logs.empty())
-    append_json_list(out += ",\n \"logs\": ", report.logs, ",\n  ",
-                     [&](const ReportedLog& log) { append_log(out, log); });
-  if (report.baseline) {
-    append_changes(out += ",\n \"baseline\": {\"new\": ", report, Change::newly_failing);
-    append_changes(out += ",\n \"fixed\": ", report, Change::fixed);
-    append_changes(out += ",\n \"changed\": ", report, Change::other_rule);
-    out += '}';
-  }
-  append_json_list(out += ",\n \"modules\": ", report.modules, ",",
-                   [&](const ReportedModule& module) {
-                     append_module(out += "\n  ", module);
-                     if (out.size() > chunk_size) {
-                       output.write(out);
-                       out.clear();
-                     }
-                   });
-  append_skipped_member(out, report.scan.skipped);
-  output.write(out += "}\n");
+  write_report_object(output, row_layout, [&](JsonWriter& json) {
+    write_roots(json, report.scan.workspace);
+    json.break_line(section_indent).key("summary").object([&] { write_summary(json, report); });
+    if (!report.logs.empty())
+      write_logs(json.break_line(section_indent), report.logs);
+    if (report.baseline)
+      json.break_line(section_indent).key("baseline").object([&] {
+        write_changed(json, "new", report, Change::newly_failing);
+        write_changed(json.break_line(section_indent), "fixed", report, Change::fixed);
+        write_changed(json.break_line(section_indent), "changed", report, Change::other_rule);
+      });
+    write_rows(json.break_line(section_indent), "modules", report.modules,
+               [&](const ReportedModule& module) {
+                 write_module_row(json, module);
+                 json.send(output); // LLVM's tests make megabytes, which need not all be held
+               });
+    write_skipped(json, report.scan.skipped);
+  });
 }
 
 } // namespace irscan

@@ -1,8 +1,8 @@
 #include "tools/irscan/scan/report_flags.h"
 
 #include "support/stopwatch.h"
+#include "tools/irscan/progress.h"
 #include "tools/irscan/scan/scan_report.h"
-#include "tools/irscan/unreadable.h"
 
 namespace irscan {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/reports/old_reports.h"
+#include "tools/irscan/reports/baseline.h"
 
 #include <optional>
 #include <string>

@@ -1,8 +1,7 @@
 #include "tools/irscan/scan/scan_report.h"
 
+#include "support/utf8.h"
 #include "tools/irscan/reports/baseline.h"
-#include "tools/irscan/reports/json_text.h"
-#include "tools/irscan/reports/old_paths.h"
 
 #include <algorithm>
 #include <set>

@@ -1,5 +1,5 @@
 // Failures grouped by cause, largest first, and then a summary.
-#include "tools/irscan/reports/excerpt.h"
+#include "tools/irscan/reports/text.h"
 #include "tools/irscan/scan/scan_report.h"
 #include "tools/irscan/scan/text_summary.h"
 

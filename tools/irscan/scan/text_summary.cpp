@@ -2,7 +2,7 @@
 
 #include "support/paths.h"
 #include "support/version.h"
-#include "tools/irscan/reports/old_reports.h"
+#include "tools/irscan/reports/baseline.h"
 
 #include <algorithm>
 #include <map>

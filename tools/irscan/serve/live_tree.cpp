@@ -5,7 +5,7 @@
 #include "support/paths.h"
 #include "support/stopwatch.h"
 #include "support/terminal.h"
-#include "tools/irscan/common_flags.h"
+#include "tools/irscan/progress.h"
 #include "tools/irscan/serve/folder_watch.h"
 
 #include <mimalloc.h>

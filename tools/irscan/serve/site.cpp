@@ -80,7 +80,7 @@ Reply route(const Call& call) {
 }
 
 Reply error_reply(int status, std::string_view message, Span where = {}) {
-  Reply reply = json_reply([&](Json& json) {
+  Reply reply = json_reply([&](JsonWriter& json) {
     json.member("error", message);
     if (where.size() > 0)
       json.values("where", std::array{where.begin, where.end});

@@ -1,7 +1,7 @@
 #include "scanner/search/top.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/reports/json_text.h"
+#include "tools/irscan/reports/json.h"
 #include "tools/irscan/searching.h"
 
 #include <algorithm>
@@ -17,13 +17,11 @@ constexpr const char* examples = R"(Examples:
   irscan top intrinsic --unused)";
 
 void write_json(Output& output, const std::vector<Count>& counts) {
-  std::string json = json_report_start() + ",\n \"counts\": [";
-  for (const Count& count : counts) {
-    json += &count == counts.data() ? "\n  {\"name\": " : ",\n  {\"name\": ";
-    append_json_string(json, count.name);
-    json += fmt::format(R"(, "count": {}, "files": {}}})", count.count, count.files);
-  }
-  output.write(json + "]}\n");
+  write_report_object(output, row_layout, [&](JsonWriter& json) {
+    write_rows(json.break_line(section_indent), "counts", counts, [&](const Count& count) {
+      json.member("name", count.name).member("count", count.count).member("files", count.files);
+    });
+  });
 }
 
 /// The heading is only for people, so that `| head` and `| awk` see nothing but rows.

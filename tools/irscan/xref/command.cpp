@@ -67,7 +67,7 @@ int xref_command(CommandLine& line) {
   const std::string member = take_member(path);
   // One file is read whatever an index holds, so none is opened.
   const Root root = open_workspace({.paths = {path}, .no_index = true}).roots.front();
-  const std::string shown = root.shown.empty() ? "." : root.shown;
+  const std::string shown = root.name();
   FileText file(root.path, limits, FileContents::Access::sparse); // it may be too large to read
   file.disassemble();
   if (file.documents().empty())

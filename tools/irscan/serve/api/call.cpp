@@ -56,14 +56,19 @@ void Call::run_llvm(const std::function<void()>& work) const {
   deadline.check();
 }
 
-Reply json_reply(const std::function<void(Json&)>& write_members) {
-  Json json;
-  json.object([&] { write_members(json); });
+Reply json_reply(const std::function<void(JsonWriter&)>& write_members) {
+  JsonWriter json;
+  json.document([&] { write_members(json); });
   return {json.take()};
 }
 
-void write_path(Json& json, std::string_view path) {
+void write_path(JsonWriter& json, std::string_view path) {
   json.member("path", path).member("address", percent_encoded(path));
+}
+
+void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
+  write_diagnostic_basics(json, diagnostic);
+  json.member_or_null("detail", diagnostic.detail).member_or_null("hint", diagnostic.hint);
 }
 
 } // namespace irscan

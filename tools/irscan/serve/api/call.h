@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/stopwatch.h"
-#include "tools/irscan/serve/api/json.h"
+#include "tools/irscan/reports/json.h"
 #include "tools/irscan/serve/http/message.h"
 #include "tools/irscan/serve/http/plugin.h"
 #include "tools/irscan/serve/snapshot.h"
@@ -89,7 +89,7 @@ struct Window {
 
   /// Writes `start`, `next` and `total`, and gives the items that are to follow them.
   template <class Item>
-  std::span<const Item> cut(Json& json, const std::vector<Item>& items) const {
+  std::span<const Item> cut(JsonWriter& json, const std::vector<Item>& items) const {
     json.member("start", start).member("total", items.size());
     json.member("next", end() < items.size() ? std::optional(end()) : std::nullopt);
     return std::span(items)
@@ -101,10 +101,13 @@ struct Window {
   uint64_t limit;
 };
 
-Reply json_reply(const std::function<void(Json&)>& write_members);
+Reply json_reply(const std::function<void(JsonWriter&)>& write_members);
 
 /// Writes `path`, and `address`, which keeps the bytes of a name that is not UTF-8.
-void write_path(Json& json, std::string_view path);
+void write_path(JsonWriter& json, std::string_view path);
+
+/// Unlike in a report, `detail` and `hint` are always there, if only as null.
+void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic);
 
 // search.cpp
 Reply search_route(const Call& call);

@@ -1,7 +1,9 @@
 // The routes that read one file.
-#include "tools/irscan/serve/api/findings.h"
+#include "tools/irscan/serve/api/call.h"
 
+#include "scanner/lint/lint.h"
 #include "scanner/search/xref.h"
+#include "support/paths.h"
 #include "tools/irscan/serve/api/result_page.h"
 
 #include <fmt/format.h>
@@ -67,13 +69,74 @@ private:
   std::optional<FileText::View> document_;
 };
 
+constexpr uint32_t most_borrowers = 100;
+constexpr double longest_lint_seconds = 2;
+
+/// Tests that name the file, and so may use its CHECK lines.
+std::vector<std::string> possible_borrowers(const Call& call, const ScannedFile& file) {
+  const Query query = Query::group(
+      {{Field::refs, std::string(file_name(file.path)), Atom::Form::quoted}, {Field::in, "run"}});
+  const ResultPage page =
+      search_page(call, query, call.search_options(query),
+                  {{0, most_borrowers}, 0, 0, Counting::none}, SortOrder::fullpath);
+  std::vector<std::string> paths;
+  for (const FileHits& hits : page.hits())
+    paths.push_back(join_path(".", hits.path));
+  return paths;
+}
+
+/// The first of all the files with the same bytes, and the first in the same folder.
+std::vector<std::string> first_copies(const Snapshot& snapshot, const ScannedFile& file) {
+  std::vector<std::string> paths;
+  for (const ScannedFile& other : snapshot.scan()->files) {
+    const bool is_copy = other.hash == file.hash && other.size == file.size;
+    const bool is_beside = is_copy && folder_of(other.path) == folder_of(file.path);
+    if (is_beside || (is_copy && paths.empty()))
+      paths.push_back(join_path(".", other.path));
+    if (is_beside)
+      break;
+  }
+  return paths;
+}
+
+std::vector<Finding> lint_among(const Call& call, const ScannedFile& file,
+                                std::vector<std::string> paths) {
+  LintOptions options{{.paths = std::move(paths), .no_index = true}, call.snapshot.limits()};
+  options.workspace.paths.push_back(join_path(".", file.path));
+  options.limits.timeout_seconds = std::min(options.limits.timeout_seconds, longest_lint_seconds);
+  LintResult result;
+  call.run_llvm([&] { result = lint(options); });
+  const auto linted = std::ranges::find(result.files, file.path, &LintedFile::path);
+  return linted == result.files.end() ? std::vector<Finding>() : std::move(linted->findings);
+}
+
+/// What `irscan lint` would find in `file`, as warnings whose hints are its fixes.
+std::vector<Diagnostic> lint_findings(const Call& call, const ScannedFile& file) {
+  std::vector<std::string> others = first_copies(call.snapshot, file);
+  std::vector<Finding> findings = lint_among(call, file, others);
+  if (!std::ranges::all_of(findings, &std::string::empty, &Finding::subject)) {
+    std::ranges::move(possible_borrowers(call, file), std::back_inserter(others));
+    findings = lint_among(call, file, others);
+  }
+  std::vector<Diagnostic> warnings;
+  warnings.reserve(findings.size());
+  for (Finding& finding : findings)
+    warnings.push_back({.rule = std::string(text_of(finding.rule).id),
+                        .severity = Severity::warning,
+                        .line = finding.line,
+                        .column = finding.column,
+                        .message = std::move(finding.message),
+                        .hint = std::move(finding.fix)});
+  return warnings;
+}
+
 } // namespace
 
 Reply file_route(const Call& call) {
   const OpenFile file(call, call.address.required("path"));
   const std::vector<Diagnostic> findings =
       file.has_text() ? lint_findings(call, file.scanned()) : std::vector<Diagnostic>();
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     write_path(json, file.scanned().path);
     json.member("language", language_names.at(size_t(file.language())));
     json.member("bytes", file.scanned().size);
@@ -114,7 +177,7 @@ Reply xref_route(const Call& call) {
   const References references = find_references(target, file.document(), file.language());
   if (references.hits.lines.empty())
     throw HttpError(404, references.complaint);
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.member("name", references.name);
     json.objects("lines", window.cut(json, references.hits.lines), [&](const HitLine& line) {
       write_line(json, line);

@@ -1,5 +1,5 @@
 // The routes that tell what the scan found.
-#include "tools/irscan/serve/api/findings.h"
+#include "tools/irscan/serve/api/call.h"
 
 #include "rules/verifier/rule_id.h"
 #include "scanner/rules/coverage.h"
@@ -13,7 +13,7 @@ namespace irscan {
 namespace {
 
 /// Writes how much `files` hold, and how their modules fared.
-void write_summary(Json& json, std::span<const ScannedFile> files) {
+void write_summary(JsonWriter& json, std::span<const ScannedFile> files) {
   uint64_t bytes = 0;
   std::array<uint64_t, verdict_names.size()> verdicts{};
   std::array<uint64_t, status_names.size()> statuses{};
@@ -58,7 +58,7 @@ std::vector<Entry> entries_of(const Snapshot& snapshot, std::string_view folder,
   return entries;
 }
 
-void write_entry(Json& json, const Entry& entry) {
+void write_entry(JsonWriter& json, const Entry& entry) {
   write_path(json, entry.path);
   write_summary(json.member("folder", entry.is_folder()), entry.files);
 }
@@ -109,30 +109,17 @@ std::optional<Kind> wanted(const Address& address, std::string_view name,
   return Kind(address.choice(name, names));
 }
 
-void write_coverage(Json& json, const SiteCounts& counts) {
+void write_coverage(JsonWriter& json, const SiteCounts& counts) {
   json.member("total", counts.total).member("covered", counts.covered);
 }
 
 } // namespace
 
-void write_module(Json& json, const ModuleResult& module) {
-  json.member_or_null("part", module.part).member_or_null("variant", module.variant);
-  json.member("verdict", name_of(module.verdict)).member("status", name_of(module.status));
-  json.member_or_null("reason", module.reason);
-}
-
-void write_diagnostic(Json& json, const Diagnostic& diagnostic) {
-  json.member("rule", diagnostic.rule).member("severity", name_of(diagnostic.severity));
-  json.member_or_null("line", diagnostic.line).member_or_null("column", diagnostic.column);
-  json.member_or_null("function", diagnostic.function).member("message", diagnostic.message);
-  json.member_or_null("detail", diagnostic.detail).member_or_null("hint", diagnostic.hint);
-}
-
 Reply files_route(const Call& call) {
   const Window window = Window::of(call.address, 1000);
   const std::string_view folder = without_slashes(call.address.text("path"));
   const std::vector<Entry> entries = entries_of(call.snapshot, folder, call.files_at_path());
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.objects("entries", window.cut(json, entries),
                  [&](const Entry& entry) { write_entry(json, entry); });
   });
@@ -156,7 +143,7 @@ Reply diagnostics_route(const Call& call) {
         for (const Diagnostic& diagnostic : module.diagnostics)
           if (rule.empty() || names_rule(rule, diagnostic.rule))
             all.push_back({&file, &module, &diagnostic});
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.objects("diagnostics", window.cut(json, all), [&](const Found& found) {
       write_path(json, found.file->path);
       write_module(json, *found.module);
@@ -169,7 +156,7 @@ Reply rules_route(const Call& call) {
   const Window window = Window::of(call.address, 1000);
   const Catalogue& catalogue = call.snapshot.catalogue.get(
       [&] { return catalogue_of(*call.snapshot.scan(), call.verifier_source); });
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.objects("rules", window.cut(json, catalogue.rules), [&](const CatalogueRule& rule) {
       json.member("id", rule.id).member("message", rule.message);
       json.member("hits", rule.triggers.size()).member("files", rule.files);
@@ -199,7 +186,7 @@ Reply overview_route(const Call& call) {
   const std::string_view top = top_folder(files);
   std::vector<Entry> folders = entries_of(call.snapshot, top, files);
   std::erase_if(folders, std::not_fn(&Entry::is_folder));
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.member("llvm", llvm_version());
     write_path(json, top);
     write_summary(json, files);
@@ -212,7 +199,7 @@ Reply overview_route(const Call& call) {
 }
 
 Reply health_route(const Call& call) {
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.member("status", "ok").member("irscan", irscan_version()).member("llvm", llvm_version());
     json.member("files", call.snapshot.scan()->files.size());
     json.member("generation", call.snapshot.generation()).member("scanning", call.is_scanning);

@@ -59,7 +59,7 @@ Reply match_route(const Call& call) {
   for (const SkippedFile& file : totals.skipped)
     page.add_skipped(file);
   return json_reply(
-      [&](Json& json) { page.write(json.member("unparsed", totals.unparsed_modules)); });
+      [&](JsonWriter& json) { page.write(json.member("unparsed", totals.unparsed_modules)); });
 }
 
 } // namespace irscan

@@ -119,7 +119,7 @@ Reply top_route(const Call& call) {
   const std::string_view text = call.address.text("q");
   const Query query = text.empty() ? Query() : parse_query(text);
   const auto reply = [&](const TopResult& result) {
-    return json_reply([&](Json& json) {
+    return json_reply([&](JsonWriter& json) {
       json.objects("counts", window.cut(json, result.counts), [&](const Count& count) {
         json.member("name", count.name).member("count", count.count).member("files", count.files);
       });
@@ -134,7 +134,7 @@ Reply top_route(const Call& call) {
 Reply complete_route(const Call& call) {
   const std::vector<Completion> completions = completions_of(
       *call.snapshot.scan(), call.address.text("word"), call.address.flag("pattern"));
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     json.objects("completions", completions, [&](const Completion& completion) {
       json.member("text", completion.text).member("note", completion.note);
     });

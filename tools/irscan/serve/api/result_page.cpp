@@ -1,17 +1,132 @@
+// Fills one page of results while reading as few files as it can.
+//
+// A search's candidates are the files that the index could not rule out; which of them match is
+// known only once they are read. They are read in batches, each about as long as the number of
+// matches that the page still needs, so `limit=25` reads about 25 files if most candidates match.
+// Files before and after the page are only counted: by the index where its answer is exact, and
+// otherwise by reading each up to its first hit (or to its end, if lines are counted too).
 #include "tools/irscan/serve/api/result_page.h"
 
-#include "tools/irscan/serve/api/findings.h"
+#include "support/characters.h"
+#include "support/utf8.h"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+#include <ranges>
 
 namespace irscan {
+namespace {
 
 /// A file that matched as a whole has no lines to show, and may well be wanted for these.
-static void write_first_diagnostics(Json& json, const FileRecord& record) {
+void write_first_diagnostics(JsonWriter& json, const FileRecord& record) {
   auto all = record.modules | std::views::transform(&ModuleResult::diagnostics) | std::views::join;
   json.objects("diagnostics", all | std::views::take(10),
                [&](const Diagnostic& diagnostic) { write_diagnostic(json, diagnostic); });
 }
+
+constexpr size_t longest_batch = 4096;
+constexpr size_t longest_kept_batch = 64; // their lines are in memory before their size is checked
+constexpr size_t longest_serial_batch = 32;
+
+/// The index's terms are tokens in lower case. So where a query asks only whether such tokens are
+/// in a file, the files that the index cannot rule out are those that match.
+bool is_settled_by_index(const Query& query) {
+  size_t tokens = 0;
+  for (const Atom& atom : query.atoms) {
+    const bool is_token = atom.field == Field::full && atom.form != Atom::Form::regex &&
+                          !atom.negated && atom.value.size() < max_term_size &&
+                          std::ranges::all_of(atom.value, ascii::is_word);
+    if (!filters_files(atom.field) && (!is_token || ++tokens > 1))
+      return false;
+  }
+  return query.kind != Query::Kind::negation &&
+         std::ranges::all_of(query.children, is_settled_by_index);
+}
+
+struct FileOutcome {
+  bool matches = false;
+  Search::Outcome outcome;
+};
+
+using Candidates = std::span<const Candidate* const>;
+
+class BatchReader {
+public:
+  BatchReader(const Call& call, const Query& query, SearchOptions options)
+      : call_(call), options_(std::move(options)), is_settled_(is_settled_by_index(query)),
+        search_(query, call.snapshot.scan()->workspace, options_) {}
+
+  std::vector<const Candidate*> candidates_in(SortOrder order) const {
+    std::vector<const Candidate*> all;
+    all.reserve(search_.candidates().size());
+    for (const Candidate& candidate : search_.candidates())
+      all.push_back(&candidate);
+    if (order == SortOrder::lastmodtime)
+      std::ranges::stable_sort(all, std::greater(),
+                               [](const Candidate* file) { return file->stamp.modified_ns; });
+    if (order == SortOrder::relevancy)
+      put_most_lines_first(all);
+    return all;
+  }
+
+  std::vector<FileOutcome> read(Candidates batch) const { return read(batch, options_); }
+
+  std::vector<FileOutcome> count(Candidates batch, bool counts_lines) const {
+    SearchOptions options = options_;
+    options.lines_per_file = options.before = options.after = 0;
+    options.find_spans = false;
+    options.files_only = !counts_lines;
+    return read(batch, options);
+  }
+
+private:
+  std::vector<FileOutcome> read(Candidates batch, const SearchOptions& options) const {
+    std::vector<FileOutcome> outcomes(batch.size());
+    std::vector<size_t> unsettled;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      outcomes[i].matches = options.files_only && is_settled_ && batch[i]->entry != no_entry &&
+                            batch[i]->indexed.document_count == 1;
+      if (!outcomes[i].matches)
+        unsettled.push_back(i);
+    }
+    const auto read_one = [&](size_t number) {
+      if (call_.deadline.has_passed())
+        return;
+      FileOutcome& file = outcomes[unsettled[number]];
+      file.outcome = search_.search_file_with(*batch[unsettled[number]], options);
+      file.matches = !file.outcome.hits.empty();
+    };
+    // When other requests keep the cores busy, sharing the work out only adds waiting.
+    static constinit std::mutex all_cores;
+    std::unique_lock has_all_cores(all_cores, std::defer_lock);
+    if (unsettled.size() > longest_serial_batch && has_all_cores.try_lock())
+      tbb::parallel_for(size_t{0}, unsettled.size(), read_one);
+    else
+      std::ranges::for_each(std::views::iota(size_t{0}, unsettled.size()), read_one);
+    call_.deadline.check();
+    return outcomes;
+  }
+
+  void put_most_lines_first(std::vector<const Candidate*>& all) const {
+    std::vector<uint64_t> lines;
+    for (const FileOutcome& file : count(all, true))
+      lines.push_back(std::transform_reduce(file.outcome.hits.begin(), file.outcome.hits.end(),
+                                            uint64_t{0}, std::plus(),
+                                            std::mem_fn(&FileHits::count)));
+    std::ranges::stable_sort(all, std::greater(), [&](const Candidate* file) {
+      return lines[file - search_.candidates().data()];
+    });
+  }
+
+  const Call& call_;
+  SearchOptions options_;
+  bool is_settled_;
+  Search search_;
+};
+
+} // namespace
 
 PageRequest PageRequest::of(const Address& address) {
   constexpr std::string_view countings[] = {"files", "lines", "none"};
@@ -53,7 +168,7 @@ void ResultPage::add_file(std::vector<FileHits> hits) {
                                 max_reply_size >> 20));
 }
 
-void ResultPage::write(Json& json) const {
+void ResultPage::write(JsonWriter& json) const {
   const auto if_known = [](bool is_known, uint64_t number) {
     return is_known ? std::optional(number) : std::nullopt;
   };
@@ -77,12 +192,12 @@ void ResultPage::write(Json& json) const {
   json.member("milliseconds", call_.deadline.milliseconds_taken());
 }
 
-void write_line(Json& json, const HitLine& line) {
+void write_line(JsonWriter& json, const HitLine& line) {
   std::string text;
   size_t copied = 0;
   const auto copy_up_to = [&](size_t end) {
     // An expression can match one byte of a character.
-    while (end < line.text.size() && (line.text[end] & 0xc0) == 0x80)
+    while (end < line.text.size() && !starts_character(line.text[end]))
       ++end;
     if (end > copied)
       text += as_utf8(Span{std::exchange(copied, end), end}.in(line.text));
@@ -109,6 +224,35 @@ void write_line(Json& json, const HitLine& line) {
       for (const Binding& binding : line.bindings)
         json.member(binding.name, binding.value);
     });
+}
+
+ResultPage search_page(const Call& call, const Query& query, SearchOptions options,
+                       const PageRequest& request, SortOrder order) {
+  options.lines_per_file = request.lines_per_file;
+  options.before = options.after = request.context;
+  const BatchReader reader(call, query, std::move(options));
+  const std::vector<const Candidate*> all = reader.candidates_in(order);
+  ResultPage page(call, request);
+  // Where few candidates match, the batches grow so that threads can share them.
+  size_t shortest_batch = 1;
+  for (Candidates rest = all; !rest.empty() && !page.is_complete();) {
+    const bool is_kept = page.keeps_next();
+    const size_t size = std::min({std::max<size_t>(page.files_until_change(), shortest_batch),
+                                  is_kept ? longest_kept_batch : longest_batch, rest.size()});
+    shortest_batch = std::min(shortest_batch * 2, longest_batch);
+    for (FileOutcome& file :
+         is_kept ? reader.read(rest.first(size))
+                 : reader.count(rest.first(size), request.counting == Counting::lines)) {
+      if (page.is_complete() || (page.keeps_next() && !is_kept))
+        break;
+      if (!file.outcome.problem.empty())
+        page.add_skipped({rest.front()->path, std::move(file.outcome.problem)});
+      if (file.matches)
+        page.add_file(std::move(file.outcome.hits));
+      rest = rest.subspan(1);
+    }
+  }
+  return page;
 }
 
 } // namespace irscan

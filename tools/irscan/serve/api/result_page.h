@@ -41,7 +41,7 @@ public:
 
   const std::vector<FileHits>& hits() const { return hits_; }
   uint64_t files_found() const { return files_; }
-  void write(Json& json) const;
+  void write(JsonWriter& json) const;
 
 private:
   const Call& call_;
@@ -55,7 +55,7 @@ private:
 
 /// Writes `line`, `offset`, `text` and `hits`. Bytes that are not UTF-8 are replaced, and the hits
 /// move with them.
-void write_line(Json& json, const HitLine& line);
+void write_line(JsonWriter& json, const HitLine& line);
 
 /// Reads as little as the page and its totals need. Throws QueryError and HttpError.
 ResultPage search_page(const Call& call, const Query& query, SearchOptions options,

@@ -61,13 +61,13 @@ std::string with_bold_hits(const HitLine& line) {
   return html;
 }
 
-void write_opengrok_hit(Json& json, std::string_view html, std::string_view number) {
+void write_opengrok_hit(JsonWriter& json, std::string_view html, std::string_view number) {
   json.object(
       [&] { json.member("line", html).member("lineNumber", number).member("tag", std::nullopt); });
 }
 
 /// Gives the number of files written.
-uint64_t write_opengrok_results(Json& json, std::span<const FileHits> documents) {
+uint64_t write_opengrok_results(JsonWriter& json, std::span<const FileHits> documents) {
   uint64_t files = 0;
   for (auto next = documents.begin(); next != documents.end(); ++files) {
     const std::string& path = next->path;
@@ -94,7 +94,7 @@ Reply search_route(const Call& call) {
     };
   const ResultPage page = search_page(call, query, std::move(options),
                                       PageRequest::of(call.address), order_of(call.address));
-  return json_reply([&](Json& json) { page.write(json.member("query", to_string(query))); });
+  return json_reply([&](JsonWriter& json) { page.write(json.member("query", to_string(query))); });
 }
 
 Reply opengrok_search_route(const Call& call) {
@@ -110,7 +110,7 @@ Reply opengrok_search_route(const Call& call) {
   const PageRequest request{Window::of(address, 1000, "maxresults"),
                             lines == 0 ? UINT64_MAX : lines};
   const ResultPage page = search_page(call, query, std::move(options), request, order_of(address));
-  return json_reply([&](Json& json) {
+  return json_reply([&](JsonWriter& json) {
     uint64_t files = 0;
     json.member("time", call.deadline.milliseconds_taken());
     json.member("resultCount", page.files_found());

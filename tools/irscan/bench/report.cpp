@@ -1,6 +1,8 @@
-#include "tools/irscan/bench/text_report.h"
+#include "tools/irscan/bench/report.h"
 
-#include "tools/irscan/reports/bar.h"
+#include "support/utf8.h"
+#include "tools/irscan/reports/json.h"
+#include "tools/irscan/reports/text.h"
 
 #include <utility>
 
@@ -156,6 +158,51 @@ private:
   std::string_view gap_;
 };
 
+void write_profile(JsonWriter& json, const Profile& profile) {
+  const auto write_place = [&](const SlowPlace& place) {
+    if (!place.function.empty())
+      json.member("function", place.function.substr(1)); // without its @
+    json.member("module", place.module).member("nanoseconds", place.nanoseconds);
+  };
+  json.member("estimated", profile.estimated);
+  json.objects("families", profile.families, [&](const FamilyShare& share) {
+    json.member("estimated", share.estimated).member("name", name_of(share.family));
+    json.member("sampled", share.sampled);
+  });
+  json.member("invalid_modules", profile.invalid_modules).member("modules", profile.modules);
+  json.member("parse_seconds", profile.parse_nanoseconds * 1e-9);
+  json.member("sampled", profile.sampled).member("samples", profile.samples);
+  json.objects("slowest_functions", profile.slowest_functions, write_place);
+  json.objects("slowest_modules", profile.slowest_modules, write_place);
+  json.member("unattributed", profile.unattributed());
+  json.member("verify_seconds", profile.verify_nanoseconds * 1e-9);
+}
+
+void write_growth(JsonWriter& json, const Growth& growth) {
+  json.member("description", growth.shape->description);
+  json.member("exponent", growth.fit.exponent).member("exponential", growth.fit.exponential);
+  json.member("name", fmt::format("growth/{}", growth.shape->name));
+  json.member("superlinear", growth.fit.superlinear);
+}
+
+void write_comparison(JsonWriter& json, const Comparison& comparison) {
+  const auto write_change = [&](const TimeChange& change) {
+    json.member("name", change.name).member("new_nanoseconds", change.new_nanoseconds);
+    json.member("old_nanoseconds", change.old_nanoseconds);
+    json.member("p_value", change.p_value).member("ratio", change.ratio);
+  };
+  json.member("compared", comparison.compared);
+  json.objects("faster", comparison.faster, write_change);
+  json.member("machine_ratio", comparison.machine_ratio);
+  json.values("not_compared", comparison.not_compared);
+  json.objects("slower", comparison.slower, write_change);
+}
+
+/// `"context": {...}, "benchmarks": [...]`, without the braces around them.
+std::string members_of_google_report(std::string_view report) {
+  return as_utf8(report.substr(0, report.rfind(']') + 1).substr(report.find('"')));
+}
+
 } // namespace
 
 void print_bench_report(Output& output, const BenchResults& results, const Palette& palette) {
@@ -166,6 +213,21 @@ void print_bench_report(Output& output, const BenchResults& results, const Palet
   printer.print_growth(results);
   if (results.comparison)
     printer.print_comparison(*results.comparison);
+}
+
+std::string bench_json(const BenchResults& results) {
+  JsonWriter json(JsonLayout::indented(2));
+  json.document([&] {
+    json.verbatim(members_of_google_report(results.google_report));
+    json.member("schema", report_schema);
+    if (results.profile)
+      json.key("profile").object([&] { write_profile(json, *results.profile); });
+    json.objects("growth", results.growth,
+                 [&](const Growth& growth) { write_growth(json, growth); });
+    if (results.comparison)
+      json.key("baseline").object([&] { write_comparison(json, *results.comparison); });
+  });
+  return json.take();
 }
 
 } // namespace irscan

@@ -1,10 +1,13 @@
-#include "tools/irscan/reports/excerpt.h"
+#include "tools/irscan/reports/text.h"
+
+#include "support/utf8.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Unicode.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace irscan {
 namespace {
@@ -17,7 +20,7 @@ constexpr size_t max_detail_lines = 6;
 size_t character_start(std::string_view text, size_t at) {
   if (at >= text.size())
     return text.size();
-  while (at > 0 && (text[at] & 0xc0) == 0x80)
+  while (at > 0 && !starts_character(text[at]))
     --at;
   return at;
 }
@@ -98,6 +101,14 @@ std::string describe_diagnostic(std::string_view path, const Diagnostic& diagnos
   text += detail_lines(diagnostic, palette);
   if (!diagnostic.hint.empty())
     text += note_line("hint", diagnostic.hint, palette);
+  return text;
+}
+
+std::string bar(double value, double largest, int width, std::string_view cell) {
+  const double fraction = largest > 0 ? std::clamp(value / largest, 0.0, 1.0) : 0;
+  std::string text;
+  for (long cells = std::lround(fraction * width); cells > 0; --cells)
+    text += cell;
   return text;
 }
 

@@ -1,10 +1,12 @@
-// All that one run of `irscan bench` found, for its two reports.
+// All that one run of `irscan bench` found, and its reports as text and as JSON.
 #pragma once
 
 #include "scanner/bench/benchmarks.h"
 #include "scanner/bench/comparison.h"
 #include "scanner/bench/profile.h"
 #include "scanner/bench/statistics.h"
+#include "support/output.h"
+#include "support/terminal.h"
 
 #include <optional>
 #include <string>
@@ -32,5 +34,11 @@ struct BenchResults {
   std::vector<Growth> growth; ///< steepest first
   std::optional<Comparison> comparison;
 };
+
+/// Sorted tables with bars.
+void print_bench_report(Output& output, const BenchResults& results, const Palette& palette);
+
+/// Google Benchmark's JSON, with irscan's findings as further members.
+std::string bench_json(const BenchResults& results);
 
 } // namespace irscan

@@ -1,6 +1,7 @@
-#include "tools/irscan/rules/text_report.h"
+#include "tools/irscan/rules/report.h"
 
-#include "tools/irscan/reports/bar.h"
+#include "tools/irscan/reports/json.h"
+#include "tools/irscan/reports/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -73,6 +74,39 @@ void print_trigger(Output& output, const Trigger& trigger, const Palette& palett
   output.print(" {}\n", printable(line.empty() ? diagnostic.message : line.str()));
 }
 
+void write_site(JsonWriter& json, const CatalogueSite& site) {
+  constexpr std::string_view coverage_names[] = {"uncovered", "ambiguous", "covered"};
+  json.member("line", site.line).member("function", site.function);
+  json.member("family", name_of(site.family));
+  json.values("cases", site.cases);
+  json.member("coverage", coverage_names[size_t(site.coverage)]);
+  json.values("same_message_lines", site.same_message_lines);
+}
+
+void write_trigger(JsonWriter& json, const Trigger& trigger) {
+  json.member("path", trigger.path);
+  json.member_or_null("part", trigger.part).member_or_null("variant", trigger.variant);
+  json.member_or_null("line", trigger.diagnostic.line);
+  json.member_or_null("column", trigger.diagnostic.column);
+  json.member("message", trigger.diagnostic.message);
+}
+
+void write_counts(JsonWriter& json, const SiteCounts& counts) {
+  json.member("total", counts.total).member("covered", counts.covered);
+  json.member("ambiguous", counts.ambiguous);
+}
+
+void write_coverage(JsonWriter& json, const Catalogue& catalogue) {
+  json.member_or_null("source", catalogue.source_path);
+  json.key("sites").object([&] { write_counts(json, catalogue.counts); });
+  json.objects("families", catalogue.families, [&](const FamilyCoverage& family) {
+    write_counts(json.member("name", name_of(family.family)), family);
+  });
+  json.key("verifier_diagnostics").object([&] {
+    json.member("total", catalogue.verifier_diagnostics).member("tied", catalogue.tied_diagnostics);
+  });
+}
+
 } // namespace
 
 void print_rules(Output& output, const Catalogue& catalogue, const Palette& palette) {
@@ -117,6 +151,22 @@ void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& 
       output.print("{}: {}{}\n", site_heading(catalogue, site, palette), printable(site.message),
                    shared_note(site, palette));
   print_coverage(output, catalogue, palette);
+}
+
+void write_rules_json(Output& output, const Catalogue& catalogue,
+                      std::span<const CatalogueRule> rules, bool with_triggers) {
+  write_report_object(output, JsonLayout::indented(2), [&](JsonWriter& json) {
+    json.objects("rules", rules, [&](const CatalogueRule& rule) {
+      json.member("id", rule.id).member("message", rule.message);
+      json.member("hits", rule.triggers.size()).member("files", rule.files);
+      json.objects("sites", rule.sites,
+                   [&](uint32_t site) { write_site(json, catalogue.sites[site]); });
+      if (with_triggers)
+        json.objects("triggers", rule.triggers,
+                     [&](const Trigger& trigger) { write_trigger(json, trigger); });
+    });
+    write_coverage(json, catalogue);
+  });
 }
 
 } // namespace irscan

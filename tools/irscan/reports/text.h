@@ -1,4 +1,4 @@
-// A diagnostic as a compiler prints it.
+// The pieces that text reports share: a diagnostic as a compiler prints it, and a bar for a table.
 #pragma once
 
 #include "rules/module.h"
@@ -24,5 +24,8 @@ std::string note_line(std::string_view label, std::string_view text, const Palet
 /// Its heading, its source line, what LLVM printed below it, and its hint.
 std::string describe_diagnostic(std::string_view path, const Diagnostic& diagnostic,
                                 const Palette& palette);
+
+/// A bar for `value`, on a scale where `largest` fills `width` columns.
+std::string bar(double value, double largest, int width, std::string_view cell = "█");
 
 } // namespace irscan

@@ -1,6 +1,7 @@
-#include "tools/irscan/progress_bar.h"
+#include "tools/irscan/progress.h"
 
 #include "support/descriptor.h"
+#include "support/terminal.h"
 
 #include <fmt/format.h>
 
@@ -30,6 +31,25 @@ void ProgressBar::update(uint64_t done, uint64_t total) {
             fmt::format("\r{} [{:<{}}] {:3.0f}%\033[K", label_, filled, bar_width, share * 100));
   drawn_ = true;
   since_drawn_.lap();
+}
+
+ScanResult scan_with_progress(ScanOptions options) {
+  ScanResult result;
+  {
+    ProgressBar bar("Scanning");
+    options.on_progress = [&](uint64_t done, uint64_t total) { bar.update(done, total); };
+    result = scan(options);
+  }
+  for (const std::string& message : result.notices)
+    notice(message);
+  return result;
+}
+
+bool report_unreadable(const std::vector<SkippedFile>& skipped) {
+  for (const SkippedFile& file : skipped)
+    if (file.is_error)
+      notice(printable(file.path) + ": " + file.reason);
+  return std::ranges::any_of(skipped, &SkippedFile::is_error);
 }
 
 } // namespace irscan

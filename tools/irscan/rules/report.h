@@ -1,9 +1,11 @@
-// The catalogue of rules, for people.
+// The catalogue of rules, as text and as JSON.
 #pragma once
 
 #include "rules/verifier/catalogue.h"
 #include "support/output.h"
 #include "support/terminal.h"
+
+#include <span>
 
 namespace irscan {
 
@@ -16,5 +18,9 @@ void print_rule(Output& output, const Catalogue& catalogue, const CatalogueRule&
 
 /// The checks that nothing triggers, a line each as grep would print them, and the coverage.
 void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& palette);
+
+/// The report in JSON. `rules` are those to list; the coverage is that of the whole catalogue.
+void write_rules_json(Output& output, const Catalogue& catalogue,
+                      std::span<const CatalogueRule> rules, bool with_triggers);
 
 } // namespace irscan

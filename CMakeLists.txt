@@ -17,7 +17,7 @@ include(cmake/unity.cmake)
 # and no others, so includes can only point one way.
 function(add_room room)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${room}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/tools/irscan/(main|.*/plugin)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/tools/irscan/main\\.cpp$")
   set(view ${CMAKE_BINARY_DIR}/include/${room})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${CMAKE_SOURCE_DIR}/${room} ${view}/${room} SYMBOLIC)
@@ -31,12 +31,11 @@ add_room(support fmt::fmt PkgConfig::xxhash)
 add_room(index irscan_support TBB::tbb re2_static zstd::libzstd_static)
 add_room(rules irscan_index llvm_static)
 add_room(scanner irscan_rules)
-add_room(tools irscan_scanner simdjson::simdjson)
+add_room(tools irscan_scanner simdjson::simdjson benchmark::benchmark Boost::headers)
 
 set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS
   IRSCAN_VERSION="${PROJECT_VERSION}" IRSCAN_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
 include(cmake/hooks.cmake)
-include(cmake/plugins.cmake)
 include(cmake/serve.cmake)
 
 add_executable(irscan tools/irscan/main.cpp)

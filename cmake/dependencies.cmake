@@ -6,6 +6,7 @@ find_package(zstd REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(mimalloc REQUIRED)
+find_package(Boost REQUIRED CONFIG) # only the headers, for Beast
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_library(IRSCAN_RE2 NAMES libre2.a re2 REQUIRED)

@@ -1,9 +1,5 @@
-# What `irscan serve` carries inside the program: its page, and the plugin that speaks HTTP.
-
-# cpp-httplib is a shared library, and brings OpenSSL and brotli along.
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-add_plugin(irscan_http_plugin tools/irscan/serve/http/plugin.cpp PkgConfig::httplib)
-
+# Puts the web page and openapi.yaml inside the program, for tools/irscan/serve/embedded.h. Each
+# file gets an assembler directive that includes its bytes, and a row in a table of names.
 file(GLOB embedded CONFIGURE_DEPENDS tools/irscan/serve/page/*.* tools/irscan/serve/openapi.yaml)
 set(number 0)
 foreach(path IN LISTS embedded)

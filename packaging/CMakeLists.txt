@@ -33,7 +33,6 @@ says which failures its tests do not account for, and builds an index for
 searches and cross-references.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_IRSCAN_BUILD_DIR ${PROJECT_BINARY_DIR})
-set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/depends.cmake)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_STRIP_FILES OFF) # `irscan bench` names LLVM's functions from the program's symbol table
 include(CPack)

@@ -5,7 +5,7 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
 # shellcheck disable=SC2034 # read by the scripts that source this one
 build_packages=(
-  g++ cmake ninja-build mold pkgconf llvm-22-dev libbenchmark-dev libcli11-dev libcpp-httplib-dev
+  g++ cmake ninja-build mold pkgconf llvm-22-dev libbenchmark-dev libboost-dev libcli11-dev
   libfmt-dev libmimalloc-dev libre2-dev libsimdjson-dev libtbb-dev libxxhash-dev libzstd-dev
   zlib1g-dev
 )

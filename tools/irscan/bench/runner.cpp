@@ -1,33 +1,97 @@
-// Google Benchmark runs in this process and the verifier in a worker, so each repetition is one job
-// that brings its own time back.
+// Google Benchmark runs in this process, but the verifier runs in a worker. So the library times
+// nothing itself: each repetition is one job, and the time that the worker measured is handed to
+// the library as a "manual time". The library chooses the order of the repetitions, works out their
+// statistics, and writes the JSON that its own tools can compare.
 #include "tools/irscan/bench/runner.h"
 
 #include "support/terminal.h"
 #include "support/version.h"
-#include "tools/irscan/bench/plugin.h"
-#include "tools/irscan/plugins.h"
+
+#include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <map>
-
-extern "C" const char irscan_bench_plugin_begin[], irscan_bench_plugin_end[];
+#include <sstream>
 
 namespace irscan {
 namespace {
 
-/// A benchmark that failed once is not tried again.
-Repetition repeat(MeasuredBenchmark& measured) {
-  if (!measured.error.empty())
-    return {.error = measured.error};
-  const Timing timing = measured.benchmark.measure();
-  measured.error = timing.error;
-  if (timing.error.empty()) {
-    measured.series.nanoseconds.push_back(timing.nanoseconds);
-    measured.series.yardsticks.push_back(timing.yardstick);
+class WorkerTimeReporter : public benchmark::JSONReporter {
+public:
+  void ReportRuns(const std::vector<Run>& reports) override {
+    std::vector<Run> runs = reports;
+    for (Run& run : runs) {
+      // This turns "op/phi/iterations:1/repeats:9/manual_time" back into "op/phi".
+      run.run_name = {.function_name = run.run_name.function_name};
+      // The worker's time is CPU time; what this process spent waiting for it means nothing.
+      run.cpu_accumulated_time = run.real_accumulated_time;
+    }
+    JSONReporter::ReportRuns(runs);
   }
-  return {timing.nanoseconds, timing.yardstick, measured.series.label, timing.error};
+};
+
+void start_google_benchmark() {
+  // Interleaving spreads each benchmark over the whole run, so that a slow spell hits all alike.
+  // Only a flag can ask for it, and the library keeps a pointer to the program's name.
+  static char program[] = "irscan";
+  static char interleave[] = "--benchmark_enable_random_interleaving=true";
+  char* words[] = {program, interleave};
+  int count = std::size(words);
+  benchmark::Initialize(&count, words);
+  benchmark::AddCustomContext("irscan", std::string(irscan_version()));
+  benchmark::AddCustomContext("llvm", std::string(llvm_version()));
 }
 
+/// Adds one time to `measured` and to the library's `state`. A benchmark that failed once is not
+/// tried again.
+void run_repetition(MeasuredBenchmark& measured, benchmark::State& state) {
+  Timing timing;
+  if (measured.error.empty()) {
+    timing = measured.benchmark.measure();
+    measured.error = timing.error;
+  }
+  if (!measured.error.empty()) {
+    state.SkipWithError(measured.error.c_str());
+    return;
+  }
+  measured.series.nanoseconds.push_back(timing.nanoseconds);
+  measured.series.yardsticks.push_back(timing.yardstick);
+  while (state.KeepRunning())
+    state.SetIterationTime(timing.nanoseconds * 1e-9);
+  state.counters["yardstick"] = timing.yardstick;
+  state.SetLabel(measured.series.label);
+}
+
+/// Runs all of `measured`, and returns the library's JSON report.
+std::string run_interleaved(std::vector<MeasuredBenchmark>& measured, uint32_t repetitions,
+                            const Progress& progress) {
+  start_google_benchmark();
+  uint64_t done = 0;
+  for (MeasuredBenchmark& one : measured) {
+    const auto run = [&](benchmark::State& state) {
+      progress(done++, measured.size() * repetitions);
+      run_repetition(one, state);
+    };
+    benchmark::RegisterBenchmark(one.benchmark.name.c_str(), run)
+        ->Iterations(1)
+        ->Repetitions(static_cast<int>(repetitions))
+        ->UseManualTime();
+  }
+
+  std::ostringstream report;
+  WorkerTimeReporter reporter;
+  reporter.SetOutputStream(&report);
+  if (measured.empty()) { // the library would complain, and write no report
+    reporter.ReportContext({});
+    reporter.Finalize();
+  } else {
+    benchmark::RunSpecifiedBenchmarks(&reporter, ".");
+  }
+  benchmark::ClearRegisteredBenchmarks();
+  return report.str();
+}
+
+/// For each shape that was timed at three sizes or more, how its time grows. The steepest is first.
 std::vector<Growth> growth_of(const std::vector<MeasuredBenchmark>& measured) {
   struct Points {
     std::vector<double> sizes;
@@ -53,23 +117,11 @@ std::vector<Growth> growth_of(const std::vector<MeasuredBenchmark>& measured) {
 BenchResults run_benchmarks(std::vector<Benchmark> benchmarks, uint32_t repetitions,
                             const Progress& progress) {
   BenchResults results;
-  BenchmarkSuite suite{.repetitions = static_cast<int>(repetitions)};
-  suite.context.emplace_back("irscan", irscan_version());
-  suite.context.emplace_back("llvm", llvm_version());
   for (Benchmark& one : benchmarks) {
-    suite.names.push_back(one.name);
     Series series{one.name, printable(one.origin)};
     results.measured.push_back({std::move(one), std::move(series)});
   }
-  uint64_t done = 0;
-  suite.repeat = [&](size_t number) {
-    progress(done++, results.measured.size() * repetitions);
-    return repeat(results.measured[number]);
-  };
-
-  void* run_suite = load_plugin({irscan_bench_plugin_begin, irscan_bench_plugin_end},
-                                "irscan_run_suite", "Google Benchmark");
-  reinterpret_cast<decltype(&irscan_run_suite)>(run_suite)(suite, results.google_report);
+  results.google_report = run_interleaved(results.measured, repetitions, progress);
   results.growth = growth_of(results.measured);
   return results;
 }

@@ -1,8 +1,8 @@
 // Decides whose requests are answered.
 #pragma once
 
+#include "tools/irscan/serve/http/exchange.h"
 #include "tools/irscan/serve/http/message.h"
-#include "tools/irscan/serve/http/plugin.h"
 
 #include <optional>
 #include <string>

@@ -3,8 +3,8 @@
 
 #include "support/stopwatch.h"
 #include "tools/irscan/reports/json.h"
+#include "tools/irscan/serve/http/exchange.h"
 #include "tools/irscan/serve/http/message.h"
-#include "tools/irscan/serve/http/plugin.h"
 #include "tools/irscan/serve/snapshot.h"
 
 #include <algorithm>

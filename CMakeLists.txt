@@ -31,7 +31,7 @@ add_room(support fmt::fmt PkgConfig::xxhash)
 add_room(index irscan_support TBB::tbb re2_static zstd::libzstd_static)
 add_room(rules irscan_index llvm_static)
 add_room(scanner irscan_rules)
-add_room(tools irscan_scanner simdjson::simdjson benchmark::benchmark Boost::headers)
+add_room(tools irscan_scanner simdjson_static benchmark::benchmark Boost::headers)
 
 set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS
   IRSCAN_VERSION="${PROJECT_VERSION}" IRSCAN_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")

@@ -1,7 +1,7 @@
 // Google Benchmark timings of the scan's inner loops, on a made-up test or on a file of yours.
 //
 //   micro [--benchmark_filter=REGEX] [FILE.ll]
-#include "index/store/postings.h"
+#include "index/store/segment_format.h"
 #include "index/store/term_table.h"
 #include "index/store/tokenizer.h"
 #include "scanner/fence/fence.h"

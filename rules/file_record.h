@@ -2,14 +2,22 @@
 #pragma once
 
 #include "rules/lit/use.h"
-#include "rules/log_summary.h"
 #include "rules/module.h"
+#include "support/codec.h"
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace irscan {
+
+struct LogSummary {
+  uint32_t machine_code_dumps = 0;
+  uint32_t partial_dumps = 0; ///< of less than a function: a loop, or a diff
+
+  IRSCAN_FIELDS(machine_code_dumps, partial_dumps)
+};
 
 struct FileRecord {
   std::vector<ModuleResult> modules;
@@ -19,7 +27,7 @@ struct FileRecord {
   std::string triples;
 
   /// What it does with other files, if it is a test.
-  std::vector<Claim> claims;
+  std::vector<ExternalUse> external_uses;
   /// If not, what other tests do with it decides its status.
   bool is_read_by_own_test = false;
   /// For such a file of text, when `llvm-as` rejects it and `opt` has another verdict: that one.
@@ -27,7 +35,7 @@ struct FileRecord {
 
   std::optional<LogSummary> log; ///< if its modules are the dumps of -print-after-all
 
-  IRSCAN_FIELDS(modules, passes, triples, claims, is_read_by_own_test, as_opt_reads_it, log)
+  IRSCAN_FIELDS(modules, passes, triples, external_uses, is_read_by_own_test, as_opt_reads_it, log)
 };
 
 } // namespace irscan

@@ -1,15 +1,23 @@
-// Small operations on the text of tests.
+// Small operations on text: trimming, cutting, joining and searching.
 #pragma once
 
 #include "support/lines.h"
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace irscan {
 
 constexpr bool is_white_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != set.npos; }
+
+constexpr bool is_one_of(std::string_view word, std::span<const std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
 
 constexpr std::string_view trim_start(std::string_view text) {
   while (!text.empty() && is_white_space(text.front()))
@@ -24,6 +32,16 @@ constexpr std::string_view trim_end(std::string_view text) {
 }
 
 constexpr std::string_view trim(std::string_view text) { return trim_end(trim_start(text)); }
+
+/// "opt-" for "opt-22".
+constexpr std::string_view without_trailing_digits(std::string_view text) {
+  return text.substr(0, text.find_last_not_of("0123456789") + 1);
+}
+
+/// Appends `item` to `list`, after `separator` unless the list is still empty.
+inline void append_item(std::string& list, std::string_view separator, std::string_view item) {
+  list.append(list.empty() ? "" : separator).append(item);
+}
 
 /// Removes `start` from the front of `text` if it is there.
 constexpr bool consume(std::string_view& text, std::string_view start) {

@@ -1,5 +1,7 @@
 #include "index/lex/c_source.h"
 
+#include "support/text.h"
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -13,7 +15,7 @@ bool is_specifier(std::string_view word) {
   constexpr std::string_view words[] = {"__attribute__", "__declspec", "alignas",  "decltype",
                                         "noexcept",      "throw",      "requires", "sizeof",
                                         "void",          "int",        "bool"};
-  return std::ranges::find(words, word) != std::end(words);
+  return is_one_of(word, words);
 }
 
 /// The function whose name starts at `place`, if a parameter list follows.

@@ -1,5 +1,6 @@
 #include "index/lex/ir_lexer.h"
 
+#include "index/lex/lit/checks.h"
 #include "support/characters.h"
 #include "support/lines.h"
 
@@ -236,18 +237,7 @@ size_t check_pattern_end(std::string_view text, size_t start) {
     return start + std::min(rest.find("}}", 2), rest.size() - 2) + 2;
   if (!rest.starts_with("[[") || rest.starts_with("[[["))
     return start;
-  size_t depth = 0;
-  for (size_t i = 2; i < rest.size(); ++i) {
-    if (rest[i] == '\\')
-      ++i;
-    else if (rest[i] == '[')
-      ++depth;
-    else if (rest[i] == ']' && depth > 0)
-      --depth;
-    else if (rest.substr(i).starts_with("]]"))
-      return start + i + 2;
-  }
-  return text.size();
+  return std::min(start + 2 + find_variable_end(rest.substr(2)) + 2, text.size());
 }
 
 } // namespace irscan

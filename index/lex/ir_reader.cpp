@@ -2,6 +2,7 @@
 
 #include "support/characters.h"
 #include "support/lines.h"
+#include "support/text.h"
 
 #include <algorithm>
 
@@ -36,8 +37,7 @@ bool is_expression_flag(std::string_view word) {
                                         "oeq", "oge",   "ogt",   "ole", "olt",  "one",  "ord",
                                         "sge", "sgt",   "sle",   "slt", "true", "ueq",  "uge",
                                         "ugt", "ule",   "ult",   "une", "uno"};
-  return word[0] == 'i' ? word == "inbounds" || word == "inrange"
-                        : std::ranges::find(flags, word) != std::end(flags);
+  return word[0] == 'i' ? word == "inbounds" || word == "inrange" : is_one_of(word, flags);
 }
 
 const IrToken* IrStatement::defined() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/lines.h"
+#include "support/paths.h"
 
 #include <array>
 #include <cstdint>
@@ -18,5 +19,15 @@ Language language_of(std::string_view path, bool is_bitcode);
 
 /// The runs of whole lines that each hold one module, or one dump of a log, in order.
 std::vector<Span> find_ir_modules(std::string_view text, Language language);
+
+/// A manual is neither a test nor a log, whatever it shows.
+inline bool is_manual(std::string_view path) {
+  return has_any_suffix(path, {".md", ".rst", ".html"});
+}
+
+/// A program may be a test and have parts that are IR, but is not IR itself.
+inline bool is_program(std::string_view path) {
+  return has_any_suffix(path, {".py", ".sh", ".c", ".cpp", ".h"});
+}
 
 } // namespace irscan

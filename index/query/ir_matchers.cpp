@@ -36,15 +36,15 @@ public:
 };
 
 /// The tokens of a value in a query, to be compared with those of a statement.
-class Spelling {
+class QueryTokens {
 public:
-  explicit Spelling(std::string text) : text_(std::move(text)) {
+  explicit QueryTokens(std::string text) : text_(std::move(text)) {
     IrLexer lexer(text_);
     while (const IrToken token = lexer.next())
       tokens_.push_back(token);
   }
-  Spelling(const Spelling&) = delete;
-  Spelling& operator=(const Spelling&) = delete;
+  QueryTokens(const QueryTokens&) = delete;
+  QueryTokens& operator=(const QueryTokens&) = delete;
 
   IrTokens tokens() const { return tokens_; }
 
@@ -155,12 +155,12 @@ private:
     if (!pattern_.empty())
       return matches_wildcards(pattern_, text_of(operand.value));
     const IrTokens tokens = wanted_.tokens();
-    return Spelling::same(tokens.subspan(type_size_), operand.value) &&
-           (type_size_ == 0 || Spelling::same(tokens.first(type_size_),
-                                              operand.type.empty() ? first.type : operand.type));
+    return QueryTokens::same(tokens.subspan(type_size_), operand.value) &&
+           (type_size_ == 0 || QueryTokens::same(tokens.first(type_size_),
+                                                 operand.type.empty() ? first.type : operand.type));
   }
 
-  Spelling wanted_;
+  QueryTokens wanted_;
   std::optional<uint32_t> position_;
   std::string pattern_;
   size_t type_size_ = 0; ///< of `i32` in `operand:"i32 0"`
@@ -172,9 +172,9 @@ std::string space_out_counts(std::string_view type) {
   for (size_t i = 0; i < type.size(); ++i) {
     const size_t word_start = spaced.find_last_not_of(' ') + 1;
     const std::string_view before = std::string_view(spaced).substr(0, word_start);
-    const size_t count_start = before.find_last_not_of("0123456789") + 1;
-    const bool follows_count = count_start < before.size() && count_start > 0 &&
-                               std::string_view("<[ ").find(before[count_start - 1]) != before.npos;
+    const size_t count_start = without_trailing_digits(before).size();
+    const bool follows_count =
+        count_start < before.size() && count_start > 0 && is_one_of(before[count_start - 1], "<[ ");
     if (type[i] == 'x' && (follows_count || before.ends_with("<vscale")))
       spaced += " x ";
     else
@@ -218,14 +218,14 @@ public:
         const bool is_packed = part[0].is('{') && token_at(type, place - 1).is('<');
         const bool has_address_space =
             part.back().is("ptr") && token_at(type, place + part.size()).is("addrspace");
-        if (!is_packed && !has_address_space && Spelling::same(part, wanted))
+        if (!is_packed && !has_address_space && QueryTokens::same(part, wanted))
           hits.push_back(text_of(part));
       }
     }
   }
 
 private:
-  Spelling wanted_;
+  QueryTokens wanted_;
 };
 
 } // namespace

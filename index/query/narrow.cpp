@@ -5,6 +5,7 @@
 
 #include "index/query/spelling.h"
 #include "support/characters.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <functional>
@@ -110,8 +111,9 @@ std::optional<BlockList> blocks_with_any(const Segment& segment, const Alternati
 std::string describe(const Literal& literal) {
   std::string text;
   for (const Piece& piece : pieces_of(literal))
-    text += (text.empty() ? "" : " & ") + std::string(piece.starts_term ? "" : "*") +
-            std::string(piece.text) + (piece.ends_term ? "" : "*");
+    append_item(text, " & ",
+                (piece.starts_term ? "" : "*") + std::string(piece.text) +
+                    (piece.ends_term ? "" : "*"));
   return text;
 }
 
@@ -140,8 +142,8 @@ std::string describe_terms(const Requirements& requirements) {
       continue;
     std::string any;
     for (const Literal& literal : alternatives)
-      any += (any.empty() ? "" : " | ") + describe(literal);
-    text += (text.empty() ? "" : " & ") + (alternatives.size() > 1 ? '(' + any + ')' : any);
+      append_item(any, " | ", describe(literal));
+    append_item(text, " & ", alternatives.size() > 1 ? '(' + any + ')' : any);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include "index/query/query.h"
 
 #include "support/terminal.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -75,7 +76,7 @@ std::string to_string(const Atom& atom) {
 std::string to_string(const Query& query) {
   std::string text = query.kind == Query::Kind::negation ? "NOT " : "";
   for (const Atom& atom : query.atoms)
-    text += (text.empty() ? "" : " ") + to_string(atom);
+    append_item(text, " ", to_string(atom));
   for (const Query& child : query.children) {
     if (&child != query.children.data())
       text += query.kind == Query::Kind::all ? " AND " : " OR ";

@@ -1,7 +1,7 @@
 #include "index/store/index_writer.h"
 
 #include "index/store/manifest_format.h"
-#include "index/store/segment_merge.h"
+#include "index/store/segment_builder.h"
 #include "support/paths.h"
 
 #include <fmt/format.h>

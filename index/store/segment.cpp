@@ -1,9 +1,9 @@
 #include "index/store/segment.h"
 
 #include "index/lex/literal.h"
-#include "index/store/postings.h"
 #include "index/store/segment_format.h"
-#include "index/store/term_sieve.h"
+#include "index/store/trigram_filter.h"
+#include "support/sort_unique.h"
 
 #include <zstd.h>
 
@@ -120,8 +120,7 @@ BlockList Segment::blocks_with(std::string_view term) const {
   for_each_posting(postings, block_count(), add);
   if (const std::string_view unindexed = unindexed_postings(); !unindexed.empty()) {
     for_each_posting(unindexed, block_count(), add);
-    std::ranges::sort(blocks);
-    blocks.erase(std::ranges::unique(blocks).begin(), blocks.end());
+    sort_unique(blocks);
   }
   return blocks;
 }
@@ -155,7 +154,7 @@ BlockList Segment::blocks_with_fragment(std::string_view fragment, Position posi
   } else {
     const std::string text = std::string(fragment) + (position == Position::suffix ? "\n" : "");
     const LiteralFinder finder({text});
-    for (const uint32_t first : sift_terms(file_, text))
+    for (const uint32_t first : stretches_that_may_hold(file_, text))
       for (uint32_t group = first; group < std::min(first + groups_per_stretch, group_count());
            ++group)
         if (finder.find(terms_of(group), 0) != std::string_view::npos)

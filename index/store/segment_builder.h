@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace irscan {
 
@@ -42,5 +43,13 @@ private:
   SegmentWriter writer_;
   TermTable terms_;
 };
+
+struct MergeInput {
+  const Segment* segment;
+  std::vector<bool> live; ///< by document
+};
+
+/// Live documents keep their order, input after input. Throws Error if it cannot write.
+SegmentFile merge_segments(std::span<const MergeInput> inputs, const std::string& path);
 
 } // namespace irscan

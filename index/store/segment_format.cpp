@@ -1,7 +1,6 @@
 #include "index/store/segment_format.h"
 
-#include "index/store/postings.h"
-#include "index/store/term_sieve.h"
+#include "index/store/trigram_filter.h"
 #include "support/paths.h"
 
 #include <array>
@@ -41,10 +40,10 @@ uint32_t SegmentWriter::add_term(std::string_view term, uint32_t postings_size) 
 SegmentFile SegmentWriter::write(const std::string& path) {
   start_group();
   const std::string unindexed = encode_postings(unindexed_);
-  const std::string sieve = make_term_sieve(terms_, groups_);
+  const std::string trigrams = make_trigram_filter(terms_, groups_);
   const std::array<std::string_view, 8> sections = {
-      terms_,    postings_, bytes_of(groups_), bytes_of(blocks_), bytes_of(documents_), texts_,
-      unindexed, sieve};
+      terms_, postings_, bytes_of(groups_), bytes_of(blocks_), bytes_of(documents_),
+      texts_, unindexed, trigrams};
   return {std::string(file_name(path)), write_checked_file(path, sections), document_count()};
 }
 

@@ -1,6 +1,6 @@
 #include "index/store/term_table.h"
 
-#include "index/store/postings.h"
+#include "index/store/segment_format.h"
 #include "support/byte_masks.h"
 #include "support/characters.h"
 #include "support/hash.h"

@@ -1,5 +1,7 @@
 #include "index/xref/c_declarations.h"
 
+#include "support/text.h"
+
 #include <algorithm>
 
 namespace irscan {
@@ -131,7 +133,7 @@ bool is_statement_keyword(const CToken& token) {
       "return", "if",  "else",      "for",      "while",    "do",       "switch",   "case",
       "goto",   "new", "delete",    "throw",    "sizeof",   "try",      "catch",    "not",
       "and",    "or",  "co_return", "co_await", "co_yield", "operator", "namespace"};
-  return std::ranges::find(keywords, token.text) != std::end(keywords);
+  return is_one_of(token.text, keywords);
 }
 
 std::vector<size_t> read_declaration(const CSource& source, size_t place, DeclarationSite site) {

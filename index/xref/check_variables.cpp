@@ -4,6 +4,7 @@
 #include "index/lex/lit/checks.h"
 #include "index/xref/symbols.h"
 #include "support/characters.h"
+#include "support/sort_unique.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -31,8 +32,7 @@ public:
         commands.push_back(check_prefixes(command));
     if (commands.empty())
       commands.push_back({"CHECK"});
-    std::ranges::sort(commands);
-    commands.erase(std::unique(commands.begin(), commands.end()), commands.end());
+    sort_unique(commands);
     scopes_.resize(commands.size());
     for (size_t command = 0; command < commands.size(); ++command)
       for (const std::string& prefix : commands[command])
@@ -102,8 +102,7 @@ private:
         place->second = table_.add({std::string(name)});
       symbols.push_back(place->second);
     }
-    std::ranges::sort(symbols);
-    symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
+    sort_unique(symbols);
     for (const uint32_t symbol : symbols)
       table_.occurrences.push_back({Span::of(name, text_), symbol, Role::use});
   }

@@ -1,6 +1,7 @@
 #include "index/xref/symbols.h"
 
 #include "index/lex/ir_syntax.h"
+#include "support/text.h"
 
 #include <algorithm>
 
@@ -17,7 +18,7 @@ Symbol read_name(std::string_view typed) {
   const IrToken token = IrLexer(typed).next();
   if (token.kind == IrToken::Kind::label && token.text == typed)
     return {token.name(), '%'};
-  if (typed.size() < 2 || std::string_view("%@!#$^").find(typed[0]) == std::string_view::npos)
+  if (typed.size() < 2 || !is_one_of(typed[0], "%@!#$^"))
     return {std::string(typed)};
   return {IrToken{typed, IrToken::Kind::local}.name(), typed[0]};
 }

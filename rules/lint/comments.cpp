@@ -1,8 +1,10 @@
 #include "rules/lint/comments.h"
 
+#include "support/characters.h"
 #include "support/text.h"
 
 #include <array>
+#include <string>
 
 namespace irscan {
 namespace {
@@ -14,10 +16,10 @@ enum class Byte : uint8_t { other, blank, marker, word };
 constexpr std::array<Byte, 256> kinds = [] {
   std::array<Byte, 256> table{};
   for (size_t c = 0; c < 128; ++c)
-    table[c] = is_prefix_character(c)            ? Byte::word
-               : is_white_space(c)               ? Byte::blank
-               : markers.find(c) != markers.npos ? Byte::marker
-                                                 : Byte::other;
+    table[c] = is_prefix_character(c)  ? Byte::word
+               : is_white_space(c)     ? Byte::blank
+               : is_one_of(c, markers) ? Byte::marker
+                                       : Byte::other;
   return table;
 }();
 
@@ -42,8 +44,7 @@ LeadingWord word_from(std::string_view line, size_t start) {
 
 bool is_of_interest(const LeadingWord& found) {
   return !found.word.empty() &&
-         (found.rest.starts_with(':') ||
-          std::ranges::any_of(found.word, [](char c) { return c >= 'A' && c <= 'Z'; }));
+         (found.rest.starts_with(':') || std::ranges::any_of(found.word, ascii::is_upper));
 }
 
 /// Where a comment starts after code.
@@ -52,6 +53,25 @@ size_t trailing_comment(std::string_view line, size_t from, bool is_ir) {
     return line.find(';', from);
   return std::min({line.find(';', from), line.find("# ", from), line.find("//", from)});
 }
+
+constexpr std::string_view english_words[] = {
+    "a",     "also",    "an",    "are",  "be",   "because", "but",     "by",    "can",  "cannot",
+    "does",  "doesn't", "don't", "for",  "from", "has",     "have",    "here",  "if",   "is",
+    "it",    "lines",   "must",  "need", "of",   "only",    "should",  "that",  "the",  "there",
+    "these", "this",    "uses",  "was",  "we",   "when",    "whether", "which", "will", "with"};
+
+constexpr std::string_view remark_labels[] = {
+    "ALLOW_RETRIES", "ATTENTION",  "BUG",      "CAUTION", "COM",
+    "DESCRIPTION",   "EXAMPLE",    "EXPECTED", "FIXME",   "HACK",
+    "IMPORTANT",     "INFO",       "INPUT",    "ISSUE",   "NB",
+    "NOTE",          "NOTES",      "OUTPUT",   "PR",      "PS",
+    "REF",           "SEE",        "SOURCE",   "TBD",     "TEST",
+    "TODO",          "UTC_ARGS",   "WARNING",  "XXX",     "FIX",
+    "CASE",          "URL",        "COMMAND",  "SPDX",    "RUN",
+    "DEBUG_VALUE",   "DEBUG_LABEL"};
+
+constexpr std::string_view disabling_words[] = {"FIXME", "TODO",   "DISABLE", "XXX",    "DONT",
+                                                "SKIP",  "BROKEN", "XFAIL",   "FUTURE", "WANT"};
 
 } // namespace
 
@@ -101,6 +121,30 @@ Comments read_comments(std::string_view text, const TestScript& script,
       comments.words.push_back(found);
   }
   return comments;
+}
+
+bool is_prose(std::string_view text) {
+  if (contains_text(text, "{{") || contains_text(text, "[["))
+    return false;
+  while (!text.empty()) {
+    std::string word(take_until(text, ' '));
+    if (word.size() > 1)
+      word[0] |= 0x20;
+    if (is_one_of(word, english_words))
+      return true;
+  }
+  return false;
+}
+
+bool is_remark_label(std::string_view word) {
+  const std::string_view stem = word.substr(0, word.find_first_of("-0123456789"));
+  return is_one_of(stem, remark_labels);
+}
+
+bool marks_as_disabled(std::string_view word) {
+  const std::string upper = ascii::uppercased(word);
+  return std::ranges::any_of(disabling_words,
+                             [&](std::string_view mark) { return contains_text(upper, mark); });
 }
 
 } // namespace irscan

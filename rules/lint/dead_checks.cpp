@@ -1,6 +1,6 @@
 #include "rules/lint/dead_checks.h"
 
-#include "rules/lint/spelling.h"
+#include "rules/lint/comments.h"
 #include "rules/lit/tools.h"
 #include "support/characters.h"
 #include "support/edit_distance.h"
@@ -46,8 +46,8 @@ bool may_have_own_directives(const ShellCommand& command) {
   constexpr std::string_view text_tools[] = {"cat", "cp", "grep", "sed", "split-file"};
   const std::string_view tool = command.tool;
   return kind_of_tool(plain_tool_name(tool)) == ToolKind::unknown && !tool.starts_with('%') &&
-         !tool.starts_with("llvm-") && std::ranges::count(text_tools, tool) == 0 &&
-         !is_filecheck(command) && std::ranges::count(command.arguments, "%s") != 0;
+         !tool.starts_with("llvm-") && !is_one_of(tool, text_tools) && !is_filecheck(command) &&
+         std::ranges::count(command.arguments, "%s") != 0;
 }
 
 class DeadCheckFinder {
@@ -110,7 +110,7 @@ private:
       return report_misspelt(comment, written,
                              std::string(comment.word) + (between.empty() ? "" : "{LITERAL}"));
     between = trim_start(between.substr(between.find_first_of("-.=") == 0));
-    if (has_colon && !has_suffix && std::ranges::count(suffixes, ascii::uppercased(between)) != 0)
+    if (has_colon && !has_suffix && is_one_of(ascii::uppercased(between), suffixes))
       return report_misspelt(comment, written,
                              fmt::format("{}-{}", comment.word, ascii::uppercased(between)));
     // A sentence may start with a prefix, and a list may say what each prefix stands for.
@@ -182,7 +182,7 @@ private:
         is_white_space(comment.rest[comment.rest.find(':') + 1]) && !pattern.ends_with('.');
     const bool is_labelled_statement = pattern.ends_with(';') && contains_text(pattern, "= ");
     return !prefixes_.empty() && !has_own_tool_ && is_set_like_one && !is_labelled_statement &&
-           word.size() > 1 && word[0] >= 'A' && word[0] <= 'Z' && word == ascii::uppercased(word) &&
+           word.size() > 1 && ascii::is_upper(word[0]) && word == ascii::uppercased(word) &&
            !is_remark_label(word) && !is_prose(pattern) && edit_distance(word, "RUN", 1) > 1 &&
            !contains_text(pattern, "%s ");
   }

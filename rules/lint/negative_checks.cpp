@@ -1,6 +1,7 @@
 #include "rules/lint/negative_checks.h"
 
 #include "rules/lit/tools.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 #include <set>
@@ -12,19 +13,16 @@ constexpr std::string_view ir_printers[] = {"opt", "llvm-dis", "llvm-link", "llv
 
 bool prints_ir(const ShellCommand& command) {
   const std::string_view tool = plain_tool_name(command.tool);
-  return !command.must_fail &&
-         (std::ranges::count(ir_printers, tool) != 0 || command.has_flag("emit-llvm"));
+  return !command.must_fail && (is_one_of(tool, ir_printers) || command.has_flag("emit-llvm"));
 }
 
-bool is_name_character(char c) { return (is_prefix_character(c) && c != '-') || c == '.'; }
+constexpr auto is_name_character = ascii::Set::alphanumeric_and("_.");
 
 /// Adds what a stretch of a pattern spells out. `origin` has the place of its first byte.
 void add_spellings(std::string_view text, bool is_call, const Spelling& origin,
                    std::vector<Spelling>& spellings) {
   for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = start;
-    while (end < text.size() && is_name_character(text[end]))
-      ++end;
+    end = ascii::run_end(text, start, is_name_character);
     const std::string_view word = text.substr(start, end - start);
     const char before = start == 0 ? ' ' : text[start - 1];
     const char after = end == text.size() ? ' ' : text[end];

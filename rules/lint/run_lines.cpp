@@ -1,7 +1,6 @@
 #include "rules/lint/run_lines.h"
 
-#include "rules/lint/spelling.h"
-#include "rules/lit/opaque_commands.h"
+#include "rules/lint/comments.h"
 #include "rules/lit/tools.h"
 #include "support/characters.h"
 #include "support/edit_distance.h"
@@ -68,8 +67,7 @@ std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& scrip
     const ShellCommand& command = script.commands[i];
     if (!command.must_fail || is_filecheck(command) || command.tool.starts_with("%t") ||
         (command.tool == "llvm-dwarfdump" && command.has_flag("verify")) ||
-        command.has_flag("verify_arch") ||
-        std::ranges::count(predicates, plain_tool_name(command.tool)) != 0)
+        command.has_flag("verify_arch") || is_one_of(plain_tool_name(command.tool), predicates))
       continue;
     const auto is_kept = [](std::string_view file) { return !file.empty() && file != "/dev/null"; };
     const bool is_piped = i + 1 < script.commands.size() && script.commands[i + 1].is_piped;

@@ -5,6 +5,8 @@
 #include "rules/lit/sed.h"
 #include "support/text.h"
 
+#include <fmt/format.h>
+
 #include <charconv>
 
 namespace irscan {
@@ -43,13 +45,7 @@ std::string variable_regex(std::string_view inside, uint32_t line) {
 
 /// Consumes what follows `[[`, in which a regular expression may have brackets of its own.
 std::string_view take_variable(std::string_view& pattern) {
-  size_t end = 0;
-  for (int depth = 0; end < pattern.size(); ++end) {
-    if (depth == 0 && pattern.substr(end).starts_with("]]"))
-      break;
-    depth += (pattern[end] == '[') - (pattern[end] == ']' && depth > 0);
-    end += pattern[end] == '\\';
-  }
+  const size_t end = find_variable_end(pattern);
   const std::string_view inside = pattern.substr(0, end);
   pattern.remove_prefix(std::min(end + 2, pattern.size()));
   return inside;
@@ -82,27 +78,41 @@ std::vector<Expectation> read_grep_patterns(const ShellCommand& grep) {
   return {{CheckKind::plain, quote_regex(merge_blanks(regex.literal())), grep.line}};
 }
 
+constexpr std::string_view llvm_as_rejects = "does not verify as correct";
+constexpr std::string_view opt_rejects = "input module is broken";
+constexpr std::string_view llc_rejects = "input module cannot be verified";
+constexpr std::string_view debug_info_rejected = "ignoring invalid debug info";
+
+std::string reader_message(const Diagnostic& error, const ModuleUse& use, uint32_t hidden_lines) {
+  const std::string speaker = use.tool == "llc" ? "llc: error: llc" : use.tool;
+  if (error.line == 0 && use.tool == "llvm-dis")
+    return fmt::format("{}: error: {}\n", speaker, error.message);
+  if (error.line == 0)
+    return fmt::format("{}: {}: error: {}\n", speaker, use.input_name, error.message);
+  return fmt::format("{}: {}:{}:{}: error: {}\n{}\n ^\n", speaker, use.input_name,
+                     error.line - hidden_lines, error.column, error.message, error.source_line);
+}
+
 } // namespace
 
-std::vector<Expectation> read_expectations(const Inspection& inspection) {
-  if (inspection.checker->must_fail)
+std::vector<Expectation> read_expectations(const StderrCheck& check) {
+  if (check.checker->must_fail)
     return {};
-  if (!is_filecheck(*inspection.checker))
-    return read_grep_patterns(*inspection.checker);
-  if (!inspection.check_file)
+  if (!is_filecheck(*check.checker))
+    return read_grep_patterns(*check.checker);
+  if (!check.check_file)
     return {};
   std::vector<Expectation> expectations;
-  const std::vector<std::string> prefixes = check_prefixes(*inspection.checker);
-  const ModuleSource& file = inspection.check_file->source;
-  const std::string_view case_flag = inspection.checker->has_flag("ignore-case") ? "(?i)" : "";
+  const std::vector<std::string> prefixes = check_prefixes(*check.checker);
+  const ModuleSource& file = check.check_file->source;
+  const std::string_view case_flag = check.checker->has_flag("ignore-case") ? "(?i)" : "";
   std::string_view rest = file.bytes();
   for (uint32_t line = 1; !rest.empty(); ++line) {
     const auto directive = find_check_directive(take_until(rest, '\n'), prefixes);
     if (!directive || directive->kind == CheckKind::negative || directive->pattern.empty())
       continue;
     const std::string pattern = merge_blanks(directive->pattern);
-    const uint32_t own_line =
-        inspection.check_file->keeps_line_numbers ? file.file_line(line) : line;
+    const uint32_t own_line = check.check_file->keeps_line_numbers ? file.file_line(line) : line;
     expectations.push_back(
         {directive->kind,
          std::string(case_flag) +
@@ -112,9 +122,9 @@ std::vector<Expectation> read_expectations(const Inspection& inspection) {
   return expectations;
 }
 
-Transcript::Transcript(std::string_view text) : text_(merge_blanks(text)) {}
+CheckedOutput::CheckedOutput(std::string_view text) : text_(merge_blanks(text)) {}
 
-size_t Transcript::find(const Expectation& expectation, size_t from) const {
+size_t CheckedOutput::find(const Expectation& expectation, size_t from) const {
   const PosixRegex regex(expectation.pattern, PosixRegex::Syntax::extended);
   if (!regex.is_usable())
     return from;
@@ -122,7 +132,7 @@ size_t Transcript::find(const Expectation& expectation, size_t from) const {
   return regex.find(text_, from, {&match, 1}) ? match.data() - text_.data() : npos;
 }
 
-const Expectation* Transcript::first_unmet(std::span<const Expectation> expectations) const {
+const Expectation* CheckedOutput::first_unmet(std::span<const Expectation> expectations) const {
   size_t from = 0;
   for (const Expectation& expectation : expectations) {
     const size_t at = find(expectation, from);
@@ -134,9 +144,64 @@ const Expectation* Transcript::first_unmet(std::span<const Expectation> expectat
   return nullptr;
 }
 
-bool Transcript::meets_any(std::span<const Expectation> expectations) const {
+bool CheckedOutput::meets_any(std::span<const Expectation> expectations) const {
   return std::ranges::any_of(
       expectations, [&](const Expectation& expectation) { return find(expectation, 0) != npos; });
+}
+
+bool knows_wording_of(std::string_view tool) {
+  return tool == "llvm-as" || tool == "opt" || tool == "llc" || tool == "llvm-dis";
+}
+
+std::string tool_messages(const ModuleResult& module, const ModuleUse& use, uint32_t hidden_lines) {
+  if (module.verdict == Verdict::parse_error)
+    return reader_message(module.diagnostics.front(), use, hidden_lines);
+  if (module.verdict == Verdict::fatal)
+    return "LLVM ERROR: " + bare_messages(module);
+
+  std::string text;
+  if (module.verdict == Verdict::invalid && use.tool == "llvm-as")
+    text = fmt::format("llvm-as: assembly parsed, but {}!\n", llvm_as_rejects);
+  for (const Diagnostic& diagnostic : module.diagnostics)
+    text += fmt::format("{}{}\n{}\n", diagnostic.severity == Severity::warning ? "warning: " : "",
+                        diagnostic.message, diagnostic.detail);
+  if (module.verdict == Verdict::broken_debug_info)
+    return text + fmt::format("warning: {} in {}\n", debug_info_rejected, use.input_name);
+  if (use.tool == "opt")
+    text += fmt::format("opt: {}: error: {}!\n", use.input_name, opt_rejects);
+  else if (use.tool == "llc")
+    text += fmt::format("llc: error: '{}': {}\n", use.input_name, llc_rejects);
+  // Said instead when the module has debug info, for then the reader verifies it.
+  return text + "LLVM ERROR: Broken module found, compilation aborted!\n";
+}
+
+std::string bare_messages(const ModuleResult& module) {
+  std::string text;
+  for (const Diagnostic& diagnostic : module.diagnostics)
+    text += diagnostic.message + '\n';
+  if (module.verdict == Verdict::broken_debug_info)
+    text += fmt::format("warning: {} in\n", debug_info_rejected);
+  return text;
+}
+
+bool quotes_a_message(std::span<const Expectation> checks, const ModuleResult& module) {
+  const auto is_quoted = [&](std::string_view message) {
+    const std::string quoted = quote_regex(message);
+    return std::ranges::any_of(
+        checks, [&](const Expectation& check) { return contains_text(check.pattern, quoted); });
+  };
+  return (module.verdict == Verdict::broken_debug_info && is_quoted(debug_info_rejected)) ||
+         (module.verdict == Verdict::invalid &&
+          (is_quoted("module is broken") || is_quoted("Broken module"))) ||
+         std::ranges::any_of(module.diagnostics, is_quoted, &Diagnostic::message);
+}
+
+const Expectation* find_check_for_rejection(std::span<const Expectation> checks) {
+  for (const Expectation& check : checks)
+    for (const auto words : {llvm_as_rejects, opt_rejects, llc_rejects, debug_info_rejected})
+      if (contains_text(check.pattern, words))
+        return &check;
+  return nullptr;
 }
 
 } // namespace irscan

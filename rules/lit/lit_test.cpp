@@ -1,14 +1,13 @@
 #include "rules/lit/lit_test.h"
 
+#include "index/lex/language.h"
+#include "rules/lit/data_flow.h"
 #include "rules/lit/expectations.h"
-#include "rules/lit/judge.h"
-#include "rules/lit/opaque_commands.h"
+#include "rules/lit/passes_and_triples.h"
 #include "rules/lit/pieces.h"
 #include "rules/lit/readings.h"
-#include "rules/lit/run_names.h"
+#include "rules/lit/statuses.h"
 #include "rules/lit/tools.h"
-#include "rules/lit/workbench.h"
-#include "rules/quoting_files.h"
 
 #include <algorithm>
 #include <map>
@@ -19,188 +18,188 @@
 namespace irscan {
 namespace {
 
-/// Orders materials so that those which make the same module are equal.
-struct ByContent {
-  static auto key(const Material* material) {
-    const ModuleSource& source = material->source;
+/// Orders contents so that those which make the same module are equal.
+struct ByModule {
+  static auto key(const Content* content) {
+    const ModuleSource& source = content->source;
     return std::tuple(std::string_view(source.part), source.bytes().size(), source.bytes());
   }
-  bool operator()(const Material* a, const Material* b) const { return a != b && key(a) < key(b); }
+  bool operator()(const Content* a, const Content* b) const { return a != b && key(a) < key(b); }
 };
 
 } // namespace
 
 LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir)
-    : file_name_(file_name), script_(text), streams_(follow_streams(script_, file_name, text)),
-      check_budget_(TestStreams::work_allowed_for(text)) {
+    : file_name_(file_name), script_(text), flow_(trace_data_flow(script_, file_name, text)),
+      check_budget_(DataFlow::work_allowed_for(text)) {
   plan_modules(is_ir);
 }
 
 void LitTest::plan_modules(bool is_ir) {
-  const Material& whole = streams_.materials.front();
-  std::map<const Material*, std::vector<Reader>, ByContent> readers_of;
-  for (const Handover& handover : streams_.handovers) {
-    const Material& material = *handover.material;
+  const Content& whole = flow_.contents.front();
+  std::map<const Content*, std::vector<Consumer>, ByModule> consumers_of;
+  for (const CommandInput& input : flow_.inputs) {
+    const Content& content = *input.content;
     // What a script turns into IR need not be IR itself.
     const bool may_be_ir =
-        (material.altered_by.empty() && (&material != &whole || !is_program(file_name_))) ||
-        (material.source.part.empty() ? is_ir : has_ir_suffix(material.source.part));
-    if (handover.is_read_as_ir && material.other_file.empty() && material.stems_from_file &&
-        may_be_ir)
-      readers_of[&material].push_back(describe(handover));
+        (content.altered_by.empty() && (&content != &whole || !is_program(file_name_))) ||
+        (content.source.part.empty() ? is_ir : has_ir_suffix(content.source.part));
+    if (input.is_read_as_ir && content.other_file.empty() && content.comes_from_file && may_be_ir)
+      consumers_of[&content].push_back(describe(input));
   }
 
   // What looks like IR is verified even if no command reads it, unless it went into something else.
   bool has_parts = false;
-  for (const Material& material : streams_.materials) {
-    const ModuleSource& source = material.source;
+  for (const Content& content : flow_.contents) {
+    const ModuleSource& source = content.source;
     has_parts |= !source.part.empty();
-    if (has_ir_suffix(source.part) && source.variant.empty() && !material.is_ingredient)
-      readers_of.try_emplace(&material);
+    if (has_ir_suffix(source.part) && source.variant.empty() && !content.is_intermediate)
+      consumers_of.try_emplace(&content);
   }
-  if (is_ir && !has_parts && readers_of.empty())
-    readers_of.try_emplace(&whole);
-  for (const Handover& handover : streams_.handovers)
+  if (is_ir && !has_parts && consumers_of.empty())
+    consumers_of.try_emplace(&whole);
+  for (const CommandInput& input : flow_.inputs)
     if (const auto found =
-            handover.is_read_as_ir ? readers_of.end() : readers_of.find(handover.material);
-        found != readers_of.end() && found->second.empty())
-      if (Reader reader = describe(handover); !reader.use.altered_by.empty())
-        found->second.push_back(std::move(reader));
+            input.is_read_as_ir ? consumers_of.end() : consumers_of.find(input.content);
+        found != consumers_of.end() && found->second.empty())
+      if (Consumer consumer = describe(input); !consumer.use.altered_by.empty())
+        found->second.push_back(std::move(consumer));
 
-  for (const Material& material : streams_.materials)
-    if (auto entry = readers_of.extract(&material); entry && entry.key() == &material)
-      add_modules(material, std::move(entry.mapped()));
+  for (const Content& content : flow_.contents)
+    if (auto entry = consumers_of.extract(&content); entry && entry.key() == &content)
+      add_modules(content, std::move(entry.mapped()));
     else if (entry)
-      readers_of.insert(std::move(entry));
+      consumers_of.insert(std::move(entry));
 }
 
-void LitTest::add_modules(const Material& material, std::vector<Reader> readers) {
-  const ModuleSource& source = material.source;
-  const auto reads_mir = [](const Reader& reader) {
-    return reader.use.tool == "llc" && (has_suffix(reader.handover->name, ".mir") ||
-                                        reader.handover->command->value_of("x") == "mir");
+void LitTest::add_modules(const Content& content, std::vector<Consumer> consumers) {
+  const ModuleSource& source = content.source;
+  const auto reads_mir = [](const Consumer& consumer) {
+    return consumer.use.tool == "llc" && (has_suffix(consumer.input->name, ".mir") ||
+                                          consumer.input->command->value_of("x") == "mir");
   };
   const bool is_mir = has_suffix(source.part.empty() ? file_name_ : source.part, ".mir") ||
-                      std::ranges::any_of(readers, reads_mir);
+                      std::ranges::any_of(consumers, reads_mir);
   std::optional<ModuleSource> module = is_mir ? ir_of_mir(source) : source;
   if (!module)
     return;
-  if (readers.empty() && script_.oversized_line != 0)
-    readers.push_back({.use = {.line = script_.oversized_line, .altered_by = "DEFINE:"}});
-  else if (const ShellCommand* opaque = readers.empty() ? find_opaque_command(script_) : nullptr)
-    readers.push_back({.use = {.line = opaque->line, .altered_by = std::string(opaque->tool)}});
-  else if (readers.empty() && script_.is_test())
-    readers.emplace_back();
+  if (consumers.empty() && script_.oversized_line != 0)
+    consumers.push_back({.use = {.line = script_.oversized_line, .altered_by = "DEFINE:"}});
+  else if (const ShellCommand* opaque = consumers.empty() ? find_opaque_command(script_) : nullptr)
+    consumers.push_back({.use = {.line = opaque->line, .altered_by = std::string(opaque->tool)}});
+  else if (consumers.empty() && script_.is_test())
+    consumers.emplace_back();
 
-  const uint32_t hidden_lines = material.keeps_line_numbers ? 0 : source.first_line - 1;
-  if (readers.empty()) {
+  const uint32_t hidden_lines = content.keeps_line_numbers ? 0 : source.first_line - 1;
+  if (consumers.empty()) {
     modules_.push_back(std::move(*module));
-    origins_.push_back({{}, hidden_lines, is_mir});
+    planned_.push_back({{}, hidden_lines, is_mir});
     return;
   }
   std::vector<const Reading*> readings;
-  readings.reserve(readers.size());
-  for (const Reader& reader : readers)
-    readings.push_back(&reader.use.reading);
+  readings.reserve(consumers.size());
+  for (const Consumer& consumer : consumers)
+    readings.push_back(&consumer.use.reading);
   const std::vector<ReadingGroup> groups = group_readings(readings, module->bytes());
   for (const ReadingGroup& group : groups) {
     ModuleSource& added =
         modules_.emplace_back(&group == &groups.back() ? std::move(*module) : *module);
     added.reading = *readings[group.members.front()];
     add_step(added.variant, group.variant);
-    Origin& origin = origins_.emplace_back(Origin{{}, hidden_lines, is_mir});
-    origin.readers.reserve(group.members.size());
+    PlannedModule& planned = planned_.emplace_back(PlannedModule{{}, hidden_lines, is_mir});
+    planned.consumers.reserve(group.members.size());
     for (const size_t member : group.members)
-      origin.readers.push_back(std::move(readers[member]));
+      planned.consumers.push_back(std::move(consumers[member]));
   }
 }
 
-LitTest::Reader LitTest::describe(const Handover& handover) const {
-  Use use = describe_use(*handover.command);
-  use.is_second_hand = handover.is_assembled;
+LitTest::Consumer LitTest::describe(const CommandInput& input) const {
+  ModuleUse use = describe_use(*input.command);
+  use.gets_bitcode = input.is_assembled;
   use.xfail_line = script_.always_xfails ? script_.xfail_line : 0;
-  if (handover.is_read_as_ir)
-    use.altered_by = handover.material->altered_by;
+  if (input.is_read_as_ir)
+    use.altered_by = input.content->altered_by;
   else
-    use.scrutiny = Scrutiny::none;
-  if (!handover.is_read_as_ir && kind_of_tool(use.tool) == ToolKind::rewrites_text)
+    use.depth = ReadDepth::none;
+  if (!input.is_read_as_ir && kind_of_tool(use.tool) == ToolKind::rewrites_text)
     use.altered_by = use.tool;
-  return {&handover, std::move(use)};
+  return {&input, std::move(use)};
 }
 
-Use LitTest::with_checks(const Reader& reader, Verdict verdict) const {
-  Use use = reader.use;
-  if (!reader.handover || !needs_checks(use, verdict))
+ModuleUse LitTest::with_checks(const Consumer& consumer, Verdict verdict) const {
+  ModuleUse use = consumer.use;
+  if (!consumer.input || !needs_checks(use, verdict))
     return use;
-  const std::string_view name = reader.handover->name;
+  const std::string_view name = consumer.input->name;
   use.input_name = name.empty() ? "<stdin>"
                    : name.starts_with("%s")
                        ? "%S/" + std::string(file_name_) + std::string(name.substr(2))
                        : std::string(name);
-  for (const Inspection& inspection : std::ranges::equal_range(
-           streams_.inspections, reader.handover->command, {}, &Inspection::writer)) {
+  for (const StderrCheck& check : std::ranges::equal_range(
+           flow_.stderr_checks, consumer.input->command, {}, &StderrCheck::writer)) {
     if (check_budget_ < 0) {
-      use.altered_by = inspection.checker->tool;
+      use.altered_by = check.checker->tool;
       break;
     }
     constexpr int64_t cost_of_a_pattern = 1024;
-    use.checks.push_back(read_expectations(inspection));
-    use.checks_see_output |= inspection.sees_output;
+    use.checks.push_back(read_expectations(check));
+    use.checks_see_output |= check.sees_output;
     check_budget_ -= cost_of_a_pattern * std::ssize(use.checks.back());
-    check_budget_ -= inspection.check_file ? inspection.check_file->source.bytes().size() : 0;
+    check_budget_ -= check.check_file ? check.check_file->source.bytes().size() : 0;
   }
   return use;
 }
 
-std::vector<Use> LitTest::uses_of(size_t module, Verdict verdict) const {
-  std::vector<Use> uses;
-  for (const Reader& reader : origins_[module].readers)
-    uses.push_back(with_checks(reader, verdict));
+std::vector<ModuleUse> LitTest::uses_of(size_t module, Verdict verdict) const {
+  std::vector<ModuleUse> uses;
+  for (const Consumer& consumer : planned_[module].consumers)
+    uses.push_back(with_checks(consumer, verdict));
   return uses;
 }
 
-std::vector<Claim> LitTest::claims() const {
-  std::vector<Claim> claims;
-  std::set<std::string> recorded; // each claim but for its line
-  for (const Handover& handover : streams_.handovers) {
-    const std::string& path = handover.material->other_file;
-    if (path.empty() ||
-        !(has_ir_suffix(path) || handover.command->must_fail || handover.is_read_as_ir))
+std::vector<ExternalUse> LitTest::external_uses() const {
+  std::vector<ExternalUse> external_uses;
+  std::set<std::string> recorded; // each external but for its line
+  for (const CommandInput& input : flow_.inputs) {
+    const std::string& path = input.content->other_file;
+    if (path.empty() || !(has_ir_suffix(path) || input.command->must_fail || input.is_read_as_ir))
       continue;
-    Claim claim{path, with_checks(describe(handover), Verdict::invalid)};
-    if (claim.use.scrutiny == Scrutiny::none && claim.use.altered_by.empty())
-      claim.use = {};
+    ExternalUse external{path, with_checks(describe(input), Verdict::invalid)};
+    if (external.use.depth == ReadDepth::none && external.use.altered_by.empty())
+      external.use = {};
     // The checks of a command that succeeds are mostly about its output: keep those for a warning.
-    if (!claim.use.must_fail && !claim.use.may_fail && claim.use.checks_see_output)
-      for (std::vector<Expectation>& checks : claim.use.checks)
+    if (!external.use.must_fail && !external.use.may_fail && external.use.checks_see_output)
+      for (std::vector<Expectation>& checks : external.use.checks)
         checks.resize(std::min<size_t>(checks.size(), 4));
-    const uint32_t line = std::exchange(claim.use.line, 0);
-    if (recorded.insert(encode(claim)).second)
-      claims.emplace_back(std::move(claim)).use.line = line;
+    const uint32_t line = std::exchange(external.use.line, 0);
+    if (recorded.insert(encode(external)).second)
+      external_uses.emplace_back(std::move(external)).use.line = line;
   }
-  return claims;
+  return external_uses;
 }
 
 void LitTest::fill(FileRecord& record) const {
-  record_run_names(script_, record);
-  record.claims = claims();
+  record_passes_and_triples(script_, record);
+  record.external_uses = external_uses();
   for (size_t i = 0; i < record.modules.size(); ++i) {
     ModuleResult& module = record.modules[i];
-    const Origin& origin = origins_[i];
-    const auto matters = [&](const Reader& reader) {
-      return needs_checks(reader.use, module.verdict);
+    const PlannedModule& planned = planned_[i];
+    const auto matters = [&](const Consumer& consumer) {
+      return needs_checks(consumer.use, module.verdict);
     };
-    record.is_read_by_own_test |= std::ranges::any_of(
-        origin.readers, [](const Reader& reader) { return reader.use.scrutiny != Scrutiny::none; });
-    if (module.verdict != Verdict::valid || std::ranges::any_of(origin.readers, matters)) {
-      const std::vector<Use> uses = uses_of(i, module.verdict);
-      std::vector<Witness> witnesses;
-      witnesses.reserve(uses.size());
-      for (const Use& use : uses)
-        witnesses.push_back({&use, {}, origin.hidden_lines});
-      judge(module, witnesses);
+    record.is_read_by_own_test |=
+        std::ranges::any_of(planned.consumers, [](const Consumer& consumer) {
+          return consumer.use.depth != ReadDepth::none;
+        });
+    if (module.verdict != Verdict::valid || std::ranges::any_of(planned.consumers, matters)) {
+      const std::vector<ModuleUse> uses = uses_of(i, module.verdict);
+      std::vector<LocatedUse> located_uses;
+      located_uses.reserve(uses.size());
+      for (const ModuleUse& use : uses)
+        located_uses.push_back({&use, {}, planned.hidden_lines});
+      judge(module, located_uses);
     }
-    if (origin.is_mir && module.status == Status::ok)
+    if (planned.is_mir && module.status == Status::ok)
       module.reason = "its IR is valid; machine code is not verified";
   }
 }

@@ -3,7 +3,7 @@
 
 #include "index/lex/lit/script.h"
 #include "rules/file_record.h"
-#include "rules/lit/streams.h"
+#include "rules/lit/data_flow.h"
 #include "rules/lit/use.h"
 
 #include <span>
@@ -18,42 +18,42 @@ public:
   LitTest(std::string_view file_name, std::string_view text, bool is_ir);
 
   const TestScript& script() const { return script_; }
-  const TestStreams& streams() const { return streams_; }
+  const DataFlow& data_flow() const { return flow_; }
 
   /// Moves out what is to be verified; each module once, however many commands read it.
   std::vector<ModuleSource> take_modules() { return std::move(modules_); }
 
   /// What the test does with the module at that place, with the checks that bear on `verdict`.
-  std::vector<Use> uses_of(size_t module, Verdict verdict) const;
+  std::vector<ModuleUse> uses_of(size_t module, Verdict verdict) const;
 
   /// Gives `record.modules`, which are the results of those modules, their statuses, and adds the
   /// rest of what the RUN lines say.
   void fill(FileRecord& record) const;
 
 private:
-  struct Reader {
-    const Handover* handover = nullptr; ///< null if no command is given the module
-    Use use;
+  struct Consumer {
+    const CommandInput* input = nullptr; ///< null if no command is given the module
+    ModuleUse use;
   };
 
-  struct Origin {
-    std::vector<Reader> readers;
+  struct PlannedModule {
+    std::vector<Consumer> consumers;
     uint32_t hidden_lines = 0;
     bool is_mir = false;
   };
 
   void plan_modules(bool is_ir);
-  void add_modules(const Material& material, std::vector<Reader> readers);
-  Reader describe(const Handover& handover) const;
-  Use with_checks(const Reader& reader, Verdict verdict) const;
-  std::vector<Claim> claims() const;
+  void add_modules(const Content& content, std::vector<Consumer> consumers);
+  Consumer describe(const CommandInput& input) const;
+  ModuleUse with_checks(const Consumer& consumer, Verdict verdict) const;
+  std::vector<ExternalUse> external_uses() const;
 
   std::string_view file_name_;
   TestScript script_;
-  TestStreams streams_;
+  DataFlow flow_;
   mutable int64_t check_budget_; ///< each FileCheck command has its file read again
   std::vector<ModuleSource> modules_;
-  std::vector<Origin> origins_; ///< one for each module
+  std::vector<PlannedModule> planned_; ///< one for each module
 };
 
 } // namespace irscan

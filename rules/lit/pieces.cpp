@@ -43,7 +43,7 @@ std::vector<ModuleSource> split_into_chunks(const ModuleSource& whole) {
     const size_t marker = find_text(text, "// -----", start);
     const size_t end = marker == text.npos ? text.size() : line_start(text, marker);
     ModuleSource& chunk = chunks.emplace_back(slice(whole, text.substr(start, end - start), lines));
-    chunk.part += (chunk.part.empty() ? "chunk " : ", chunk ") + std::to_string(chunks.size());
+    append_item(chunk.part, ", ", "chunk " + std::to_string(chunks.size()));
     start = next_line_start(text, end);
   }
   return chunks;
@@ -79,6 +79,11 @@ void append_source(ModuleSource& to, const ModuleSource& more) {
   for (uint32_t line = starts_new_line(to) ? 1 : 2; line <= lines; ++line)
     to.file_lines.push_back(more.file_line(line));
   to.rewritten += text;
+}
+
+void add_step(std::string& variant, std::string_view step) {
+  if (!step.empty())
+    append_item(variant, " | ", step);
 }
 
 } // namespace irscan

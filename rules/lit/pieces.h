@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,5 +28,8 @@ ModuleSource empty_rewrite_of(const ModuleSource& origin);
 void append_text(ModuleSource& to, std::string_view text, uint32_t file_line);
 
 void append_source(ModuleSource& to, const ModuleSource& more);
+
+/// Adds to the name of a variant, which reads like a pipeline.
+void add_step(std::string& variant, std::string_view step);
 
 } // namespace irscan

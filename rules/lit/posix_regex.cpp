@@ -9,8 +9,6 @@
 namespace irscan {
 namespace {
 
-constexpr bool is_one_of(char c, std::string_view set) { return set.find(c) != set.npos; }
-
 struct Translation {
   std::string regex; ///< in RE2's syntax
   std::string literal;

@@ -80,8 +80,8 @@ Traits traits_of(const Reading& reading, const Header& header) {
 
 /// Wipes a trait in which the readings differ, unless the text has one of the words it bears on.
 template <class Trait>
-void keep_if_felt(std::vector<Traits>& all, Trait Traits::* trait, std::string_view text,
-                  std::initializer_list<std::string_view> words) {
+void drop_if_irrelevant(std::vector<Traits>& all, Trait Traits::* trait, std::string_view text,
+                        std::initializer_list<std::string_view> words) {
   const auto differs = [&](const Traits& traits) { return traits.*trait != all.front().*trait; };
   const auto occurs = [&](std::string_view word) { return contains_text(text, word); };
   if (std::ranges::any_of(all, differs) && std::ranges::none_of(words, occurs))
@@ -89,7 +89,8 @@ void keep_if_felt(std::vector<Traits>& all, Trait Traits::* trait, std::string_v
       traits.*trait = {};
 }
 
-std::vector<Traits> felt_traits(std::span<const Reading* const> readings, std::string_view text) {
+std::vector<Traits> relevant_traits(std::span<const Reading* const> readings,
+                                    std::string_view text) {
   const Header header = read_header(text);
   std::vector<Traits> all;
   for (const Reading* reading : readings) {
@@ -101,11 +102,11 @@ std::vector<Traits> felt_traits(std::span<const Reading* const> readings, std::s
     if (!traits.pointer_source.empty())
       traits.pointer_source = triple.isArch64Bit() && !triple.isX32() ? "64" : "fewer";
   }
-  keep_if_felt(all, &Traits::merges_debug_types, text, {"!DICompileUnit"});
-  keep_if_felt(all, &Traits::is_coff, text, {"comdat"});
-  keep_if_felt(all, &Traits::is_x86, text, {"-evex512"});
-  keep_if_felt(all, &Traits::pointer_source, text,
-               {"llvm.ptrmask", "ptrtoaddr", "!absolute_symbol", "dynamic.area"});
+  drop_if_irrelevant(all, &Traits::merges_debug_types, text, {"!DICompileUnit"});
+  drop_if_irrelevant(all, &Traits::is_coff, text, {"comdat"});
+  drop_if_irrelevant(all, &Traits::is_x86, text, {"-evex512"});
+  drop_if_irrelevant(all, &Traits::pointer_source, text,
+                     {"llvm.ptrmask", "ptrtoaddr", "!absolute_symbol", "dynamic.area"});
   return all;
 }
 
@@ -131,7 +132,7 @@ std::vector<ReadingGroup> group_readings(std::span<const Reading* const> reading
   const bool are_alike = std::ranges::all_of(
       readings, [&](const Reading* reading) { return *reading == *readings.front(); });
   const std::vector<Traits> traits =
-      are_alike ? std::vector<Traits>(1) : felt_traits(readings, module_text);
+      are_alike ? std::vector<Traits>(1) : relevant_traits(readings, module_text);
   std::vector<ReadingGroup> groups;
   std::map<Traits, size_t> group_with;
   for (size_t i = 0; i < readings.size(); ++i) {
@@ -146,13 +147,13 @@ std::vector<ReadingGroup> group_readings(std::span<const Reading* const> reading
     const Reading& reading = *readings[group.members.front()];
     if (names_reader)
       group.variant = std::string(name_of(reading.reader)) + flags_of(reading);
-    else if (groups.size() > 1 || flags_can_cure(reading))
+    else if (groups.size() > 1 || flags_can_make_valid(reading))
       group.variant = trim_start(flags_of(reading));
   }
   return groups;
 }
 
-bool flags_can_cure(const Reading& reading) {
+bool flags_can_make_valid(const Reading& reading) {
   return !address_spaces_of(reading.triple).empty() || !reading.data_layout.empty() ||
          reading.allow_incomplete_ir;
 }

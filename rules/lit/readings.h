@@ -24,6 +24,6 @@ std::vector<ReadingGroup> group_readings(std::span<const Reading* const> reading
                                          std::string_view module_text);
 
 /// Whether the flags of a reading, rather than its reader, can make a failing module valid.
-bool flags_can_cure(const Reading& reading);
+bool flags_can_make_valid(const Reading& reading);
 
 } // namespace irscan

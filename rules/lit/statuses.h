@@ -2,11 +2,28 @@
 #pragma once
 
 #include "rules/file_record.h"
+#include "rules/lit/use.h"
+#include "rules/module.h"
 
+#include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace irscan {
+
+/// A use as seen from the module.
+struct LocatedUse {
+  const ModuleUse* use = nullptr;
+  std::string test;          ///< its path from the module's folder; empty for the module's own file
+  uint32_t hidden_lines = 0; ///< those of the file above the text that the tool is given
+};
+
+/// Whether `judge` will look at the use's checks, which are costly to read.
+bool needs_checks(const ModuleUse& use, Verdict verdict);
+
+/// Sets `status` and `reason`. Without located_uses the module must simply be valid.
+void judge(ModuleResult& module, std::span<const LocatedUse> located_uses);
 
 struct RecordedFile {
   std::string_view path; ///< absolute
@@ -14,11 +31,11 @@ struct RecordedFile {
 };
 
 /// Few records do, and the others may be left out.
-inline bool takes_part_in_settling(const FileRecord& record) {
-  return !record.claims.empty() || (!record.is_read_by_own_test && !record.modules.empty());
+inline bool affects_cross_file_statuses(const FileRecord& record) {
+  return !record.external_uses.empty() || (!record.is_read_by_own_test && !record.modules.empty());
 }
 
 /// Works from the records alone, and reads no file.
-void settle_statuses(std::span<const RecordedFile> files);
+void update_cross_file_statuses(std::span<const RecordedFile> files);
 
 } // namespace irscan

@@ -13,7 +13,7 @@ namespace {
 struct Tool {
   std::string_view name;
   ToolKind kind;
-  Scrutiny scrutiny = Scrutiny::none;
+  ReadDepth depth = ReadDepth::none;
   Reader reader = Reader::llvm_as;
 };
 
@@ -22,28 +22,28 @@ using enum ToolKind;
 // The most common come first.
 constexpr Tool tools[] = {
     {"FileCheck", reads_no_ir},
-    {"llc", reads_one, Scrutiny::verifies, Reader::llc},
-    {"opt", reads_one, Scrutiny::verifies, Reader::opt},
+    {"llc", reads_one, ReadDepth::verifies, Reader::llc},
+    {"opt", reads_one, ReadDepth::verifies, Reader::opt},
     {"llvm-mc", reads_no_ir},
-    {"llvm-as", reads_one, Scrutiny::verifies},
-    {"llvm-dis", reads_bitcode, Scrutiny::parses},
-    {"lli", reads_many, Scrutiny::verifies},
-    {"llvm-link", reads_many, Scrutiny::verifies, Reader::opt},
-    {"llvm-reduce", reads_one, Scrutiny::verifies},
-    {"bugpoint", reads_many, Scrutiny::verifies},
-    {"verify-uselistorder", reads_one, Scrutiny::verifies},
-    {"llvm-split", reads_one, Scrutiny::verifies},
-    {"llvm-extract", reads_one, Scrutiny::parses},
-    {"llvm-diff", reads_many, Scrutiny::parses},
-    {"llvm-cat", reads_many, Scrutiny::parses},
-    {"llvm-sim", reads_one, Scrutiny::parses},
+    {"llvm-as", reads_one, ReadDepth::verifies},
+    {"llvm-dis", reads_bitcode, ReadDepth::parses},
+    {"lli", reads_many, ReadDepth::verifies},
+    {"llvm-link", reads_many, ReadDepth::verifies, Reader::opt},
+    {"llvm-reduce", reads_one, ReadDepth::verifies},
+    {"bugpoint", reads_many, ReadDepth::verifies},
+    {"verify-uselistorder", reads_one, ReadDepth::verifies},
+    {"llvm-split", reads_one, ReadDepth::verifies},
+    {"llvm-extract", reads_one, ReadDepth::parses},
+    {"llvm-diff", reads_many, ReadDepth::parses},
+    {"llvm-cat", reads_many, ReadDepth::parses},
+    {"llvm-sim", reads_one, ReadDepth::parses},
     // These verify only what is left after linking.
-    {"llvm-lto", reads_bitcode, Scrutiny::parses, Reader::opt},
-    {"llvm-lto2", reads_bitcode, Scrutiny::parses, Reader::opt},
-    {"gold", reads_bitcode, Scrutiny::parses, Reader::opt},
-    {"ld.lld", reads_bitcode, Scrutiny::parses, Reader::opt},
-    {"llvm-nm", reads_bitcode, Scrutiny::parses},
-    {"llvm-modextract", reads_bitcode, Scrutiny::parses},
+    {"llvm-lto", reads_bitcode, ReadDepth::parses, Reader::opt},
+    {"llvm-lto2", reads_bitcode, ReadDepth::parses, Reader::opt},
+    {"gold", reads_bitcode, ReadDepth::parses, Reader::opt},
+    {"ld.lld", reads_bitcode, ReadDepth::parses, Reader::opt},
+    {"llvm-nm", reads_bitcode, ReadDepth::parses},
+    {"llvm-modextract", reads_bitcode, ReadDepth::parses},
     {"llvm-bcanalyzer", reads_no_ir},
     {"llvm-ar", reads_no_ir},
     {"llvm-ranlib", reads_no_ir},
@@ -88,15 +88,15 @@ constexpr Tool tools[] = {
 };
 
 /// Options after which a tool still does no more than read, verify and write.
-constexpr std::string_view idle_options[] = {"S",
-                                             "o",
-                                             "f",
-                                             "disable-output",
-                                             "verify",
-                                             "mtriple",
-                                             "data-layout",
-                                             "allow-incomplete-ir",
-                                             "disable-verify"};
+constexpr std::string_view neutral_options[] = {"S",
+                                                "o",
+                                                "f",
+                                                "disable-output",
+                                                "verify",
+                                                "mtriple",
+                                                "data-layout",
+                                                "allow-incomplete-ir",
+                                                "disable-verify"};
 
 /// Whether an idle option's value may itself be what a command under `not` fails on.
 bool may_be_refused(std::string_view option, std::string_view value) {
@@ -107,7 +107,7 @@ bool may_be_refused(std::string_view option, std::string_view value) {
 }
 
 const Tool& find_tool(std::string_view name) {
-  static constexpr Tool other = {"", unknown, Scrutiny::verifies};
+  static constexpr Tool other = {"", unknown, ReadDepth::verifies};
   const Tool* found = std::ranges::find(tools, name, &Tool::name);
   return found == std::end(tools) ? other : *found;
 }
@@ -115,6 +115,33 @@ const Tool& find_tool(std::string_view name) {
 /// `llc -march` takes the names of back ends, which are not all those of architectures.
 std::string_view architecture_of(std::string_view back_end) {
   return back_end == "x86" ? "i386" : back_end == "x86-64" ? "x86_64" : back_end;
+}
+
+constexpr std::string_view command_runners[] = {"sh", "bash", "eval", "xargs", "find", "for"};
+
+/// As in `--input=%s`. `%s.bc` is another file.
+bool embeds_test_path(std::string_view word) {
+  const size_t at = word.find("%s");
+  return at != word.npos && word != "%s" && word.substr(at + 2).find_first_of(".-_") != 0;
+}
+
+bool is_opaque_word(std::string_view word) {
+  return embeds_test_path(word) || word.starts_with('@') || word.ends_with("*.ll") ||
+         contains_text(word, "%{");
+}
+
+bool is_opaque(const ShellCommand& command) {
+  const auto runs_command = [](std::string_view word) {
+    return word.starts_with("$(") || word.starts_with('`');
+  };
+  if (command.input.starts_with('(') || std::ranges::any_of(command.arguments, runs_command))
+    return true;
+  const std::string_view tool = plain_tool_name(command.tool);
+  const ToolKind kind = kind_of_tool(tool);
+  if (kind == ToolKind::reads_no_ir || tool == "echo")
+    return false;
+  return (kind == ToolKind::unknown && is_whole_substitution(command)) ||
+         is_one_of(tool, command_runners) || std::ranges::any_of(command.arguments, is_opaque_word);
 }
 
 } // namespace
@@ -125,22 +152,22 @@ std::string_view plain_tool_name(std::string_view tool) {
     return "llc";
   if (tool.ends_with(".exe"))
     tool.remove_suffix(4);
-  const std::string_view stem = tool.substr(0, tool.find_last_not_of("0123456789") + 1);
+  const std::string_view stem = without_trailing_digits(tool);
   return stem.ends_with('-') ? stem.substr(0, stem.size() - 1) : tool;
 }
 
 ToolKind kind_of_tool(std::string_view plain_name) { return find_tool(plain_name).kind; }
 
-Use describe_use(const ShellCommand& command) {
+ModuleUse describe_use(const ShellCommand& command) {
   const std::string_view name = plain_tool_name(command.tool);
   const Tool& tool = find_tool(name);
-  Use use{.line = command.line,
-          .tool = std::string(name),
-          .scrutiny = tool.scrutiny,
-          .reading = {.reader = tool.reader},
-          .does_nothing_else = name == "llvm-as" || name == "llvm-dis" || name == "opt",
-          .must_fail = command.must_fail,
-          .may_fail = command.may_fail};
+  ModuleUse use{.line = command.line,
+                .tool = std::string(name),
+                .depth = tool.depth,
+                .reading = {.reader = tool.reader},
+                .only_reads_and_writes = name == "llvm-as" || name == "llvm-dis" || name == "opt",
+                .must_fail = command.must_fail,
+                .may_fail = command.may_fail};
   const bool takes_triple = name == "opt" || name == "llc";
   bool runs_verifier = false;
   bool skips_verifier = false;
@@ -148,7 +175,8 @@ Use describe_use(const ShellCommand& command) {
   for (size_t i = 0; i < command.arguments.size(); ++i) {
     const ShellOption option(command.arguments[i]);
     if (option.name.empty()) {
-      use.does_nothing_else = use.does_nothing_else && !is_configured_word(command.arguments[i]);
+      use.only_reads_and_writes =
+          use.only_reads_and_writes && !is_configured_word(command.arguments[i]);
       continue;
     }
     const std::string_view value =
@@ -157,9 +185,9 @@ Use describe_use(const ShellCommand& command) {
     const bool is_verify_pass =
         (option.name == "passes" || option.name == "p") && value == "verify";
     runs_verifier |= is_verify_pass || option.name == "verify";
-    if (use.does_nothing_else && !is_verify_pass)
-      use.does_nothing_else = std::ranges::count(idle_options, option.name) != 0 &&
-                              !(use.must_fail && may_be_refused(option.name, value));
+    if (use.only_reads_and_writes && !is_verify_pass)
+      use.only_reads_and_writes = is_one_of(option.name, neutral_options) &&
+                                  !(use.must_fail && may_be_refused(option.name, value));
 
     if (option.name == "mtriple" && takes_triple)
       use.reading.triple = value;
@@ -177,12 +205,12 @@ Use describe_use(const ShellCommand& command) {
   if (use.reading.triple.empty())
     use.reading.triple = architecture_of(back_end);
   if (skips_verifier && !runs_verifier)
-    use.scrutiny = std::min(use.scrutiny, Scrutiny::parses);
+    use.depth = std::min(use.depth, ReadDepth::parses);
   return use;
 }
 
-bool passes_module_on(const Use& use) {
-  return use.scrutiny == Scrutiny::parses && (use.tool == "llvm-as" || use.tool == "llvm-dis");
+bool passes_module_on(const ModuleUse& use) {
+  return use.depth == ReadDepth::parses && (use.tool == "llvm-as" || use.tool == "llvm-dis");
 }
 
 bool is_configured_word(std::string_view word) {
@@ -193,5 +221,16 @@ bool is_configured_word(std::string_view word) {
 }
 
 bool has_ir_suffix(std::string_view path) { return has_any_suffix(path, {".ll", ".bc", ".mir"}); }
+
+bool is_whole_substitution(const ShellCommand& command) {
+  const auto names_file = [](std::string_view word) { return word.find('%') != word.npos; };
+  return command.tool.starts_with('%') && command.tool != "%t" && !command.is_piped &&
+         command.input.empty() && std::ranges::none_of(command.arguments, names_file);
+}
+
+const ShellCommand* find_opaque_command(const TestScript& script) {
+  const auto found = std::ranges::find_if(script.commands, is_opaque);
+  return found == script.commands.end() ? nullptr : &*found;
+}
 
 } // namespace irscan

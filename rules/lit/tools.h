@@ -1,7 +1,8 @@
 // What the tools in RUN lines do with the modules they are given.
 #pragma once
 
-#include "index/lex/lit/shell.h"
+#include "index/lex/lit/script.h"
+
 #include "rules/lit/use.h"
 
 #include <string_view>
@@ -23,10 +24,10 @@ std::string_view plain_tool_name(std::string_view tool);
 ToolKind kind_of_tool(std::string_view plain_name);
 
 /// All that the command alone tells about its use of a module.
-Use describe_use(const ShellCommand& command);
+ModuleUse describe_use(const ShellCommand& command);
 
 /// Whether it writes the module as it found it, like `llvm-as -disable-verify` and `llvm-dis`.
-bool passes_module_on(const Use& use);
+bool passes_module_on(const ModuleUse& use);
 
 /// Whether a path is that of IR, going by its suffix.
 bool has_ir_suffix(std::string_view path);
@@ -34,5 +35,12 @@ bool has_ir_suffix(std::string_view path);
 /// Whether it is a substitution of lit's configuration, such as `%loadPlugin`, which may stand for
 /// any options.
 bool is_configured_word(std::string_view word);
+
+/// Whether lit's configuration supplies both the command's program and its files: `%run_test`.
+bool is_whole_substitution(const ShellCommand& command);
+
+/// The first command that may give the test's text to a tool in a way that irscan does not see:
+/// through lit's configuration, another shell, a wildcard or a word that only holds `%s`.
+const ShellCommand* find_opaque_command(const TestScript& script);
 
 } // namespace irscan

@@ -23,8 +23,7 @@ std::optional<size_t> message_argument_of(std::string_view name) {
   if (name.ends_with("CheckFailed"))
     return 0;
   for (const std::string_view stem : {"Check", "Assert"})
-    if (name.starts_with(stem) &&
-        std::ranges::none_of(name.substr(stem.size()), [](char c) { return c >= 'a' && c <= 'z'; }))
+    if (name.starts_with(stem) && std::ranges::none_of(name.substr(stem.size()), ascii::is_lower))
       return 1;
   return std::nullopt;
 }

@@ -1,11 +1,11 @@
 #include "scanner/inputs/find_modules.h"
 
+#include "index/lex/language.h"
 #include "index/lex/lit/parts.h"
-#include "rules/lit/judge.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/pieces.h"
+#include "rules/lit/statuses.h"
 #include "rules/lit/tools.h"
-#include "rules/quoting_files.h"
 #include "scanner/inputs/containers.h"
 #include "scanner/inputs/logs.h"
 #include "scanner/scan/verify.h"

@@ -2,7 +2,6 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/language.h"
-#include "rules/quoting_files.h"
 #include "scanner/inputs/dump_context.h"
 #include "scanner/inputs/part_names.h"
 #include "scanner/tree/workspace.h"

@@ -1,7 +1,7 @@
 // Makes a module of each dump in a log of -print-after-all and its kin.
 #pragma once
 
-#include "rules/log_summary.h"
+#include "rules/file_record.h"
 #include "rules/module.h"
 
 #include <string_view>

@@ -23,8 +23,8 @@ public:
     const std::vector<const ShellCommand*> commands = find_unchecked_failures(script_);
     std::map<uint32_t, size_t> module_on_line;
     for (size_t i = 0; i < modules_.size() && !commands.empty(); ++i)
-      for (const Use& use : test_.uses_of(i, Verdict::valid))
-        if (use.must_fail && use.scrutiny != Scrutiny::none)
+      for (const ModuleUse& use : test_.uses_of(i, Verdict::valid))
+        if (use.must_fail && use.depth != ReadDepth::none)
           module_on_line.emplace(use.line, i);
     uint32_t last_line = 0;
     for (const ShellCommand* command : commands) {
@@ -47,10 +47,10 @@ public:
       const Diagnostic* error = error_of(i);
       if (!error)
         continue;
-      const Scrutiny needed =
-          results_[i].verdict == Verdict::invalid ? Scrutiny::verifies : Scrutiny::parses;
-      if (std::ranges::none_of(test_.uses_of(i, Verdict::valid), [&](const Use& use) {
-            return use.scrutiny >= needed && !use.must_fail && use.altered_by.empty();
+      const ReadDepth needed =
+          results_[i].verdict == Verdict::invalid ? ReadDepth::verifies : ReadDepth::parses;
+      if (std::ranges::none_of(test_.uses_of(i, Verdict::valid), [&](const ModuleUse& use) {
+            return use.depth >= needed && !use.must_fail && use.altered_by.empty();
           }))
         continue;
       findings_.push_back(

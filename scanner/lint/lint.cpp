@@ -1,6 +1,6 @@
 #include "scanner/lint/lint.h"
 
-#include "rules/quoting_files.h"
+#include "index/lex/language.h"
 #include "scanner/inputs/documents.h"
 #include "scanner/lint/lint_file.h"
 #include "scanner/lint/spellings.h"
@@ -83,8 +83,8 @@ void lint_each_file(Lint& lint) {
 void find_stale_checks(Lint& lint) {
   std::set<SpellingKey> spellings;
   for (const FileLint& file : lint.files)
-    for (const Suspect& suspect : file.suspects)
-      spellings.emplace(suspect.spelling.kind, suspect.spelling.text);
+    for (const ForbiddenSpelling& forbidden : file.forbidden)
+      spellings.emplace(forbidden.spelling.kind, forbidden.spelling.text);
   if (spellings.empty())
     return;
   const auto stale = find_stale_spellings(spellings, lint.options.limits);
@@ -93,22 +93,22 @@ void find_stale_checks(Lint& lint) {
     for (const Finding& finding : file.findings)
       if (finding.rule == LintRule::stale_check_not)
         lines.insert(finding.line);
-    for (const Suspect& suspect : file.suspects)
-      if (const auto found = stale.find({suspect.spelling.kind, suspect.spelling.text});
-          found != stale.end() && lines.insert(suspect.spelling.line).second)
-        file.findings.push_back(stale_check_finding(suspect, found->second));
+    for (const ForbiddenSpelling& forbidden : file.forbidden)
+      if (const auto found = stale.find({forbidden.spelling.kind, forbidden.spelling.text});
+          found != stale.end() && lines.insert(forbidden.spelling.line).second)
+        file.findings.push_back(stale_check_finding(forbidden, found->second));
   }
 }
 
-void forgive_borrowed_checks(Lint& lint) {
-  std::set<std::pair<std::string, std::string>> borrowed;
+void drop_prefixes_enabled_elsewhere(Lint& lint) {
+  std::set<std::pair<std::string, std::string>> enabled;
   for (size_t i = 0; i < lint.files.size(); ++i)
-    for (const auto& [path, prefix] : lint.files[i].borrowed_checks)
-      borrowed.emplace(normal_path(join_path(folder_of(lint.result.tree.files[i].path), path)),
-                       prefix);
-  for (size_t i = 0; i < lint.files.size() && !borrowed.empty(); ++i)
+    for (const auto& [path, prefix] : lint.files[i].prefixes_for_other_files)
+      enabled.emplace(normal_path(join_path(folder_of(lint.result.tree.files[i].path), path)),
+                      prefix);
+  for (size_t i = 0; i < lint.files.size() && !enabled.empty(); ++i)
     std::erase_if(lint.files[i].findings, [&](const Finding& finding) {
-      return borrowed.contains({std::string(lint.result.tree.files[i].path), finding.subject});
+      return enabled.contains({std::string(lint.result.tree.files[i].path), finding.subject});
     });
 }
 
@@ -163,7 +163,7 @@ LintResult lint(const LintOptions& options) {
   lint_each_file(lint);
   if (options.rules.has(LintRule::stale_check_not))
     find_stale_checks(lint);
-  forgive_borrowed_checks(lint);
+  drop_prefixes_enabled_elsewhere(lint);
   find_identical_tests(lint);
   gather(lint);
   lint.result.seconds = stopwatch.seconds();

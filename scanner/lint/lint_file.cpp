@@ -41,7 +41,7 @@ public:
     if (!tests_filecheck(script_))
       lint_comments(comments);
     for (Spelling& spelling : forbidden_spellings(comments, script_, text_))
-      lint_.suspects.push_back({std::move(spelling)});
+      lint_.forbidden.push_back({std::move(spelling)});
     lint_modules();
     if (rules_.has(LintRule::unchecked_failure) || rules_.has(LintRule::xfail_dies_early))
       lint_failures(test_, modules_, text_, limits_, lint_.findings);
@@ -61,14 +61,14 @@ private:
         script_.commands.empty() ? script_.oversized_line : script_.commands[0].line;
     lint_.hash = hash_bytes(text_);
     lint_.names_other_files =
-        std::ranges::any_of(test_.streams().materials,
-                            [](const Material& material) { return !material.other_file.empty(); });
+        std::ranges::any_of(test_.data_flow().contents,
+                            [](const Content& content) { return !content.other_file.empty(); });
     for (const ShellCommand& command : script_.commands)
       for (std::string_view argument : command.arguments) {
         lint_.names_other_files |= argument.find("%S") != argument.npos;
         if (argument.starts_with("%S/") && runs_filecheck(command))
           for (std::string& prefix : check_prefixes(command))
-            lint_.borrowed_checks.emplace_back(argument.substr(3), std::move(prefix));
+            lint_.prefixes_for_other_files.emplace_back(argument.substr(3), std::move(prefix));
       }
   }
 
@@ -90,16 +90,16 @@ private:
   }
 
   /// A test that only reads and prints its module, or is named for it, is about the upgrade.
-  bool tests_upgrades(const std::vector<Use>& uses) const {
+  bool tests_upgrades(const std::vector<ModuleUse>& uses) const {
     return contains_text(ascii::uppercased(file_name(path_)), "UPGRADE") ||
-           (!uses.empty() && std::ranges::all_of(uses, [](const Use& use) {
-             return use.does_nothing_else || use.tool == "verify-uselistorder";
+           (!uses.empty() && std::ranges::all_of(uses, [](const ModuleUse& use) {
+             return use.only_reads_and_writes || use.tool == "verify-uselistorder";
            }));
   }
 
-  bool is_deliberate(const Finding& finding, const std::vector<Use>& uses) const {
-    if (!uses.empty() && std::ranges::all_of(uses, [](const Use& use) {
-          return use.scrutiny == Scrutiny::none || (use.must_fail && use.does_nothing_else);
+  bool is_deliberate(const Finding& finding, const std::vector<ModuleUse>& uses) const {
+    if (!uses.empty() && std::ranges::all_of(uses, [](const ModuleUse& use) {
+          return use.depth == ReadDepth::none || (use.must_fail && use.only_reads_and_writes);
         }))
       return true;
     if (finding.rule == LintRule::debug_info_dropped)
@@ -130,9 +130,9 @@ private:
       if (!outcome.returned()) // a crash is for a scan to report
         continue;
       auto module = outcome.reply<ModuleLint>();
-      settle_suspects(module);
-      const std::vector<Use> uses =
-          module.findings.empty() ? std::vector<Use>() : test_.uses_of(i, Verdict::valid);
+      match_forbidden_intrinsics(module);
+      const std::vector<ModuleUse> uses =
+          module.findings.empty() ? std::vector<ModuleUse>() : test_.uses_of(i, Verdict::valid);
       for (Finding& finding : module.findings) {
         finding.line = source.file_line(finding.line);
         if (finding.rule == LintRule::made_up_intrinsic && !script_.is_test())
@@ -145,18 +145,18 @@ private:
   }
 
   /// The module's own functions tell more than a bare name does.
-  void settle_suspects(const ModuleLint& module) {
-    std::erase_if(lint_.suspects, [&](const Suspect& suspect) {
-      if (suspect.spelling.kind != Spelling::Kind::intrinsic)
+  void match_forbidden_intrinsics(const ModuleLint& module) {
+    std::erase_if(lint_.forbidden, [&](const ForbiddenSpelling& forbidden) {
+      if (forbidden.spelling.kind != Spelling::Kind::intrinsic)
         return false;
       const auto is_matched = [&](const std::string& name) {
-        return (name + '(').starts_with(suspect.spelling.text);
+        return (name + '(').starts_with(forbidden.spelling.text);
       };
       if (std::ranges::any_of(module.unknown, is_matched))
         return true;
       for (const auto& [old_name, new_name] : module.renamed)
-        if (old_name + '(' == suspect.spelling.text) {
-          lint_.findings.push_back(stale_check_finding(suspect, new_name));
+        if (old_name + '(' == forbidden.spelling.text) {
+          lint_.findings.push_back(stale_check_finding(forbidden, new_name));
           return true;
         }
       return false;
@@ -168,8 +168,8 @@ private:
     std::multimap<uint32_t, std::string*> wanted;
     for (Finding& finding : lint_.findings)
       wanted.emplace(finding.line, &finding.source_line);
-    for (Suspect& suspect : lint_.suspects)
-      wanted.emplace(suspect.spelling.line, &suspect.source_line);
+    for (ForbiddenSpelling& forbidden : lint_.forbidden)
+      wanted.emplace(forbidden.spelling.line, &forbidden.source_line);
     std::string_view rest = text_.substr(byte_order_mark_size(text_));
     std::string_view line;
     uint32_t number = 0;
@@ -204,8 +204,8 @@ FileLint lint_file(std::string_view path, std::string_view text, const LintRuleS
   return FileLinter(path, text, rules, limits).run();
 }
 
-Finding stale_check_finding(const Suspect& suspect, std::string_view printed_instead) {
-  const Spelling& spelling = suspect.spelling;
+Finding stale_check_finding(const ForbiddenSpelling& forbidden, std::string_view printed_instead) {
+  const Spelling& spelling = forbidden.spelling;
   std::string_view written = spelling.text;
   written.remove_suffix(written.ends_with('('));
   return {.rule = LintRule::stale_check_not,
@@ -214,7 +214,7 @@ Finding stale_check_finding(const Suspect& suspect, std::string_view printed_ins
           .message =
               fmt::format("LLVM never prints '{}' like this, so the check cannot fail", written),
           .fix = printed_instead.empty() ? "" : fmt::format("LLVM prints '{}'", printed_instead),
-          .source_line = suspect.source_line};
+          .source_line = forbidden.source_line};
 }
 
 } // namespace irscan

@@ -14,16 +14,16 @@
 namespace irscan {
 
 /// What a CHECK-NOT forbids, if LLVM turns out never to print it.
-struct Suspect {
+struct ForbiddenSpelling {
   Spelling spelling;
   std::string source_line;
 };
 
 struct FileLint {
   std::vector<Finding> findings;
-  std::vector<Suspect> suspects;
+  std::vector<ForbiddenSpelling> forbidden;
   /// Other files, from this one's folder, that it gives to FileCheck, each with a prefix.
-  std::vector<std::pair<std::string, std::string>> borrowed_checks;
+  std::vector<std::pair<std::string, std::string>> prefixes_for_other_files;
   std::string limit_passed;    ///< why LLVM could not read one of its modules in full, if so
   uint32_t first_run_line = 0; ///< 0 if it is no test
   bool names_other_files = false;
@@ -34,6 +34,6 @@ struct FileLint {
 FileLint lint_file(std::string_view path, std::string_view text, const LintRuleSet& rules,
                    const Limits& limits);
 
-Finding stale_check_finding(const Suspect& suspect, std::string_view printed_instead);
+Finding stale_check_finding(const ForbiddenSpelling& forbidden, std::string_view printed_instead);
 
 } // namespace irscan

@@ -19,9 +19,9 @@ void conclude(ScanResult& result, const VerifyOptions& options) {
   if (!options.ignore_run_lines) {
     std::vector<RecordedFile> files;
     for (ScannedFile& file : result.files)
-      if (takes_part_in_settling(file.record))
+      if (affects_cross_file_statuses(file.record))
         files.push_back({file.absolute, &file.record});
-    settle_statuses(files);
+    update_cross_file_statuses(files);
   }
   std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);
 }

@@ -5,7 +5,6 @@
 #include "index/store/index_writer.h"
 #include "index/store/manifest_format.h"
 #include "index/store/segment_builder.h"
-#include "index/store/segment_merge.h"
 
 #include <filesystem>
 

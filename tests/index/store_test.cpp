@@ -1,7 +1,6 @@
 #include "helpers/sandbox.h"
 #include "index/store/index_writer.h"
 #include "index/store/segment_builder.h"
-#include "index/store/segment_merge.h"
 #include "index/store/tokenizer.h"
 #include "support/characters.h"
 

@@ -1,5 +1,6 @@
 #include "index/lex/lit/checks.h"
 
+#include "support/sort_unique.h"
 #include "support/text.h"
 
 #include <utility>
@@ -10,11 +11,6 @@ namespace {
 constexpr std::pair<std::string_view, CheckKind> suffixes[] = {
     {"-NEXT", CheckKind::next}, {"-SAME", CheckKind::same},   {"-NOT", CheckKind::negative},
     {"-DAG", CheckKind::dag},   {"-LABEL", CheckKind::label}, {"-EMPTY", CheckKind::empty}};
-
-void sort_without_repeats(std::vector<std::string>& names) {
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-}
 
 } // namespace
 
@@ -47,7 +43,7 @@ std::vector<std::string> check_prefixes(const ShellCommand& filecheck) {
   }
   if (prefixes.empty())
     prefixes.emplace_back("CHECK");
-  sort_without_repeats(prefixes);
+  sort_unique(prefixes);
   return prefixes;
 }
 
@@ -57,7 +53,7 @@ std::vector<std::string> check_prefixes(const TestScript& script) {
     if (runs_filecheck(command))
       for (std::string& prefix : check_prefixes(command))
         prefixes.push_back(std::move(prefix));
-  sort_without_repeats(prefixes);
+  sort_unique(prefixes);
   return prefixes;
 }
 
@@ -66,7 +62,7 @@ CheckDirective split_directive_name(std::string_view word) {
     if (word.ends_with(suffix))
       return {word.substr(0, word.size() - suffix.size()), kind};
   constexpr std::string_view count = "-COUNT-";
-  const std::string_view stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
+  const std::string_view stem = without_trailing_digits(word);
   if (stem.size() < word.size() && stem.ends_with(count))
     return {stem.substr(0, stem.size() - count.size()), CheckKind::count};
   return {word};
@@ -98,6 +94,21 @@ std::optional<CheckDirective> find_check_directive(std::string_view line,
     return directive;
   }
   return std::nullopt;
+}
+
+size_t find_variable_end(std::string_view text) {
+  size_t depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\\')
+      ++at;
+    else if (text[at] == '[')
+      ++depth;
+    else if (text[at] == ']' && depth > 0)
+      --depth;
+    else if (text.substr(at).starts_with("]]"))
+      return at;
+  }
+  return text.size();
 }
 
 } // namespace irscan

@@ -1,8 +1,8 @@
 // FileCheck's prefixes and directives.
 #pragma once
 
-#include "index/lex/lit/check_kind.h"
 #include "index/lex/lit/script.h"
+#include "support/characters.h"
 
 #include <cstdint>
 #include <optional>
@@ -13,6 +13,8 @@
 
 namespace irscan {
 
+enum class CheckKind : uint8_t { plain, next, same, negative, dag, label, empty, count };
+
 struct CheckDirective {
   std::string_view prefix;
   CheckKind kind = CheckKind::plain;
@@ -21,10 +23,7 @@ struct CheckDirective {
 };
 
 /// Whether a byte can be part of a prefix.
-constexpr bool is_prefix_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
-         c == '_';
-}
+inline constexpr auto is_prefix_character = ascii::Set::alphanumeric_and("-_");
 
 /// FileCheck itself, or a substitution such as %FileCheckWithUnusedPrefixes.
 bool is_filecheck(const ShellCommand& command);
@@ -45,5 +44,9 @@ std::optional<CheckDirective> find_check_directive(std::string_view line,
 
 /// Takes a word such as "X86-NEXT" apart, whatever its prefix; `pattern` stays empty.
 CheckDirective split_directive_name(std::string_view word);
+
+/// `text` is what follows the `[[` of a variable. Returns the offset of the `]]` that closes it, or
+/// the size of `text` if none does. Its expression may have brackets too, as in `[[X:[a-z]]]`.
+size_t find_variable_end(std::string_view text);
 
 } // namespace irscan

@@ -1,5 +1,6 @@
 #include "index/lex/lit/shell.h"
 
+#include "support/characters.h"
 #include "support/text.h"
 
 #include <array>
@@ -77,8 +78,8 @@ void redirect_output(char*& at, const char* end, char stream, ShellCommand& comm
 bool precedes_tool(std::string_view word) {
   constexpr std::string_view leaders[] = {"env",  "timeout", "time", "if", "then",
                                           "elif", "else",    "do",   "{"};
-  return word.empty() || word[0] == '-' || (word[0] >= '0' && word[0] <= '9') ||
-         word.find('=') != std::string_view::npos || std::ranges::count(leaders, word) != 0;
+  return word.empty() || word[0] == '-' || ascii::is_digit(word[0]) ||
+         word.find('=') != std::string_view::npos || is_one_of(word, leaders);
 }
 
 /// Whether the text after a `||` fails the test all the same.

@@ -1,7 +1,8 @@
-#include "rules/lit/run_names.h"
+#include "rules/lit/passes_and_triples.h"
 
 #include "index/lex/lit/checks.h"
 #include "rules/lit/tools.h"
+#include "support/sort_unique.h"
 #include "support/text.h"
 
 namespace irscan {
@@ -38,15 +39,14 @@ void add_pipeline(std::string_view pipeline, Names& passes) {
     const std::string_view item = trim(pipeline.substr(0, end));
     const std::string_view name = item.substr(0, item.find('<'));
     if (!pipeline.substr(end).starts_with('(')) // else it only holds others
-      passes.push_back(std::ranges::count(named_by_parameter, name) != 0 ? item : name);
+      passes.push_back(is_one_of(name, named_by_parameter) ? item : name);
     pipeline.remove_prefix(std::min(end + 1, pipeline.size()));
   }
 }
 
 bool is_setting(std::string_view flag) {
   const auto starts_flag = [&](std::string_view start) { return flag.starts_with(start); };
-  return std::ranges::count(settings, flag) != 0 ||
-         std::ranges::any_of(setting_starts, starts_flag);
+  return is_one_of(flag, settings) || std::ranges::any_of(setting_starts, starts_flag);
 }
 
 void add_names(const ShellCommand& command, Names& passes, Names& triples) {
@@ -75,19 +75,18 @@ void add_names(const ShellCommand& command, Names& passes, Names& triples) {
 }
 
 std::string join_sorted(Names& names) {
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  sort_unique(names);
   std::string joined;
   for (const std::string_view name : names)
     if (!name.empty() &&
         std::ranges::none_of(name, [](char c) { return c == '%' || is_white_space(c); }))
-      (joined += joined.empty() ? "" : " ") += name;
+      append_item(joined, " ", name);
   return joined;
 }
 
 } // namespace
 
-void record_run_names(const TestScript& script, FileRecord& record) {
+void record_passes_and_triples(const TestScript& script, FileRecord& record) {
   Names passes;
   Names triples;
   for (const ShellCommand& command : script.commands)

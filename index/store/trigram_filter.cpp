@@ -1,4 +1,4 @@
-#include "index/store/term_sieve.h"
+#include "index/store/trigram_filter.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@ namespace irscan {
 namespace {
 
 constexpr uint32_t row_bits = 11;
-constexpr uint32_t sieve_rows = 1 << row_bits;
+constexpr uint32_t trigram_rows = 1 << row_bits;
 
 /// All digits count as one, or the stretches of numbers and hashes would be in every row.
 template <class Visit>
@@ -30,32 +30,32 @@ size_t row_size(size_t group_count) { return group_count / groups_per_stretch / 
 
 } // namespace
 
-std::string make_term_sieve(std::string_view terms, std::span<const TermGroup> groups) {
+std::string make_trigram_filter(std::string_view terms, std::span<const TermGroup> groups) {
   const size_t group_count = groups.size() - 1;
   const size_t size = row_size(group_count);
-  std::string sieve(sieve_rows * size, '\0');
+  std::string rows(trigram_rows * size, '\0');
   // A byte of each row is made in a column that stays in the processor's cache.
   for (size_t byte = 0, first = 0; first < group_count; ++byte) {
-    std::array<uint8_t, sieve_rows> column{};
+    std::array<uint8_t, trigram_rows> column{};
     for (unsigned bit = 1; bit < 256 && first < group_count; bit <<= 1) {
       const uint32_t begin = groups[first].term_offset;
       first = std::min(first + groups_per_stretch, group_count);
       for_each_row(terms.substr(begin, groups[first].term_offset + 1 - begin),
                    [&](uint32_t row) { column[row] |= bit; });
     }
-    for (size_t row = 0; row < sieve_rows; ++row)
-      sieve[row * size + byte] = static_cast<char>(column[row]);
+    for (size_t row = 0; row < trigram_rows; ++row)
+      rows[row * size + byte] = static_cast<char>(column[row]);
   }
-  return sieve;
+  return rows;
 }
 
-std::vector<uint32_t> sift_terms(const CheckedFile& segment, std::string_view text) {
+std::vector<uint32_t> stretches_that_may_hold(const CheckedFile& segment, std::string_view text) {
   const size_t group_count =
       std::max<size_t>(segment.count<TermGroup>(segment_section::groups), 1) - 1;
   const size_t size = row_size(group_count);
   std::vector<uint8_t> possible(size, 0xff);
   for_each_row(text, [&](uint32_t row) {
-    const std::string_view bits = segment.read(segment_section::sieve, row * size, size);
+    const std::string_view bits = segment.read(segment_section::trigrams, row * size, size);
     for (size_t byte = 0; byte < size; ++byte)
       possible[byte] &= bits[byte];
   });

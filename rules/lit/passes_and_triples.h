@@ -8,6 +8,6 @@ namespace irscan {
 
 /// Fills `passes` and `triples`. A pipeline such as `function(loop(licm<allowspeculation>),dce)`
 /// names licm and dce; `print<domtree>` and `default<O2>` keep what they are about.
-void record_run_names(const TestScript& script, FileRecord& record);
+void record_passes_and_triples(const TestScript& script, FileRecord& record);
 
 } // namespace irscan

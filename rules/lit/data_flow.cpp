@@ -1,0 +1,425 @@
+#include "rules/lit/data_flow.h"
+
+#include "index/lex/lit/checks.h"
+#include "rules/lit/pieces.h"
+#include "rules/lit/sed.h"
+#include "rules/lit/tools.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+#include <map>
+
+namespace irscan {
+namespace {
+
+/// What a pipe or a file holds, as far as it is known.
+struct Stream {
+  Content* content = nullptr;
+  const ShellCommand* errors_of = nullptr;
+  bool has_output = false;   ///< of `errors_of`, beside its errors
+  bool is_assembled = false; ///< the content, as bitcode
+};
+
+class VirtualFiles {
+public:
+  /// Starts `contents` with the whole file, and adds to them all that is made.
+  VirtualFiles(std::string_view file_name, std::string_view text, std::deque<Content>& contents);
+
+  /// One spelling for each file: it starts with %S, %t or the like, or with a slash.
+  std::string resolve(std::string_view path) const;
+  void change_folder(std::string_view path) { folder_ = resolve(path).substr(0, longest_path); }
+  bool has_files() const { return !files_.empty(); }
+
+  Stream open(std::string_view path);
+  void save(std::string_view path, const Stream& stream);
+  Stream make(Content content);
+
+  /// The best that can be said of a tool that cannot be followed: its input, marked as such.
+  Stream mark_as_altered(Content* input, std::string_view tool);
+  Stream concatenate(const std::vector<Stream>& pieces, std::string_view tool);
+
+  int64_t budget; ///< the bytes that may still be read and written
+
+private:
+  static constexpr size_t longest_path = 1024; ///< so that a series of `cd` cannot grow it for ever
+  std::string_view file_name_;
+  std::deque<Content>& contents_;
+  std::map<std::string, Stream> files_;
+  std::string folder_ = "%T";
+};
+
+VirtualFiles::VirtualFiles(std::string_view file_name, std::string_view text,
+                           std::deque<Content>& contents)
+    : budget(DataFlow::work_allowed_for(text)), file_name_(file_name), contents_(contents) {
+  contents_.push_back({.source = {.in_file = text}});
+}
+
+std::string VirtualFiles::resolve(std::string_view path) const {
+  if (path.starts_with("%s"))
+    return "%S/" + std::string(file_name_) + std::string(path.substr(2));
+  const bool is_absolute = path.starts_with('%') || path.starts_with('/');
+  const std::string whole = is_absolute ? std::string(path) : folder_ + '/' + std::string(path);
+  return whole.starts_with("%S/") ? "%S/" + normal_path(whole.substr(3)) : normal_path(whole);
+}
+
+Stream VirtualFiles::open(std::string_view path) {
+  if (path == "%s")
+    return {&contents_.front()};
+  const bool may_be_source = path.starts_with("%S") || path.starts_with("%s") ||
+                             (folder_.starts_with("%S") && !path.starts_with('%'));
+  if (files_.empty() && !may_be_source)
+    return {};
+  const std::string resolved = resolve(path);
+  if (const auto found = files_.find(resolved); found != files_.end())
+    return found->second;
+  if (!resolved.starts_with("%S/"))
+    return {};
+  if (resolved.substr(3) == file_name_)
+    return open("%s");
+  return files_[resolved] = make({.other_file = resolved.substr(3)});
+}
+
+void VirtualFiles::save(std::string_view path, const Stream& stream) {
+  if (path != "/dev/null" && (stream.content || stream.errors_of || !files_.empty()))
+    files_[resolve(path)] = stream;
+}
+
+Stream VirtualFiles::make(Content content) { return {&contents_.emplace_back(std::move(content))}; }
+
+Stream VirtualFiles::mark_as_altered(Content* input, std::string_view tool) {
+  if (!input)
+    return {};
+  Content stand_in = budget > 0 || !input->source.is_rewritten ? *input : contents_[0];
+  budget -= stand_in.source.rewritten.size();
+  stand_in.is_intermediate = false;
+  stand_in.altered_by = tool;
+  return make(std::move(stand_in));
+}
+
+Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_view tool) {
+  if (pieces.size() == 1)
+    return pieces[0];
+  Content* main = nullptr;
+  bool is_known = true;
+  for (const auto& [content, errors_of, has_output, is_assembled] : pieces) {
+    is_known &= content && content->other_file.empty() && content->altered_by.empty() &&
+                (budget -= content->source.bytes().size()) >= 0;
+    if (content && (!main || !main->comes_from_file))
+      main = content;
+  }
+  if (!is_known)
+    return mark_as_altered(main, tool);
+  Content whole{empty_rewrite_of(main->source), {}, {}, main->comes_from_file};
+  for (const Stream& piece : pieces) {
+    append_source(whole.source, piece.content->source);
+    piece.content->is_intermediate = true;
+    const ModuleSource& added = piece.content->source;
+    if (piece.content != main)
+      add_step(whole.source.variant, !added.part.empty()     ? "cat " + added.part
+                                     : added.variant.empty() ? "cat %s"
+                                                             : added.variant);
+  }
+  return make(std::move(whole));
+}
+
+constexpr int64_t cost_of_a_file = 1024;
+
+struct Operand {
+  std::string_view name; ///< empty for standard input
+  Stream stream;
+};
+
+std::string joined_arguments(const ShellCommand& command) {
+  std::string text;
+  for (const std::string_view argument : command.arguments)
+    append_item(text, " ", argument);
+  return text;
+}
+
+/// Whether a command's standard output is free of the module or code that it writes.
+bool writes_elsewhere(const ShellCommand& command) {
+  return command.has_flag("disable-output") || command.value_of("o").value_or("-") != "-";
+}
+
+class CommandSimulator {
+public:
+  CommandSimulator(std::string_view file_name, std::string_view text)
+      : file_name_(file_name), files_(file_name, text, flow.contents) {}
+
+  void simulate(const ShellCommand& command) {
+    command_ = &command;
+    stdin_ = !command.input.empty() ? open(command.input) : command.is_piped ? pipe_ : Stream();
+    Stream output = run(plain_tool_name(command.tool));
+    const bool shares_file = !command.output.empty() && command.error_output == command.output;
+    if (!command.error_output.empty() && !shares_file)
+      files_.save(command.error_output, {.errors_of = &command});
+    if (shares_file || (command.merges_errors && command.output.empty()))
+      output = {output.content, output.errors_of ? output.errors_of : &command,
+                !writes_elsewhere(command), output.is_assembled};
+    pipe_ = output;
+    if (command.output.empty())
+      return;
+    pipe_ = {.errors_of = command.merges_errors ? &command : nullptr};
+    const Stream old = command.appends ? open(command.output) : Stream();
+    files_.save(command.output, old.content ? concatenate({old, output}) : output);
+  }
+
+  DataFlow flow;
+
+private:
+  Stream run(std::string_view tool) {
+    const std::span<const std::string_view> arguments = command_->arguments;
+    if (is_filecheck(*command_))
+      return check();
+    if (tool == "sed" || tool == "grep")
+      return filter();
+    if (tool == "cat")
+      return concatenate(streams_or_input(plain_arguments()));
+    if (tool == "echo" || tool == "printf")
+      return echo();
+    if (tool == "tee")
+      return tee();
+    if (tool == "split-file")
+      split();
+    else if (tool == "cp" || tool == "mv" || tool == "ln")
+      copy();
+    else if (tool == "cd" && !arguments.empty())
+      files_.change_folder(arguments[0]);
+    else
+      return run_other(tool);
+    return {};
+  }
+
+  Stream open(std::string_view path) { return path == "-" ? stdin_ : files_.open(path); }
+  Stream mark_as_altered(Content* input) { return files_.mark_as_altered(input, command_->tool); }
+  Stream concatenate(const std::vector<Stream>& pieces) {
+    return files_.concatenate(pieces, command_->tool);
+  }
+
+  void record_input(const Operand& operand, bool is_read_as_ir) {
+    if (operand.stream.content)
+      flow.inputs.push_back({command_, operand.stream.content, operand.name, is_read_as_ir,
+                             operand.stream.is_assembled});
+  }
+
+  std::vector<std::string_view> plain_arguments() const {
+    std::vector<std::string_view> plain;
+    for (const std::string_view argument : command_->arguments)
+      if (ShellOption(argument).name.empty())
+        plain.push_back(argument);
+    return plain;
+  }
+
+  std::vector<Stream> streams_or_input(const std::vector<std::string_view>& paths) {
+    std::vector<Stream> opened;
+    for (const std::string_view path : paths)
+      record_input({path, opened.emplace_back(open(path))}, false);
+    return paths.empty() ? std::vector{stdin_} : opened;
+  }
+
+  Stream echo() {
+    const std::string words = joined_arguments(*command_);
+    std::string_view text = words;
+    const bool is_printf = command_->tool == "printf";
+    const bool has_escapes = is_printf || consume(text, "-e ");
+    const bool ends_line = !is_printf && !consume(text, "-n ");
+    Content echoed{{.variant = std::string(command_->tool) + ' ' + words, .is_rewritten = true}};
+    echoed.comes_from_file = false;
+    if (is_printf && command_->arguments.size() != 1)
+      return {};
+    for (size_t escape; has_escapes && (escape = text.find("\\n")) != text.npos;) {
+      append_text(echoed.source, std::string(text.substr(0, escape)) + '\n', command_->line);
+      text.remove_prefix(escape + 2);
+    }
+    append_text(echoed.source, std::string(text) + (ends_line ? "\n" : ""), command_->line);
+    return files_.make(std::move(echoed));
+  }
+
+  Stream tee() {
+    for (const std::string_view path : plain_arguments())
+      files_.save(path, stdin_);
+    return stdin_;
+  }
+
+  Stream filter() {
+    const SedProgram program(*command_);
+    const Stream input = concatenate(streams_or_input(program.files));
+    if (input.errors_of && command_->tool == "grep")
+      flow.stderr_checks.push_back({input.errors_of, command_, nullptr, input.has_output});
+    if (!input.content)
+      return {};
+    std::optional<ModuleSource> edited;
+    if (input.content->other_file.empty() && input.content->altered_by.empty())
+      edited = program.run(input.content->source, files_.budget);
+    Stream output = input;
+    if (!edited) {
+      output = mark_as_altered(input.content);
+    } else if (edited->bytes() != input.content->source.bytes()) {
+      std::string step(program.inverts ? "grep -v" : command_->tool);
+      for (const std::string_view script : program.scripts)
+        (step += ' ') += script;
+      add_step(edited->variant, step);
+      input.content->is_intermediate = true;
+      output = files_.make({std::move(*edited),
+                            {},
+                            {},
+                            input.content->comes_from_file,
+                            input.content->keeps_line_numbers});
+    }
+    if (program.edits_in_place && program.files.size() == 1)
+      files_.save(program.files[0], output);
+    return output;
+  }
+
+  void split() {
+    const std::vector<std::string_view> paths = plain_arguments();
+    Content* whole = paths.size() == 2 ? open(paths[0]).content : nullptr;
+    if (!whole || !whole->other_file.empty() || files_.budget < 0)
+      return;
+    files_.budget -= whole->source.bytes().size();
+    const bool keeps_line_numbers = command_->has_flag("leading-lines");
+    for (ModuleSource& part : split_into_parts(whole->source)) {
+      whole->is_intermediate = true;
+      files_.budget -= cost_of_a_file;
+      const std::string path = join_path(paths[1], part.part);
+      files_.save(path,
+                  files_.make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));
+    }
+  }
+
+  /// MLIR's tools read each chunk as a module of its own. False if the command does not.
+  bool record_chunks(const Operand& operand) {
+    const Content& whole = *operand.stream.content;
+    if (!command_->has_flag("split-input-file") || !whole.other_file.empty() || files_.budget < 0)
+      return false;
+    files_.budget -= whole.source.bytes().size();
+    for (ModuleSource& chunk : split_into_chunks(whole.source)) {
+      files_.budget -= cost_of_a_file;
+      record_input({operand.name, files_.make({std::move(chunk), {}, whole.altered_by})}, true);
+    }
+    return true;
+  }
+
+  void copy() {
+    std::vector<std::string_view> paths = plain_arguments();
+    if (paths.size() < 2)
+      return;
+    const std::string_view target = paths.back();
+    paths.pop_back();
+    // Whether the target is a folder is not known, so the copy goes by both names.
+    for (const std::string_view path : paths) {
+      const Stream stream = streams_or_input({path})[0];
+      files_.save(join_path(target, file_name(files_.resolve(path))), stream);
+      files_.save(target, stream);
+    }
+  }
+
+  Stream check() {
+    Stream checked = stdin_;
+    if (const auto path = !files_.has_files() ? std::nullopt : command_->value_of("input-file"))
+      checked = open(*path);
+    if (!checked.errors_of && !checked.content)
+      return {};
+    record_input({{}, checked}, false);
+    const Content* check_file = nullptr;
+    for (const std::string_view path : plain_arguments())
+      if (const Content* named = open(path).content; named && named->other_file.empty())
+        check_file = named;
+    if (checked.errors_of)
+      flow.stderr_checks.push_back({checked.errors_of, command_, check_file, checked.has_output});
+    return {};
+  }
+
+  bool is_named_as_ir(const Operand& operand) const {
+    const Content& content = *operand.stream.content;
+    return has_ir_suffix(operand.name) || operand.stream.is_assembled ||
+           has_ir_suffix(!content.other_file.empty()    ? content.other_file
+                         : !content.source.part.empty() ? content.source.part
+                                                        : file_name_);
+  }
+
+  /// Whether a command could read nothing but `argument`, as in `opt -S %t/module`.
+  bool is_only_input(std::string_view argument) const {
+    const std::optional<std::string_view> output = command_->value_of("o");
+    const auto is_other_file = [&](std::string_view word) {
+      return word != argument && !word.starts_with('-') && word != output &&
+             word.find_first_of("%/.") != word.npos;
+    };
+    return command_->input.empty() && !command_->is_piped &&
+           std::ranges::none_of(command_->arguments, is_other_file);
+  }
+
+  /// Gathers what a command is given that could be IR, and returns the file after `-o`.
+  std::string_view find_operands(ToolKind kind) {
+    operands_.clear();
+    std::string_view previous_option;
+    std::string_view output_path;
+    for (const std::string_view argument : command_->arguments) {
+      const ShellOption option(argument);
+      if (previous_option == "o" || (option.name == "o" && option.value)) {
+        output_path = option.value.value_or(argument);
+      } else if (option.value && has_ir_suffix(*option.value)) {
+        record_input({*option.value, open(*option.value)}, kind != ToolKind::reads_no_ir);
+      } else if (option.name.empty() && argument != "-" && previous_option != "test-arg") {
+        const Operand operand{argument, open(argument)};
+        // Any other file that follows an option is more likely that option's value.
+        if (operand.stream.content &&
+            (is_named_as_ir(operand) ||
+             (kind != ToolKind::unknown && (previous_option.empty() || argument == "%s")) ||
+             (kind == ToolKind::reads_one && is_only_input(argument))))
+          operands_.push_back(operand);
+      }
+      previous_option = option.value ? "" : option.name;
+    }
+    const Operand piped{{}, stdin_};
+    if (stdin_.content && (kind != ToolKind::unknown || is_named_as_ir(piped)) &&
+        (operands_.empty() || std::ranges::count(command_->arguments, "-") != 0))
+      operands_.push_back(piped);
+    return output_path;
+  }
+
+  Stream run_other(std::string_view tool) {
+    const ToolKind kind = kind_of_tool(tool);
+    const std::string_view output_path = find_operands(kind);
+    Stream output;
+    for (const Operand& operand : operands_) {
+      const bool may_be_bitcode =
+          operand.stream.is_assembled || !operand.stream.content->other_file.empty();
+      const bool reads_ir = kind == ToolKind::reads_bitcode
+                                ? may_be_bitcode
+                                : kind != ToolKind::reads_no_ir && kind != ToolKind::rewrites_text;
+      if (kind != ToolKind::unknown || !record_chunks(operand))
+        record_input(operand, reads_ir);
+      if (kind == ToolKind::rewrites_text && !output.content)
+        output = mark_as_altered(operand.stream.content);
+      else if (reads_ir && tool.starts_with("llvm-") && passes_module_on(describe_use(*command_)))
+        output = {.content = operand.stream.content, .is_assembled = tool == "llvm-as"};
+    }
+    if (output_path.empty() || output_path == "-")
+      return output;
+    files_.save(output_path, output);
+    return {};
+  }
+
+  std::string_view file_name_;
+  VirtualFiles files_;
+  const ShellCommand* command_ = nullptr;
+  Stream stdin_;
+  Stream pipe_;
+  std::vector<Operand> operands_;
+};
+
+} // namespace
+
+DataFlow trace_data_flow(const TestScript& script, std::string_view file_name,
+                         std::string_view text) {
+  CommandSimulator simulator(file_name, text);
+  for (const ShellCommand& command : script.commands)
+    simulator.simulate(command);
+  std::ranges::sort(simulator.flow.stderr_checks, {}, [](const StderrCheck& check) {
+    return std::pair(check.writer, check.checker);
+  });
+  return std::move(simulator.flow);
+}
+
+} // namespace irscan

@@ -12,7 +12,8 @@ find_package(Python3 3.9)
 if(Python3_FOUND)
   set(here ${CMAKE_CURRENT_BINARY_DIR})
   set(share ${CMAKE_INSTALL_DATADIR})
-  # They are written from the help of the very program that is being installed.
+  # The man page and the completions are written at install time, from the program's own list of
+  # its flags.
   install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${Python3_EXECUTABLE}\" -B
     \"${CMAKE_CURRENT_SOURCE_DIR}/generate.py\" \"$<TARGET_FILE:irscan>\" \"${here}\")")
   install(FILES ${here}/irscan.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -1,9 +1,14 @@
-"""Writes completions for bash, zsh and fish. Arguments without a list of choices complete as files."""
+"""Writes completions for bash, zsh and fish.
+
+Each script first finds the command on the line, which is `scan` if none is named, and then offers
+that command's flags. A flag's value completes as one of its choices, a folder, a file or not at
+all. Positional arguments without a list of choices complete as files.
+"""
 
 import re
 from shlex import quote
 
-from help_text import Argument, Command
+from commands import Argument, Command
 
 HELP_SUMMARY = "Describe a command"
 
@@ -13,10 +18,12 @@ def names_of(commands: list[Command]) -> str:
 
 
 def any_of(words: str) -> str:
+    """Turns "a b" into the pattern "a|b"."""
     return words.replace(" ", "|")
 
 
 def bash_case(command: Command) -> str:
+    """Sets `options` to the command's flags, and `source` to compgen's arguments for a value."""
     names = " ".join(name for option in command.options for name in option.names)
     lines = [f"  {command.name})", f"    options={quote(names)}", "    case $previous in"]
     for option in command.options:
@@ -30,6 +37,7 @@ def bash_case(command: Command) -> str:
             continue
         lines.append(f"    {'|'.join(option.names)}) source={source} ;;")
     if command.subjects:
+        # `irscan top <Tab>` offers the subjects, until one of them is on the line.
         taken = f"$word == -* || \" ${{COMP_WORDS[*]:0:COMP_CWORD}} \" =~ \\ ({any_of(command.subjects)})\\ "
         lines.append(f"    *) [[ {taken} ]] || source=(-W {quote(command.subjects)}) ;;")
     return "\n".join([*lines, "    esac", "    ;;"])
@@ -72,6 +80,7 @@ complete -F _irscan irscan
 
 
 def zsh_specs(option: Argument) -> list[str]:
+    """For zsh's _arguments, one for each name, such as '*--index=[Use the index]:DIR:_files -/'."""
     description = re.sub(r"([][:\\])", r"\\\1", option.help)
     if option.choices:
         value = f":value:({' '.join(option.choices)})"

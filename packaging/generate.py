@@ -1,7 +1,7 @@
 """Usage: generate.py IRSCAN FOLDER
 
-Writes the man page and the shell completions from the program's own help, so that they name
-exactly the flags that it has.
+Writes the man page and the shell completions into FOLDER. The program IRSCAN lists its own commands
+and flags for them, so that they name exactly those that it has.
 """
 
 import gzip
@@ -9,13 +9,12 @@ import sys
 from pathlib import Path
 
 import completions
-from help_text import output_of, read_commands
+from commands import read_program
 from man_page import man_page
 
 
 def generate(program: str, folder: Path) -> None:
-    commands = read_commands(program)
-    version = output_of(program, "--version").split()[1]
+    version, commands = read_program(program)
     frame = Path(__file__).with_name("irscan.1.in").read_text("utf-8")
     page = man_page(frame, version, commands).encode()
     folder.mkdir(parents=True, exist_ok=True)

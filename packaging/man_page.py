@@ -2,10 +2,11 @@
 
 import re
 
-from help_text import Argument, Command
+from commands import Argument, Command
 
 
 def escaped(text: str) -> str:
+    """Keeps roff from reading any of `text` as markup, or changing its dashes and quotes."""
     text = text.replace("\\", r"\e").replace("-", r"\-").replace("'", r"\(aq")
     text = re.sub(r"[^\0-~]", lambda match: rf"\[u{ord(match[0]):04X}]", text)
     return re.sub(r"^\.", r"\\&.", text, flags=re.MULTILINE)

@@ -1,11 +1,13 @@
 #include "tools/irscan/command_line.h"
 
 #include "support/error.h"
-#include "support/output.h"
+#include "support/json.h"
+#include "support/text.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -24,6 +26,7 @@ std::optional<Number> take_number(std::string_view& text) {
   return error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
+/// Reads "4096", "64M", "64MB" or "64MiB".
 std::optional<uint64_t> parse_size(std::string_view text) {
   const auto number = take_number<uint64_t>(text);
   const size_t unit = text.empty() ? text.npos : std::string_view("kKmMgGtT").find(text[0]);
@@ -40,7 +43,9 @@ struct CommandLine::Parser {
   CLI::App app;
   std::vector<std::string> words;
 
-  /// `take` returns false for a value that is not `wanted`.
+  /// Adds an argument that takes a value. `take` stores it, or returns false if it is bad; the
+  /// error then reads "--port takes `wanted`, not 'x'". Of a repeated option, the last value
+  /// counts.
   CLI::Option* add(const char* names, const std::string& value_name, const char* help,
                    const std::string& wanted, const std::function<bool(std::string_view)>& take) {
     auto take_all = [=, name = std::string(names)](const CLI::results_t& values) {
@@ -156,10 +161,7 @@ void CommandLine::parse() {
   try {
     parser_->app.parse(parser_->words);
   } catch (const CLI::CallForHelp&) {
-    Output output;
-    output.write(help());
-    output.flush();
-    throw HelpShown{};
+    throw HelpWanted{};
   } catch (const CLI::ParseError& error) {
     throw Error(fmt::format("{}\nSee '{} --help'.", error.what(), parser_->app.get_name()));
   }
@@ -168,5 +170,24 @@ void CommandLine::parse() {
 bool CommandLine::given(const char* name) const { return parser_->app.count(name) > 0; }
 
 std::string CommandLine::help() const { return parser_->app.help(); }
+
+void CommandLine::describe(JsonWriter& json) const {
+  const CLI::App& app = parser_->app;
+  const std::string usage_line = CLI::Formatter().make_usage(&app, app.get_name());
+  json.member("usage", trim(usage_line.substr(usage_line.find(app.get_name()))));
+  json.objects("arguments", app.get_options(), [&](const CLI::Option* argument) {
+    json.key("names").array([&] {
+      if (argument->get_positional())
+        json.value(argument->get_name(true));
+      for (const std::string& letter : argument->get_snames())
+        json.value("-" + letter);
+      for (const std::string& word : argument->get_lnames())
+        json.value("--" + word);
+    });
+    json.member("value", argument->get_expected_max() == 0 ? "" : argument->get_type_name());
+    json.member("help", argument->get_description());
+  });
+  json.member("footer", app.get_footer());
+}
 
 } // namespace irscan

@@ -2,6 +2,7 @@
 #include "scanner/fence/fence.h"
 #include "scanner/fence/worker_process.h"
 #include "support/error.h"
+#include "support/json.h"
 #include "support/output.h"
 #include "support/terminal.h"
 #include "support/version.h"
@@ -14,12 +15,39 @@
 namespace irscan {
 namespace {
 
+void print_text(std::string_view text) {
+  Output output;
+  output.write(text);
+  output.flush();
+}
+
+/// The end of the help that `irscan help` gives.
 std::string list_commands() {
   std::string list =
       "Commands (scan runs when none is named; 'irscan help COMMAND' describes one):\n";
   for (const Command& command : commands)
     list += fmt::format("  {:<8}{}\n", command.name, command.summary);
   return list + "\n'irscan --version' names irscan's version and LLVM's.";
+}
+
+/// For the hidden switch --describe-commands, from which packaging/generate.py writes the man page
+/// and the shells' completions.
+std::string commands_as_json() {
+  JsonWriter json(JsonLayout::indented(2));
+  json.document([&] {
+    json.member("version", irscan_version());
+    json.objects("commands", commands, [&](const Command& command) {
+      json.member("name", command.name).member("summary", command.summary);
+      // A command declares its flags as it runs, and --help stops it right after that.
+      CommandLine line(command.name, command.summary, {"--help"});
+      try {
+        command.run(line);
+      } catch (const HelpWanted&) {
+        line.describe(json);
+      }
+    });
+  });
+  return json.take();
 }
 
 std::string_view word_at(const std::vector<std::string>& words, size_t place) {
@@ -39,14 +67,18 @@ void rewrite_help(std::vector<std::string>& words, size_t place) {
 }
 
 int run(std::vector<std::string> words) {
-  const size_t place = CommonFlags::count_leading(words); // irscan --index DIR search QUERY
+  // Common flags may come before the command's name, as in `irscan --index DIR search QUERY`.
+  const size_t place = CommonFlags::count_leading(words);
   rewrite_help(words, place);
   if (word_at(words, place) == "--version" || word_at(words, place) == "-V") {
-    Output output;
-    output.print("irscan {} (LLVM {})\n", irscan_version(), llvm_version());
-    output.flush();
+    print_text(fmt::format("irscan {} (LLVM {})\n", irscan_version(), llvm_version()));
     return 0;
   }
+  if (word_at(words, place) == "--describe-commands") {
+    print_text(commands_as_json());
+    return 0;
+  }
+
   const Command* command = std::ranges::find(commands, word_at(words, place), &Command::name);
   const bool named = command != std::end(commands);
   if (named)
@@ -56,7 +88,12 @@ int run(std::vector<std::string> words) {
   CommandLine line(command->name, command->summary, std::move(words));
   if (!named)
     line.footer(list_commands());
-  return command->run(line);
+  try {
+    return command->run(line);
+  } catch (const HelpWanted&) {
+    print_text(line.help());
+    return 0;
+  }
 }
 
 } // namespace
@@ -67,11 +104,9 @@ int main(int argc, char** argv) {
   int exit_code = 2;
   try {
     become_worker_if_asked(argc, argv);
-    signal(SIGXFSZ, SIG_IGN); // a file that may not grow is then an error like a full disk
-    signal(SIGCHLD, SIG_DFL); // if a parent left it ignored, workers' ends could not be told
+    signal(SIGXFSZ, SIG_IGN); // passing `ulimit -f` is then an error, like a full disk
+    signal(SIGCHLD, SIG_DFL); // were it ignored, waitpid could not tell how a worker ended
     exit_code = run({argv + 1, argv + argc});
-  } catch (const HelpShown&) {
-    exit_code = 0;
   } catch (const std::bad_alloc&) {
     notice("out of memory");
   } catch (const std::exception& error) {

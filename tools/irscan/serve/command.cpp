@@ -27,6 +27,7 @@ Examples:
 /// Nothing needs saving: the index is replaced in one step, and workers end with their parent.
 void stop(int) { _exit(0); }
 
+/// Runs in a thread of its own, while the main thread follows changes to the tree.
 void accept_requests(Listener& listener, Site& site) {
   notice(listener.run(site));
   _exit(2);
@@ -64,9 +65,10 @@ int serve_command(CommandLine& line) {
   if (line.given("--token-file"))
     options.guard.token = read_token(token_file);
   if (!options.verifier_source.empty()) {
-    catalogue_of({}, options.verifier_source); // so that a bad one is refused now
+    catalogue_of({}, options.verifier_source); // throws now for a bad file, not at a request
     options.verifier_source = std::filesystem::absolute(options.verifier_source);
   }
+  // The socket comes before the scan, so that a port in use is reported without a long wait.
   Listener listener(options.guard.host,
                     line.given("--port") ? std::optional<uint16_t>(port) : std::nullopt);
   options.guard.is_loopback = listener.is_loopback();

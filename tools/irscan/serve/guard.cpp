@@ -16,7 +16,7 @@ namespace {
 constexpr size_t longest_token = 512;
 constexpr std::string_view cookie_start = "irscan-token=";
 
-/// The host of a Host header, without port or brackets.
+/// The host of a Host header: "localhost" for "LocalHost:80", and "::1" for "[::1]:80".
 std::string host_name(std::string_view header) {
   const size_t colon = header.rfind(':');
   if (colon != header.npos && std::ranges::all_of(header.substr(colon + 1), ascii::is_digit))
@@ -26,7 +26,7 @@ std::string host_name(std::string_view header) {
   return ascii::lowered(header);
 }
 
-/// Takes as long wherever they differ, so that timing does not give the secret away.
+/// Compares every byte, even after a difference, so that the time taken tells nothing of `secret`.
 bool is_secret(std::string_view offered, std::string_view secret) {
   size_t difference = offered.size() ^ secret.size();
   for (size_t at = 0; at < offered.size(); ++at)
@@ -34,6 +34,7 @@ bool is_secret(std::string_view offered, std::string_view secret) {
   return difference == 0;
 }
 
+/// Programs send `Authorization: Bearer TOKEN`, and browsers `Cookie: irscan-token=TOKEN`.
 bool has_token_in_headers(const HttpExchange& exchange, std::string_view token) {
   std::string_view credentials = exchange.header("Authorization");
   if (ascii::lowered(take_until(credentials, ' ')) == "bearer" &&
@@ -49,7 +50,8 @@ bool has_token_in_headers(const HttpExchange& exchange, std::string_view token) 
 } // namespace
 
 std::optional<Reply> Guard::check(const HttpExchange& exchange, const Address& address) const {
-  // Any web site can point its own name at 127.0.0.1, and then read this server's replies.
+  // Any web site can point its own name at 127.0.0.1 (DNS rebinding), and its scripts could then
+  // read this server's replies. Their requests still carry that name in the Host header.
   if (const std::string name = host_name(exchange.header("Host"));
       is_loopback && !is_loopback_host(name) && name != ascii::lowered(host))
     throw HttpError(403, "this server answers only to localhost; the Host header names another");
@@ -57,7 +59,8 @@ std::optional<Reply> Guard::check(const HttpExchange& exchange, const Address& a
     return std::nullopt;
 
   std::string offered(address.text("token"));
-  std::ranges::replace(offered, ' ', '+'); // as pasted from the file, a '+' is not encoded
+  // A token such as "ab+cd" is pasted into the address as it is, and so decodes as "ab cd".
+  std::ranges::replace(offered, ' ', '+');
   if (is_secret(offered, token))
     return Reply{.status = 303,
                  .headers = {{"Location", address.without("token")},

@@ -11,7 +11,8 @@
 namespace irscan {
 namespace {
 
-/// A '%' without two hex digits stands for itself: people type `%value` into address bars.
+/// Decodes %XX, and turns '+' into `plus`: it means a space in a query, but not in a path. A '%'
+/// without two hex digits stands for itself, since people type `%value` into address bars.
 std::string decoded(std::string_view text, char plus) {
   std::string bytes;
   for (size_t at = 0; at < text.size(); ++at) {

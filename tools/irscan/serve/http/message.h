@@ -1,4 +1,4 @@
-// A request's address taken apart, a reply, and the error that becomes one.
+// What a route takes and gives: the request's address, and a reply or an error.
 #pragma once
 
 #include "support/error.h"
@@ -12,6 +12,7 @@
 
 namespace irscan {
 
+/// A route throws this, and the client gets the status and `{"error": message}`.
 struct HttpError : Error {
   HttpError(int status, const std::string& message) : Error(message), status(status) {}
 
@@ -27,15 +28,17 @@ struct Reply {
 
 constexpr size_t max_parameter_size = 2000;
 
-/// An empty parameter counts as absent, since forms send their empty fields. Methods throw
-/// HttpError for a value that is not allowed.
+/// A path and its parameters, as in `/api/search?q=op:add&limit=10`. An empty parameter counts as
+/// absent, since forms send their empty fields. Methods throw HttpError for a value that is not
+/// allowed.
 class Address {
 public:
   explicit Address(std::string_view target);
 
-  /// Decoded.
+  /// With its %XX escapes decoded.
   const std::string& path() const { return path_; }
 
+  /// The parameter's first value, or "" if it is absent.
   std::string_view text(std::string_view name) const;
   std::string_view required(std::string_view name) const;
   std::vector<std::string_view> all(std::string_view name) const;
@@ -52,7 +55,7 @@ private:
   std::vector<std::pair<std::string, std::string>> parameters_;
 };
 
-/// Fit for the path or the query of an address; slashes stay as they are.
+/// Escapes `text` for the path or the query of an address. Slashes stay as they are.
 std::string percent_encoded(std::string_view text);
 
 } // namespace irscan

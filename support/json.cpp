@@ -1,25 +1,61 @@
 #include "support/json.h"
 
 #include "support/output.h"
+#include "support/simd.h"
 #include "support/utf8.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 namespace irscan {
 namespace {
 
-/// The bytes that go into a string as they are, with no look at their neighbours.
-constexpr std::array<bool, 256> is_plain_in_json = [] {
-  std::array<bool, 256> table{};
-  for (size_t byte = ' '; byte < 0x80; ++byte)
-    table[byte] = byte != '"' && byte != '\\';
-  return table;
-}();
+/// Printable ASCII other than a quote or a backslash goes into a string as it is. This takes one
+/// signed byte or a vector of them.
+auto is_plain_in_json(auto bytes) { return (bytes >= ' ') & (bytes != '"') & (bytes != '\\'); }
+
+/// Copies a text of one to two words as its first word and its last, which may overlap.
+template <class Word>
+inline Lanes copy_two_words(std::string_view text, char* to) {
+  Word first;
+  Word last;
+  std::memcpy(&first, text.data(), sizeof first);
+  std::memcpy(&last, text.data() + text.size() - sizeof last, sizeof last);
+  std::memcpy(to, &first, sizeof first);
+  std::memcpy(to + text.size() - sizeof last, &last, sizeof last);
+  using Words [[gnu::vector_size(lane_count)]] = Word;
+  Words both = Words{} + first;
+  both[1] = last;
+  return std::bit_cast<Lanes>(both);
+}
+
+/// Copies `text`, and tells whether all of it is plain. A report is mostly short texts, for which a
+/// loop over the bytes or a call to `memcpy` would be most of the time that writing it takes.
+[[gnu::always_inline]] inline bool copy_and_check(std::string_view text, char* to) {
+  Lanes plain = ~Lanes{};
+  if (text.size() > lane_count) {
+    for (size_t at = 0; at < text.size(); at += lane_count) {
+      const size_t start = std::min(at, text.size() - lane_count);
+      const Lanes bytes = lanes_at(&text[start]);
+      std::memcpy(to + start, &bytes, lane_count);
+      plain &= is_plain_in_json(bytes);
+    }
+  } else if (text.size() >= 8) {
+    plain = is_plain_in_json(copy_two_words<uint64_t>(text, to));
+  } else if (text.size() >= 4) {
+    plain = is_plain_in_json(copy_two_words<uint32_t>(text, to));
+  } else {
+    for (const char byte : text)
+      if (!is_plain_in_json<int8_t>(*to++ = byte))
+        return false;
+  }
+  return leading_count(plain) == lane_count;
+}
 
 /// Empty for a byte that is not written as a backslash and one more character.
 std::string_view short_escape(char byte) {
@@ -41,60 +77,37 @@ std::string_view short_escape(char byte) {
 
 } // namespace
 
-inline char* JsonWriter::room_for(size_t bytes) {
-  if (size_ + bytes > buffer_.size())
-    buffer_.resize(size_ + bytes + 4096);
-  return buffer_.data() + size_;
-}
-
-inline void JsonWriter::append(std::string_view bytes) {
-  std::copy_n(bytes.data(), bytes.size(), room_for(bytes.size()));
-  size_ += bytes.size();
+void JsonWriter::grow(size_t bytes) {
+  const size_t used = size();
+  buffer_.resize(used + bytes + 4096);
+  end_ = buffer_.data() + used;
+  limit_ = buffer_.data() + buffer_.size();
 }
 
 void JsonWriter::start_line(uint32_t indent) {
   append("\n");
-  std::fill_n(room_for(indent), indent, ' ');
-  size_ += indent;
+  end_ = std::fill_n(room_for(indent), indent, ' ');
 }
 
-/// Writes the comma and the white space that go before a key or a value.
-inline void JsonWriter::separate() {
-  const After after = std::exchange(after_, After::value);
-  if (after == After::key)
-    return;
-  if (after == After::value)
+void JsonWriter::separate_by_line() {
+  if (after_ == After::value)
     append(",");
-  if (next_indent_)
-    start_line(*std::exchange(next_indent_, std::nullopt));
-  else if (layout_.indent > 0 && depth_ > 0)
-    start_line(layout_.indent * depth_);
-  else if (layout_.spaced && after == After::value)
-    append(" ");
+  start_line(next_indent_.value_or(layout_.indent * depth_));
+  next_indent_.reset();
 }
 
-inline void JsonWriter::append_quoted(std::string_view text) {
-  // Nearly every text is plain, so it is copied while it is checked, and written again if it is
-  // not.
-  char* next = room_for(text.size() + 2);
-  bool is_plain = true;
-  *next++ = '"';
-  for (const char byte : text) {
-    is_plain &= is_plain_in_json[static_cast<unsigned char>(byte)];
-    *next++ = byte;
-  }
-  *next = '"';
-  if (is_plain)
-    size_ += text.size() + 2;
-  else
-    append_escaped(text);
+[[gnu::always_inline]] inline void JsonWriter::append_quoted(std::string_view text) {
+  char* const quote = room_for(text.size() + 2);
+  if (!copy_and_check(text, quote + 1))
+    return append_escaped(text);
+  quote[0] = quote[text.size() + 1] = '"';
+  end_ = quote + text.size() + 2;
 }
 
 void JsonWriter::append_escaped(std::string_view text) {
-  const auto is_plain = [](unsigned char byte) { return is_plain_in_json[byte]; };
   append("\"");
   while (true) {
-    const size_t plain = std::ranges::find_if_not(text, is_plain) - text.begin();
+    const size_t plain = std::ranges::find_if_not(text, is_plain_in_json<int8_t>) - text.begin();
     append(text.substr(0, plain));
     text.remove_prefix(plain);
     if (text.empty())
@@ -132,25 +145,16 @@ void JsonWriter::integer(uint64_t number) {
   verbatim({digits.data(), digits.size()});
 }
 
-void JsonWriter::verbatim(std::string_view json) {
-  separate();
-  append(json);
-}
-
 JsonWriter& JsonWriter::key(std::string_view name) {
   separate();
   append_quoted(name);
-  if (layout_.spaced)
-    append(": ");
-  else
-    append(":");
+  append_mark(':');
   after_ = After::key;
   return *this;
 }
 
 void JsonWriter::open(char bracket) {
-  separate();
-  append({&bracket, 1});
+  verbatim({&bracket, 1});
   after_ = After::opening;
   ++depth_;
 }
@@ -169,14 +173,16 @@ void JsonWriter::end_document() {
   after_ = After::opening;
 }
 
-size_t JsonWriter::send(Output& output) {
-  output.write({buffer_.data(), size_});
-  return std::exchange(size_, 0);
+void JsonWriter::send(Output& output) {
+  output.write({buffer_.data(), size()});
+  end_ = buffer_.data();
 }
 
 std::string JsonWriter::take() {
-  buffer_.resize(std::exchange(size_, 0));
-  return std::exchange(buffer_, {});
+  buffer_.resize(size());
+  std::string text = std::exchange(buffer_, {});
+  end_ = limit_ = buffer_.data();
+  return text;
 }
 
 } // namespace irscan

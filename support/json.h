@@ -10,6 +10,7 @@
 // which they are written, and no tree of values is built.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,8 @@ struct JsonLayout {
 class JsonWriter {
 public:
   explicit JsonWriter(JsonLayout layout = {}) : layout_(layout) {}
+  JsonWriter(const JsonWriter&) = delete;
+  JsonWriter& operator=(const JsonWriter&) = delete;
 
   /// Bytes that are not UTF-8 become U+FFFD, here and in keys.
   void value(std::string_view text);
@@ -52,7 +55,10 @@ public:
     maybe ? value(*maybe) : value(std::nullopt);
   }
   /// Copies text that is JSON already: a value, or in an object one or more members.
-  void verbatim(std::string_view json);
+  void verbatim(std::string_view json) {
+    separate();
+    append(json);
+  }
 
   /// The next value belongs to this name.
   JsonWriter& key(std::string_view name);
@@ -104,8 +110,10 @@ public:
     return *this;
   }
 
-  /// Both empty the buffer, and may be called in mid-document. `send` returns the number of bytes.
-  size_t send(Output& output);
+  /// How many bytes are in the buffer.
+  size_t size() const { return end_ - buffer_.data(); }
+  /// Both empty the buffer, and may be called in mid-document.
+  void send(Output& output);
   std::string take();
 
 private:
@@ -117,16 +125,42 @@ private:
   void open(char bracket);
   void close(char bracket);
   void end_document();
-  void separate();
+  void separate_by_line();
   void start_line(uint32_t indent);
   void append_quoted(std::string_view text);
   void append_escaped(std::string_view text);
-  void append(std::string_view bytes);
-  char* room_for(size_t bytes);
+  void grow(size_t bytes);
+
+  /// Writes the comma and the white space that go before a key or a value.
+  void separate() {
+    if (after_ != After::key) {
+      if (next_indent_ || (layout_.indent > 0 && depth_ > 0))
+        separate_by_line();
+      else if (after_ == After::value)
+        append_mark(',');
+    }
+    after_ = After::value;
+  }
+  /// A comma or a colon, and the space that the layout may ask for.
+  void append_mark(char mark) {
+    char* const place = room_for(2);
+    end_ = place + (layout_.spaced ? 2 : 1);
+    place[0] = mark;
+    place[1] = ' ';
+  }
+  void append(std::string_view bytes) {
+    end_ = std::copy_n(bytes.data(), bytes.size(), room_for(bytes.size()));
+  }
+  char* room_for(size_t bytes) {
+    if (bytes > size_t(limit_ - end_))
+      grow(bytes);
+    return end_;
+  }
 
   JsonLayout layout_;
-  std::string buffer_; ///< longer than the text in it, so that most appends only copy
-  size_t size_ = 0;
+  std::string buffer_; ///< holds the text up to `end_`, and spare room from there up to `limit_`
+  char* end_ = buffer_.data();
+  char* limit_ = end_;
   uint32_t depth_ = 0;
   After after_ = After::opening;
   std::optional<uint32_t> next_indent_;

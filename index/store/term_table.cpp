@@ -1,10 +1,9 @@
 #include "index/store/term_table.h"
 
 #include "index/store/segment_format.h"
-#include "support/byte_masks.h"
 #include "support/characters.h"
 #include "support/hash.h"
-#include "support/lanes.h"
+#include "support/simd.h"
 
 #include <algorithm>
 #include <array>

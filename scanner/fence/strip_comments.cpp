@@ -3,7 +3,7 @@
 // That holds up to the first quote or slash in code, where strings are skipped one at a time.
 #include "scanner/fence/strip_comments.h"
 
-#include "support/byte_masks.h"
+#include "support/simd.h"
 
 #include <algorithm>
 #include <cstring>

@@ -6,7 +6,7 @@
 // tokens, and an LLVM newer than any it has been run with gets no shortcut.
 #include "scanner/modules/hook.h"
 #include "support/characters.h"
-#include "support/lanes.h"
+#include "support/simd.h"
 
 #include <llvm/AsmParser/LLLexer.h>
 #include <llvm/Config/llvm-config.h>

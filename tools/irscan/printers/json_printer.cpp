@@ -116,7 +116,9 @@ private:
   /// Returns how many bytes it wrote.
   size_t write_message(std::string_view type, const auto& write_data) {
     json_.document([&] { json_.member("type", type).key("data").object(write_data); });
-    return json_.send(output_);
+    const size_t size = json_.size();
+    json_.send(output_);
+    return size;
   }
 
   Output& output_;

@@ -65,6 +65,7 @@ void write_changed(JsonWriter& json, std::string_view name, const ScanReport& re
 } // namespace
 
 void write_json_report(const ScanReport& report, Output& output) {
+  constexpr size_t chunk_size = 128 << 10;
   write_report_object(output, row_layout, [&](JsonWriter& json) {
     write_roots(json, report.scan.workspace);
     json.break_line(section_indent).key("summary").object([&] { write_summary(json, report); });
@@ -79,7 +80,8 @@ void write_json_report(const ScanReport& report, Output& output) {
     write_rows(json.break_line(section_indent), "modules", report.modules,
                [&](const ReportedModule& module) {
                  write_module_row(json, module);
-                 json.send(output); // LLVM's tests make megabytes, which need not all be held
+                 if (json.size() > chunk_size)
+                   json.send(output);
                });
     write_skipped(json, report.scan.skipped);
   });

@@ -1,4 +1,4 @@
-// Owns a file descriptor.
+// File descriptors: owning one, writing to one, and the words for a failed system call.
 #pragma once
 
 #include <string>

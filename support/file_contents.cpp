@@ -1,3 +1,12 @@
+// Reads small files, maps large ones, and survives a file that is truncated while it is mapped, as
+// happens when a build rewrites a .ll file during a scan.
+//
+// Touching a mapped page that now lies past the end of its file raises SIGBUS. The handler maps a
+// page of zeros there, records its address in `lost_pages`, and returns, so the reader carries on
+// with zeros. When the reader has finished, `shrank` looks for a recorded page within its mapping.
+//
+// A cut within the last page raises no signal: the kernel just zeroes the rest of that page. So
+// `shrank` also compares the last eight bytes with what they were when the file was mapped.
 #include "support/file_contents.h"
 
 #include "support/descriptor.h"
@@ -10,6 +19,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -18,19 +28,22 @@
 namespace irscan {
 namespace {
 
+constexpr int64_t second_ns = 1'000'000'000;
+
+/// A mapping costs more than a read of a small file, but less so if few of its pages are touched.
 constexpr size_t smallest_mapped_whole = 512 << 10;
 constexpr size_t smallest_mapped_sparsely = 64 << 10;
 
-/// The pages that were lost under mappings that still exist; free places are null.
+/// The pages that were lost under mappings that still exist. A free slot is null.
 constinit std::array<std::atomic<char*>, 1024> lost_pages{};
 constinit std::atomic<bool> any_page_lost{false};
 
-/// Touching a mapped page past the end of its file raises SIGBUS. Zeros take the page's place, and
-/// the owner of the mapping finds out afterwards.
+/// The handler of SIGBUS, which is why the table is lock-free and of a fixed size.
 void replace_lost_page(int signal_number, siginfo_t* fault, void*) {
   const size_t page_size = getpagesize();
   char* page = static_cast<char*>(fault->si_addr);
   page -= reinterpret_cast<uintptr_t>(page) % page_size;
+  // Any other bus error ends the program as it would have without the handler.
   if (fault->si_code != BUS_ADRERR ||
       mmap(page, page_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != page) {
     signal(signal_number, SIG_DFL);
@@ -38,12 +51,13 @@ void replace_lost_page(int signal_number, siginfo_t* fault, void*) {
     return;
   }
   any_page_lost = true;
-  for (auto& place : lost_pages) {
+  for (auto& slot : lost_pages) {
     char* known = nullptr;
-    if (place.compare_exchange_strong(known, page))
+    if (slot.compare_exchange_strong(known, page))
       return;
-    // A mapping is read in order, so one place follows a whole run of its pages.
-    if (known + page_size == page && place.compare_exchange_strong(known, page))
+    // A reader goes on to lose the next page too. Moving the slot along keeps one long file from
+    // filling the table.
+    if (known + page_size == page && slot.compare_exchange_strong(known, page))
       return;
   }
 }
@@ -82,10 +96,23 @@ ssize_t read_up_to(int descriptor, char* buffer, size_t size) {
 FileStamp FileStamp::of(const struct stat& status) {
   auto nanoseconds = [](const timespec& time) {
     // Unsigned, so that a date centuries away wraps around.
-    return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+    return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * second_ns + time.tv_nsec);
   };
   return {static_cast<uint64_t>(status.st_size), nanoseconds(status.st_mtim),
           nanoseconds(status.st_ctim), status.st_ino};
+}
+
+bool is_racy(const FileStamp& stamp, int64_t read_at_ns) {
+  // The kernel's file clock ticks at least every 10 ms; a time in whole seconds suggests a file
+  // system such as FAT, which keeps only every other second.
+  const int64_t tick_ns = stamp.changed_ns % second_ns == 0 ? 2 * second_ns : second_ns / 50;
+  return stamp.changed_ns > read_at_ns - tick_ns;
+}
+
+int64_t wall_clock_ns() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return now.tv_sec * second_ns + now.tv_nsec;
 }
 
 FileContents::FileContents(const std::string& path, Access access) {
@@ -128,6 +155,7 @@ void FileContents::load(int descriptor, Access access) {
 FileContents FileContents::standard_input(uint64_t max_size) {
   FileContents input;
   for (size_t capacity = 64 << 10;; capacity *= 2) {
+    // At most one byte more than the limit, which is enough to tell that the input exceeds it.
     capacity = std::min<uint64_t>(capacity - 1, max_size) + 1;
     decltype(data_) grown(new char[capacity], Release{0});
     std::copy_n(input.data_.get(), input.size_, grown.get());
@@ -160,9 +188,9 @@ void FileContents::Release::operator()(char* data) const {
     return;
   }
   if (any_page_lost)
-    for (auto& place : lost_pages)
-      if (char* page = place; page >= data && page < data + mapped_size)
-        place = nullptr;
+    for (auto& slot : lost_pages)
+      if (char* page = slot; page >= data && page < data + mapped_size)
+        slot = nullptr;
   munmap(data, mapped_size);
 }
 

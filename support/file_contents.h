@@ -20,6 +20,14 @@ struct FileStamp {
   bool operator==(const FileStamp&) const = default;
 };
 
+/// File times advance in ticks. If a file was changed in the same tick as it was read, at
+/// `read_at_ns`, a second change in that tick may leave its stamp the same. Such a stamp is "racy",
+/// as git calls it, and does not prove that the file is unchanged.
+bool is_racy(const FileStamp& stamp, int64_t read_at_ns);
+
+/// The time on the clock that file stamps use.
+int64_t wall_clock_ns();
+
 /// Large files are mapped; small ones are read, which costs less than a mapping does.
 class FileContents {
 public:
@@ -45,7 +53,7 @@ public:
 
 private:
   struct Release {
-    size_t mapped_size;
+    size_t mapped_size; ///< 0 if the file was read
     void operator()(char* data) const;
   };
 
@@ -53,8 +61,7 @@ private:
 
   std::unique_ptr<char, Release> data_;
   size_t size_ = 0;
-  /// A cut within the last page zeroes these bytes, and raises no signal.
-  uint64_t mapped_tail_ = 0;
+  uint64_t mapped_tail_ = 0; ///< the last eight bytes, as they were when the file was mapped
   FileStamp stamp_;
   std::string error_;
 };

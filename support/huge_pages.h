@@ -1,5 +1,5 @@
-// Huge pages for large blocks. Small ones mean a fault for every 4 KB and, in a table that is read
-// at random, a miss in the processor's address cache for nearly every access.
+// Asks for 2 MB pages for large blocks of memory. With 4 KB pages, each costs a page fault, and a
+// large table that is read at random misses the TLB on nearly every access.
 #pragma once
 
 #include <cstddef>
@@ -11,13 +11,13 @@ namespace irscan {
 
 constexpr size_t huge_page_size = 2 << 20;
 
-/// It has an effect on the huge pages that lie wholly within the block.
+/// Only the aligned 2 MB stretches that lie wholly within the block are affected.
 inline void prefer_huge_pages(void* block, size_t size) {
   if (std::align(huge_page_size, huge_page_size, block, size) != nullptr)
     madvise(block, size / huge_page_size * huge_page_size, MADV_HUGEPAGE);
 }
 
-/// Gives its blocks back to the system at once.
+/// For containers. Each block is a mapping of its own, so freeing it gives it back to the system.
 template <class T>
 struct HugePageAllocator {
   using value_type = T;

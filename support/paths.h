@@ -32,7 +32,7 @@ bool is_within(std::string_view path, std::string_view folder);
 /// What follows `folder` in a path that lies within it.
 std::string_view path_below(std::string_view path, std::string_view folder);
 
-/// The way from one absolute path to another; "" when they are the same.
+/// Both are absolute. "/a/b" from "/a/c" gives "../b", and a path from itself gives "".
 std::string relative_path(std::string_view path, std::string_view from);
 
 } // namespace irscan

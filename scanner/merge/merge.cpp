@@ -1,3 +1,11 @@
+// A shard is an index of the files whose paths hash to its number. Merging takes four steps:
+//
+// 1. Open every shard, and check that they are all there and were scanned alike.
+// 2. Concatenate their lists of files and segments. Segments are kept as they are, so only each
+//    file's segment number changes.
+// 3. Rebuild a ScanResult from the files' stored records, and settle the statuses that depend on
+//    another file, which may have been in another shard.
+// 4. Copy the segments to the destination, and write its manifest.
 #include "scanner/merge/merge.h"
 
 #include "scanner/scan/conclude.h"
@@ -56,7 +64,7 @@ std::string list_roots(const Shard& shard) {
   return list;
 }
 
-/// Empty if they belong together.
+/// Why two shards cannot be merged; empty if they can.
 std::string difference(const Shard& shard, const Shard& first) {
   if (shard.count != first.count)
     return "the number of shards differs";
@@ -96,10 +104,10 @@ std::vector<Shard> open_shards(const std::vector<std::string>& folders) {
           fmt::format("{} does not match {}: {}", shard.name(), shards.front().name(), cause));
   }
   std::ranges::stable_sort(shards, {}, &Shard::number);
-  if (const auto twin = std::ranges::adjacent_find(shards, {}, &Shard::number);
-      twin != shards.end())
-    throw Error(fmt::format("shard {}/{} is repeated: {} and {}", twin->number, twin->count,
-                            twin[0].folder, twin[1].folder));
+  if (const auto repeat = std::ranges::adjacent_find(shards, {}, &Shard::number);
+      repeat != shards.end())
+    throw Error(fmt::format("shard {}/{} is repeated: {} and {}", repeat->number, repeat->count,
+                            repeat[0].folder, repeat[1].folder));
   check_that_none_is_missing(shards);
   return shards;
 }
@@ -118,12 +126,10 @@ IndexContents join_indexes(const std::vector<Shard>& shards, ScanNotes& notes) {
     notes.skipped.insert(notes.skipped.end(), shard.notes.skipped.begin(),
                          shard.notes.skipped.end());
   }
-  // Every shard has walked every folder.
+  // Every shard has walked every folder, so one's listings serve for all.
   for (uint32_t folder = 0; folder < shards.front().index->folder_count(); ++folder)
     contents.folders.push_back(shards.front().index->folder(folder));
-  std::ranges::stable_sort(notes.skipped, {}, &SkippedFile::path);
-  notes.skipped.erase(std::ranges::unique(notes.skipped, {}, &SkippedFile::path).begin(),
-                      notes.skipped.end());
+  sort_skipped(notes.skipped);
   contents.notes = encode(notes);
   return contents;
 }
@@ -172,7 +178,7 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
   });
 
   for (SkippedFile skipped : notes.skipped) {
-    // A PATH that was missing is no root.
+    // A PATH that did not exist was skipped, and lies in no recorded root.
     if (const auto root = find_root_over(skipped.path, roots); root != roots.end())
       skipped.path = root->show(skipped.path);
     else if (std::ranges::count(notes.absolute_roots, skipped.path) == 0)

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t largest_source = size_t{16} << 20;
 
-/// Empty unless `folder` is the top of a checkout, or its `llvm` folder.
+/// The path of Verifier.cpp. Empty unless `folder` is the top of a checkout, or its `llvm` folder.
 std::string source_in(std::string_view folder) {
   for (const std::string_view below : {"lib/IR/Verifier.cpp", "llvm/lib/IR/Verifier.cpp"})
     if (std::string path = join_path(folder, below); access(path.c_str(), F_OK) == 0)
@@ -19,7 +19,8 @@ std::string source_in(std::string_view folder) {
   return {};
 }
 
-/// The path is spelt as its root's is.
+/// Finds Verifier.cpp in a checkout that holds one of the roots. The path is relative or absolute
+/// as that root is: "llvm/test" gives "llvm/lib/IR/Verifier.cpp".
 std::string source_around(const std::vector<Root>& roots) {
   for (const Root& root : roots)
     for (std::string_view folder = root.path; folder.size() > 1; folder = folder_of(folder))

@@ -4,7 +4,6 @@
 #include "scanner/scan/new_segments.h"
 #include "scanner/scan/precedent.h"
 #include "scanner/scan/verify.h"
-#include "scanner/tree/listing.h"
 #include "support/hash.h"
 #include "support/stopwatch.h"
 

@@ -19,7 +19,8 @@ std::vector<std::string_view> split_at_blanks(std::string_view list) {
   return names;
 }
 
-/// In any case. With wildcards, `path:*.ll` must reach the end, as it would in a shell.
+/// Ignores case. With wildcards the match must reach the end, so `path:*.ll` does not take
+/// "a.ll.txt".
 bool is_part_of(const Atom& atom, std::string_view text) {
   if (atom.has_wildcard())
     return matches_wildcards('*' + ascii::lowered(atom.value), ascii::lowered(text));
@@ -30,7 +31,8 @@ bool is_name_of(const Atom& atom, std::string_view name) {
   return atom.has_wildcard() ? matches_wildcards(atom.value, name) : atom.value == name;
 }
 
-/// A whole id means that rule alone; a family or some of the words mean all that have them.
+/// `rule:parser/expected-type` is a whole id, and means that rule alone. `rule:parser/` and
+/// `rule:dominate` mean every rule whose id contains them.
 bool is_rule(const Atom& atom, std::string_view id) {
   const bool is_whole = atom.value.find('/') < atom.value.size() - 1;
   return is_whole ? is_name_of(atom, id) : is_part_of(atom, id);
@@ -74,7 +76,8 @@ std::vector<std::string_view> passes_of(const FileRecord& record) {
 
 std::vector<std::string_view> triples_of(const FileRecord& record) {
   std::vector<std::string_view> triples = split_at_blanks(record.triples);
-  std::set<std::string> applied; // a module may spell its RUN line's triple in the normal form
+  // -mtriple=x86_64-linux gives its module the triple "x86_64-unknown-linux", which is not another.
+  std::set<std::string> applied;
   for (const std::string_view triple : triples)
     applied.insert(llvm::Triple::normalize(triple));
   for (const ModuleResult& module : record.modules)

@@ -1,3 +1,7 @@
+// There are two ways to search a file. If it is indexed text, and the query needs neither the lexer
+// nor context lines, `search_ranges` reads just the planned ranges. In every other case, or if that
+// finds the file changed, `search_documents` opens the whole file or its disassembly. It too keeps
+// to the ranges as long as the file is as it was indexed.
 #include "scanner/search/file_search.h"
 
 #include "index/query/document_search.h"
@@ -28,8 +32,8 @@ DocumentSearch start_search(const FileSearcher& searcher, const Candidate& candi
            options.cancelled ? &options.cancelled : nullptr}};
 }
 
-/// The quick way, for when nothing but the ranges themselves is needed: they are read into one
-/// buffer, which costs less than the page faults of a mapping. Nothing if the file has changed.
+/// Reading the ranges into one buffer costs less than the page faults of a mapping. Gives nothing
+/// if the file has changed, or a range does not fit.
 std::optional<Outcome> search_ranges(const FileSearcher& searcher, const Candidate& candidate) {
   const Descriptor file(
       open(candidate.absolute.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
@@ -79,6 +83,7 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
   const bool needs_text = searcher.query.reads_lines() || visit;
   if (needs_text)
     file.disassemble(searcher.index);
+  // A query such as `path:X86` needs no disassembly, so one empty document stands in for it.
   const auto documents =
       is_bitcode && !needs_text ? std::vector<FileText::View>(1) : file.documents();
 
@@ -105,7 +110,7 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
   if (!outcome.problem.empty() && candidate.absolute != standard_input_path &&
       is_gone(candidate.absolute))
     return {};
-  // A tree may well hold broken bitcode and huge files, and a scan reports those.
+  // Trees of tests hold broken bitcode and huge files. They are errors only when named as a PATH.
   outcome.is_error = !outcome.problem.empty() &&
                      (candidate.is_named || (!is_bitcode && file.kind() != FileKind::too_large));
   if (outcome.problem.empty() && file.kind() == FileKind::binary && candidate.is_named)

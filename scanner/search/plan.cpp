@@ -1,3 +1,18 @@
+// Uses the index to rule out files, and blocks of lines within the others. It opens none of them.
+//
+// A query is a tree of AND, OR and NOT over groups, and a group is a set of atoms that must hold on
+// one line. Take `zext i1 AND NOT sext`, which has the groups `zext i1` and `sext`:
+//
+// 1. For each group, the index gives the blocks that hold its terms. A group that has no term to
+//    look up, such as `/./`, could match in any block.
+// 2. The files are listed by a walk, or with --cached by the index.
+// 3. In each file, a group is `no` if it has no block there or a filter such as `path:` fails, and
+//    otherwise `maybe` (or `yes`, if it has only filters). The query is evaluated on these, and the
+//    file is dropped if that gives `no`. So a file with no block for `zext i1` is dropped, but one
+//    with a block for `sext` is not: the index only says that `sext` may match there.
+// 4. The blocks of the groups that are still `maybe` become the file's ranges to read.
+//
+// A file that is new or has changed since the scan is read whole, unless a filter rules it out.
 #include "scanner/search/plan.h"
 
 #include "index/query/narrow.h"
@@ -9,13 +24,13 @@
 namespace irscan {
 namespace {
 
-/// A block that a group may match.
-struct Sighting {
+/// A block in which a group's terms occur.
+struct GroupBlock {
   uint32_t file;
   uint32_t block;
   uint32_t group;
 
-  auto operator<=>(const Sighting&) const = default;
+  auto operator<=>(const GroupBlock&) const = default;
 };
 
 class Planner {
@@ -41,15 +56,16 @@ private:
   const std::vector<Group>& groups() const { return input_.query.groups(); }
 
   void consult_index() {
-    std::vector<Truth> unsighted;
+    std::vector<Truth> without_blocks;
     for (uint32_t group = 0; group < groups().size(); ++group) {
       plan_.group_blocks[group] = find_blocks(group);
-      unsighted.push_back(plan_.group_blocks[group] ? Truth::no : Truth::maybe);
+      without_blocks.push_back(plan_.group_blocks[group] ? Truth::no : Truth::maybe);
     }
-    std::sort(sightings_.begin(), sightings_.end());
-    needs_sighting_ = input_.query.evaluate(unsighted) == Truth::no;
+    std::sort(found_blocks_.begin(), found_blocks_.end());
+    needs_a_block_ = input_.query.evaluate(without_blocks) == Truth::no;
   }
 
+  /// Returns how many it added, or nothing if the index cannot narrow the group down.
   std::optional<uint64_t> find_blocks(uint32_t group) {
     const Requirements& requirements = groups()[group].requirements;
     const std::vector<Segment>& segments = index_->segments();
@@ -60,16 +76,17 @@ private:
     if (!std::ranges::all_of(blocks, [](const auto& found) { return found.has_value(); }))
       return std::nullopt;
 
-    const size_t known = sightings_.size();
+    const size_t known = found_blocks_.size();
     for (uint32_t number = 0; number < segments.size(); ++number)
       for (const uint32_t block : *blocks[number])
         if (const uint32_t file = index_->file_of(number, segments[number].block(block).document);
             file != no_entry)
-          sightings_.push_back({file, block, group});
-    return sightings_.size() - known;
+          found_blocks_.push_back({file, block, group});
+    return found_blocks_.size() - known;
   }
 
-  /// Only a walk knows the files of a PATH that the index lacks, or of globs that it did not use.
+  /// Whether the index's list of files can stand in for a walk. Even with --cached it cannot, if a
+  /// PATH is not in the index, or was scanned with other globs than the search has.
   bool can_trust_index() const {
     auto is_covered = [&](const Root& root) {
       const auto selects_otherwise = [&](const IndexRoot& recorded) {
@@ -91,7 +108,7 @@ private:
       const auto [first, end] = index_->files_within(root.path);
       plan_.files_seen += end - first;
       for (uint32_t file = next_possible(first); file < end; file = next_possible(file + 1))
-        consider(root, index_->path(file), index_->file(file).stamp, file);
+        add_if_possible(root, index_->path(file), index_->file(file).stamp, file);
     }
     std::vector<Candidate>& candidates = plan_.candidates;
     if (!std::ranges::is_sorted(candidates, {}, &Candidate::path))
@@ -104,37 +121,39 @@ private:
     plan_.walked = true;
     std::ranges::copy_if(tree.skipped, std::back_inserter(plan_.skipped), &SkippedFile::is_error);
     plan_.files_seen = tree.files.size();
-    std::vector<bool> is_possible(index_ ? index_->file_count() : 0, !needs_sighting_);
-    for (const Sighting& sighting : sightings_)
-      is_possible.at(sighting.file) = true;
+    std::vector<bool> is_possible(index_ ? index_->file_count() : 0, !needs_a_block_);
+    for (const GroupBlock& found : found_blocks_)
+      is_possible.at(found.file) = true;
     for (const TreeFile& file : tree.files) {
       const Root& root = input_.workspace.roots[file.root];
-      // A file that is named outright and gave no text is tried again, so as to say why.
+      // In `irscan search x broken.bc`, the index has no text for the file. It is read again, so
+      // that the user is told why.
       const bool is_known = index_ && file.unchanged && file.entry != no_entry &&
                             (root.path != file.path || index_->file(file.entry).document_count > 0);
-      if (!is_known || is_possible[file.entry] || !is_described(index_->file(file.entry)))
-        consider(root, file.path, file.stamp, is_known ? file.entry : no_entry);
+      if (!is_known || is_possible[file.entry] || !has_reliable_terms(index_->file(file.entry)))
+        add_if_possible(root, file.path, file.stamp, is_known ? file.entry : no_entry);
     }
   }
 
-  /// The first file from `file` on that the index does not rule out at a glance.
+  /// The first file from `file` on that is not ruled out for having no block.
   uint32_t next_possible(uint32_t file) const {
-    if (!needs_sighting_)
+    if (!needs_a_block_)
       return file;
-    const auto sighting = std::ranges::lower_bound(sightings_, file, {}, &Sighting::file);
-    return sighting == sightings_.end() ? no_entry : sighting->file;
+    const auto found = std::ranges::lower_bound(found_blocks_, file, {}, &GroupBlock::file);
+    return found == found_blocks_.end() ? no_entry : found->file;
   }
 
-  /// Whether the index's terms tell what a search would find in the file.
-  static bool is_described(const FileEntry& entry) {
+  /// A racy file may have changed since it was indexed, and one that was too large has no terms.
+  static bool has_reliable_terms(const FileEntry& entry) {
     return !entry.racy && entry.kind != FileKind::too_large;
   }
 
-  void consider(const Root& root, std::string_view absolute, FileStamp stamp, uint32_t entry) {
+  void add_if_possible(const Root& root, std::string_view absolute, FileStamp stamp,
+                       uint32_t entry) {
     Candidate candidate{root.show(absolute), std::string(absolute), stamp, root.path == absolute};
     if (const auto record = records_.find(absolute); record != records_.end())
       candidate.record = record->second;
-    if (entry != no_entry && is_described(index_->file(entry))) {
+    if (entry != no_entry && has_reliable_terms(index_->file(entry))) {
       candidate.entry = entry;
       candidate.indexed = index_->file(entry);
     }
@@ -147,6 +166,7 @@ private:
         {candidate.path, language_of(candidate.absolute, is_bitcode), candidate.record});
   }
 
+  /// `lang:` depends on whether the file is bitcode, which is unknown until it is read.
   bool may_pass_filters(const Candidate& candidate) const {
     return input_.query.evaluate(filter(candidate, false)) != Truth::no ||
            input_.query.evaluate(filter(candidate, true)) != Truth::no;
@@ -157,15 +177,15 @@ private:
     const FileEntry& entry = candidate.indexed;
     if (entry.kind == FileKind::binary)
       return false;
-    const auto sightings =
-        std::ranges::equal_range(sightings_, candidate.entry, {}, &Sighting::file);
+    const auto in_file =
+        std::ranges::equal_range(found_blocks_, candidate.entry, {}, &GroupBlock::file);
     std::vector<Truth> truths = filter(candidate, entry.kind == FileKind::bitcode);
     bool reads_all = false;
     for (uint32_t group = 0; group < truths.size(); ++group) {
       if (truths[group] == Truth::maybe && !plan_.group_blocks[group])
         reads_all = true;
       else if (truths[group] == Truth::maybe &&
-               std::ranges::find(sightings, group, &Sighting::group) == sightings.end())
+               std::ranges::find(in_file, group, &GroupBlock::group) == in_file.end())
         truths[group] = Truth::no;
     }
     if (input_.query.evaluate(truths) == Truth::no)
@@ -179,20 +199,20 @@ private:
         candidate.ranges.push_back({document, 1, 0, Candidate::Range::to_the_end});
       return true;
     }
-    for (const Sighting& sighting : sightings)
-      if (truths[sighting.group] == Truth::maybe)
-        add_block(index_->segments()[entry.segment].block(sighting.block), candidate);
+    for (const GroupBlock& found : in_file)
+      if (truths[found.group] == Truth::maybe)
+        add_block(index_->segments()[entry.segment].block(found.block), candidate);
     return true;
   }
 
-  /// Neighbours are read together, up to a size that stays in the processor's cache.
+  /// Adjacent blocks become one range, up to a size that stays in the processor's cache.
   static void add_block(const Block& block, Candidate& candidate) {
     constexpr uint64_t largest_joined = 128 << 10;
     const uint32_t document = block.document - candidate.indexed.first_document;
     if (!candidate.ranges.empty() && candidate.ranges.back().document == document) {
       Candidate::Range& last = candidate.ranges.back();
       if (block.offset < last.offset + last.size)
-        return;
+        return; // another group has added it
       if (block.offset == last.offset + last.size && last.size + block.size <= largest_joined) {
         last.size += block.size;
         return;
@@ -204,8 +224,8 @@ private:
   const PlanInput& input_;
   const Index* index_;
   std::unordered_map<std::string_view, const FileRecord*> records_;
-  std::vector<Sighting> sightings_;
-  bool needs_sighting_ = false; ///< a file in which no group was sighted cannot match
+  std::vector<GroupBlock> found_blocks_; ///< sorted, so that a file's are together
+  bool needs_a_block_ = false; ///< a file cannot match unless it has one of `found_blocks_`
   Plan plan_;
 };
 

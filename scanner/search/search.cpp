@@ -1,3 +1,8 @@
+// A search has two phases. The constructor plans it (plan.cpp), which gives a sorted list of
+// candidate files. `run` then searches each (file_search.cpp). When there is little to read, it
+// does so on the calling thread. Otherwise a oneTBB pipeline cuts the list into batches, searches
+// them in parallel, and delivers their hits in the list's order, so the output does not depend on
+// the number of threads.
 #include "scanner/search/search.h"
 
 #include "index/query/narrow.h"

@@ -18,7 +18,7 @@ namespace irscan {
 struct Candidate;
 
 struct SearchOptions {
-  /// Take the index's word for which files there are and which may match.
+  /// Do not walk the tree: assume that the index lists the files as they are now.
   bool cached = false;
   uint64_t lines_per_file = UINT64_MAX; ///< further matching lines are only counted
   uint32_t before = 0;

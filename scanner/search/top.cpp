@@ -15,7 +15,8 @@
 namespace irscan {
 namespace {
 
-/// Counts one document by views of its text, which are cheap; names are made from them afterwards.
+/// Counts in one document. Occurrences are first counted by their spelling, which needs no copy.
+/// Each distinct spelling is then turned into its name, as "llvm.abs.i32" is into "llvm.abs".
 class DocumentCounter {
 public:
   DocumentCounter(TopSubject subject, const SearchedDocument& document)
@@ -51,7 +52,7 @@ private:
 
   void count_module(std::string_view text) {
     IrReader reader(text);
-    size_t wanted = 0; // the next place that can be part of something to count
+    size_t wanted = 0; // for intrinsics: the next "llvm.", up to which the reader may skip
     while (const IrStatement* statement = reader.next()) {
       count(*statement);
       const size_t end = Span::of(statement->tokens.back().text, text).end;
@@ -94,7 +95,7 @@ private:
 
 class Tally {
 public:
-  /// The documents of one file may come between those of others.
+  /// An archive is added once for each member, but counts as one file for each name.
   void add(std::string_view path, bool has_parts,
            const std::unordered_map<std::string, uint64_t>& names) {
     const std::lock_guard lock(mutex_);

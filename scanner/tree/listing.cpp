@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <ctime>
 #include <dirent.h>
 #include <vector>
 
 namespace irscan {
-
-constexpr int64_t second_ns = 1'000'000'000;
 
 std::optional<std::string> read_listing(int folder_descriptor) {
   std::string keys; // each name, with a slash if it is a folder, and a NUL
@@ -46,24 +43,14 @@ ListedEntry take_entry(std::string_view& listing) {
   return entry;
 }
 
-bool lists(std::string_view listing, std::string_view name) {
+bool has_entry(std::string_view listing, std::string_view name) {
+  // A greater name ends the search, unless it starts with `name`: ".git-blame-ignore-revs" comes
+  // before the folder ".git".
   while (!listing.empty())
     if (const ListedEntry entry = take_entry(listing); entry.name >= name)
       if (entry.name == name || !entry.name.starts_with(name))
         return entry.name == name;
   return false;
-}
-
-bool is_racy(const FileStamp& stamp, int64_t read_at_ns) {
-  // The kernel's file clock ticks at least every 10 ms; some file systems keep every other second.
-  const int64_t tick_ns = stamp.changed_ns % second_ns == 0 ? 2 * second_ns : second_ns / 50;
-  return stamp.changed_ns > read_at_ns - tick_ns;
-}
-
-int64_t wall_clock_ns() {
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME, &now);
-  return now.tv_sec * second_ns + now.tv_nsec;
 }
 
 } // namespace irscan

@@ -1,10 +1,9 @@
 // A folder's entries, in the form that the index keeps so that an unchanged folder is not read.
 //
-// Each entry is a type, a name and a NUL. They are ordered as if a slash followed each folder's
-// name, so that a walk meets paths in byte order.
+// Each entry is a type ('d' for a folder, else 'f'), a name and a NUL. They are ordered as if a
+// slash followed each folder's name, so that a walk meets paths in byte order: the file "a.ll"
+// comes before the folder "a", because "a.ll" sorts before "a/b.ll".
 #pragma once
-
-#include "support/file_contents.h"
 
 #include <optional>
 #include <string>
@@ -23,12 +22,6 @@ std::optional<std::string> read_listing(int folder_descriptor);
 /// Takes the first entry off a listing that is not empty.
 ListedEntry take_entry(std::string_view& listing);
 
-bool lists(std::string_view listing, std::string_view name);
-
-/// Whether a change right after `read_at_ns` could leave this stamp as it is, file times being as
-/// coarse as they are.
-bool is_racy(const FileStamp& stamp, int64_t read_at_ns);
-
-int64_t wall_clock_ns();
+bool has_entry(std::string_view listing, std::string_view name);
 
 } // namespace irscan

@@ -1,11 +1,23 @@
-// Each folder is a oneTBB task that fills a node of its own. The nodes are joined in order at the
-// end, so the files come out sorted without a sort.
+// Walks the roots' folders in parallel, and gives their files in sorted order.
+//
+// Each folder is a oneTBB task that fills a Node of its own, so no lock is needed:
+//
+// 1. It gets the folder's listing: from the index if the folder's stamp is unchanged, else from the
+//    disk. Editing a file does not change its folder's stamp, so every file is still stat'ed.
+// 2. It adds the folder's .gitignore to the rules that it inherited.
+// 3. It starts a task for each subfolder, and compares each file's stamp with the index's.
+//
+// Links are followed. A folder with the same inode as one of its ancestors is a loop, and is
+// skipped.
+//
+// A listing is sorted, and each Node records where it belongs among its parent's files. So joining
+// the Nodes depth-first gives sorted paths, and a sort is needed only in the cases that
+// `sort_by_shown_path` names.
 #include "scanner/tree/walk.h"
 
 #include "index/store/index_writer.h"
-#include "scanner/tree/ignore_rules.h"
 #include "scanner/tree/listing.h"
-#include "scanner/tree/selector.h"
+#include "scanner/tree/path_filters.h"
 #include "support/descriptor.h"
 #include "support/paths.h"
 #include "support/terminal.h"
@@ -28,7 +40,7 @@ struct Node {
   const Node* parent = nullptr;
   size_t files_before = 0; ///< how many of its parent's files come before it
   IgnoreRules::Pointer ignore_rules;
-  std::pair<dev_t, ino_t> identity{};
+  std::pair<dev_t, ino_t> identity{}; ///< to detect link loops
 
   std::optional<Index::Folder> folder;
   bool listing_changed = false;
@@ -39,6 +51,7 @@ struct Node {
   std::vector<std::unique_ptr<Node>> children;
 };
 
+/// What the views in a Tree point into.
 struct Storage {
   std::shared_ptr<const Index> index;
   std::deque<Node> roots;
@@ -78,7 +91,7 @@ private:
   const Index* index_;
   const int64_t started_ns_ = wall_clock_ns();
   std::deque<Selector> selectors_;
-  std::optional<tbb::task_group> tasks_; ///< files named outright need no threads
+  std::optional<tbb::task_group> tasks_; ///< made for the first folder: files need no threads
 };
 
 void Walker::walk_root(Node& node) {
@@ -99,7 +112,8 @@ void Walker::walk_root(Node& node) {
   } else if (S_ISREG(status.st_mode)) {
     add_file(node, node.path, status);
   } else {
-    // Whoever names one outright wants it read, as with `<(clang ...)`.
+    // In a folder, a pipe is just skipped. But `irscan <(clang ...)` asks for it to be read, and
+    // must not pass for a clean result.
     skip(node, node.path,
          "unreadable: it is a " + std::string(kind_of_special_file(status.st_mode)) +
              "; give - to read standard input",
@@ -132,6 +146,7 @@ bool Walker::list_folder(Node& node, int descriptor) {
     return false;
   }
   node.fresh_listing = std::move(*listing);
+  // An empty stamp never matches, so the next walk reads the folder again.
   node.folder = {node.path, is_racy(stamp, started_ns_) ? FileStamp{} : stamp, node.fresh_listing};
   node.listing_changed = true;
   return true;
@@ -143,9 +158,9 @@ void Walker::walk_folder(Node& node) {
     return;
   std::string_view listing = node.folder->listing;
   if (!workspace_.roots[node.root].selection.no_ignore) {
-    if (lists(listing, ".git"))
+    if (has_entry(listing, ".git"))
       node.ignore_rules = IgnoreRules::of_repository(node.path);
-    if (lists(listing, ".gitignore"))
+    if (has_entry(listing, ".gitignore"))
       node.ignore_rules =
           IgnoreRules::extend(node.ignore_rules, node.path, join_path(node.path, ".gitignore"));
   }
@@ -199,16 +214,8 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
 
 void Walker::add_file(Node& node, std::string_view path, const struct stat& status) const {
   TreeFile file{path, FileStamp::of(status), node.root};
-  if (index_ != nullptr) {
-    // The index has the same order, so the entry after the last one is the first guess.
-    const uint32_t next = node.files.empty() ? 0 : node.files.back().entry + 1;
-    file.entry =
-        next < index_->file_count() && index_->path(next) == path ? next : index_->find_file(path);
-  }
-  if (file.entry != no_entry) {
-    const FileEntry& entry = index_->file(file.entry);
-    file.unchanged = entry.stamp == file.stamp && !entry.racy;
-  }
+  if (index_ != nullptr)
+    look_up_in_index(file, *index_, node.files.empty() ? no_entry : node.files.back().entry);
   node.files.push_back(file);
 }
 
@@ -233,6 +240,8 @@ void gather(Node& node, Tree& tree) {
   tree.files.insert(tree.files.end(), next, node.files.end());
 }
 
+/// After `irscan scan t --include "*.ll"`, `irscan search x t/docs` inherits the glob and may find
+/// no file, for no reason that the user can see.
 void explain_empty_root(const Root& root) {
   const bool has_globs = !root.selection.include.empty() || !root.selection.exclude.empty();
   if (has_globs && root.selection_base != root.path)
@@ -242,7 +251,8 @@ void explain_empty_root(const Root& root) {
 
 } // namespace
 
-/// Roots may overlap or interleave, and a link to a folder is listed among the files.
+/// The walk's own order is wrong in three cases: roots overlap or interleave, as "a" and "a.ll" do;
+/// paths are shown from a folder within the root; or a link to a folder was listed as if a file.
 void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& roots) {
   const bool simple = roots.size() == 1 && roots[0].viewpoint.empty();
   if (simple && std::ranges::is_sorted(files, {}, &TreeFile::path))
@@ -259,6 +269,19 @@ void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& r
   files.clear();
   for (const auto& [path, file] : shown)
     files.push_back(file);
+}
+
+void sort_skipped(std::vector<SkippedFile>& skipped) {
+  std::ranges::stable_sort(skipped, {}, &SkippedFile::path);
+  skipped.erase(std::ranges::unique(skipped, {}, &SkippedFile::path).begin(), skipped.end());
+}
+
+void look_up_in_index(TreeFile& file, const Index& index, uint32_t previous_entry) {
+  const uint32_t guess = previous_entry == no_entry ? 0 : previous_entry + 1;
+  const bool is_guessed = guess < index.file_count() && index.path(guess) == file.path;
+  file.entry = is_guessed ? guess : index.find_file(file.path);
+  const FileEntry* entry = file.entry != no_entry ? &index.file(file.entry) : nullptr;
+  file.unchanged = entry != nullptr && entry->stamp == file.stamp && !entry->racy;
 }
 
 Tree walk(const Workspace& workspace) {
@@ -285,9 +308,7 @@ Tree walk(const Workspace& workspace) {
   for (Node& node : storage->roots)
     gather(node, tree);
   sort_by_shown_path(tree.files, workspace.roots);
-  std::ranges::stable_sort(tree.skipped, {}, &SkippedFile::path);
-  tree.skipped.erase(std::ranges::unique(tree.skipped, {}, &SkippedFile::path).begin(),
-                     tree.skipped.end());
+  sort_skipped(tree.skipped);
   tree.storage = std::move(storage);
   return tree;
 }

@@ -43,4 +43,11 @@ Tree walk(const Workspace& workspace);
 /// Also drops the repeats of a file that lies within several roots.
 void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& roots);
 
+/// Sorts by path, and keeps the first of each.
+void sort_skipped(std::vector<SkippedFile>& skipped);
+
+/// Sets the file's `entry` and `unchanged`. The index is sorted by path too, so the entry after the
+/// previous file's is tried before a binary search.
+void look_up_in_index(TreeFile& file, const Index& index, uint32_t previous_entry);
+
 } // namespace irscan

@@ -1,3 +1,9 @@
+// Turns a command's PATHs into roots, and finds their index.
+//
+// The index is the one that --index names, or else the nearest `.irscan` upward. One that is
+// damaged, or whose tree has moved, is dropped with a reason, but the roots that it records are
+// still read. With no PATH, those are the roots. A PATH within a recorded root inherits that root's
+// globs and shard, so that a search covers the same files as the scan did.
 #include "scanner/tree/workspace.h"
 
 #include "support/descriptor.h"
@@ -63,7 +69,7 @@ const IndexRoot* innermost_root_over(std::string_view path, const std::vector<In
   return innermost;
 }
 
-/// A command may open its workspace several times, so this speaks once.
+/// Warns only once, though a command may open its workspace several times.
 void tell_of_recorded_shard(const IndexRoot& root, const std::string& current_folder) {
   static std::atomic_flag told;
   if (root.selection.shard_count <= 1 || told.test_and_set())

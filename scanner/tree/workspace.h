@@ -14,8 +14,8 @@ struct WorkspaceOptions {
   std::string index_folder;       ///< empty means the nearest `.irscan` upward
   bool no_index = false;
   FileSelection selection;
-  /// Keep PATHs to the files that the recorded root above them selects, as a search does; a scan
-  /// goes by `selection` alone.
+  /// When `selection` is empty, a PATH takes the globs and shard that the index records for the
+  /// root above it. A search wants that; a scan goes by `selection` alone.
   bool inherit_selection = true;
 };
 
@@ -27,7 +27,8 @@ struct Root {
   FileSelection selection;
   std::string selection_base; ///< the folder that the selection's globs start from
   bool indexed = false;       ///< it lies within a root of the index
-  /// The current folder, if that lies beneath this root: paths then print as seen from there.
+  /// The current folder, if that lies beneath this root. Paths then print as seen from there: in
+  /// "t/a", `irscan ..` shows "b.ll" rather than "../a/b.ll".
   std::string viewpoint;
 
   /// How to print the root itself.
@@ -59,7 +60,8 @@ struct Workspace {
   }
 };
 
-/// Links keep their names, as they do when a walk meets them, unless ".." steps back over one.
+/// Links are not resolved, so that "link/a.ll" is the same path as when a walk meets it. Only the
+/// part up to the last ".." is, since "link/.." is the folder above the link's target.
 std::string absolute_path(const std::string& typed, const std::string& current_folder);
 
 /// Where the index is or would be; empty with `no_index`.

@@ -47,6 +47,11 @@ Palette CommonFlags::palette(const Output& output) const {
   return Palette::make(color_ == "auto" ? output.is_terminal() && !unwanted : color_ == "always");
 }
 
+ReportFlags::ReportFlags(CommandLine& line, const std::vector<std::string>& formats) {
+  line.choice("--report", format, formats, "The report's format");
+  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+}
+
 void add_selection_flags(CommandLine& line, FileSelection& selection) {
   line.list("--include", selection.include, "GLOB",
             "Take only files whose path below the root matches; may be repeated");

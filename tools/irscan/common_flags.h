@@ -29,6 +29,14 @@ private:
   std::string color_ = "auto";
 };
 
+/// --report and -o.
+struct ReportFlags {
+  ReportFlags(CommandLine& line, const std::vector<std::string>& formats);
+
+  std::string format = "text";
+  std::string output_path;
+};
+
 /// --include, --exclude and --no-ignore.
 void add_selection_flags(CommandLine& line, FileSelection& selection);
 

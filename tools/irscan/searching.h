@@ -9,7 +9,7 @@
 
 namespace irscan {
 
-/// Gives what `work` gives. A QueryError becomes an Error that shows `text` and a caret.
+/// Runs `work`. A QueryError becomes an Error that shows `text` and a caret.
 auto with_caret(std::string_view text, const auto& work) {
   try {
     return work();
@@ -21,8 +21,8 @@ auto with_caret(std::string_view text, const auto& work) {
 /// Parses and checks a query, `with_caret`.
 Query read_query(std::string_view text);
 
-/// Without PATH and index it covers the current folder. Says how to make an index if that would
-/// help.
+/// Like `open_workspace`, but with neither a PATH nor an index it covers the current folder. If a
+/// folder has no index, it tells the user how to make one.
 Workspace open_for_search(WorkspaceOptions& options);
 
 /// Whether there is one PATH, and that is no folder.

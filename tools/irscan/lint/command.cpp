@@ -4,7 +4,7 @@
 #include "scanner/lint/lint.h"
 #include "support/error.h"
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/lint/lint_report.h"
+#include "tools/irscan/lint/report.h"
 #include "tools/irscan/progress.h"
 
 #include <ranges>
@@ -21,7 +21,8 @@ std::string list_of_rules() {
   return text;
 }
 
-/// Each of `lists` holds ids with commas between them, or "all".
+/// Each of `lists` holds ids or "all", with commas between them. With `want_all` only "all" is
+/// applied, and without it only the ids.
 void switch_rules(LintRuleSet& rules, const std::vector<std::string>& lists, bool is_on,
                   bool want_all) {
   for (const std::string& list : lists)
@@ -36,7 +37,7 @@ void switch_rules(LintRuleSet& rules, const std::vector<std::string>& lists, boo
     }
 }
 
-/// A rule that is named wins over "all", and after that --disable wins.
+/// An id wins over "all", so `--disable all --enable ID` leaves one rule. Otherwise --disable wins.
 LintRuleSet choose_rules(const std::vector<std::string>& enabled,
                          const std::vector<std::string>& disabled) {
   LintRuleSet rules = LintRuleSet::defaults();
@@ -59,14 +60,11 @@ int lint_command(CommandLine& line) {
   LintOptions options;
   std::vector<std::string> enabled;
   std::vector<std::string> disabled;
-  std::string format = "text";
-  std::string output_path;
   std::string baseline_path;
   line.list("PATH", options.workspace.paths, "PATH", "Files and folders; else the index's roots");
   line.list("--enable", enabled, "ID", "Also apply this rule, or 'all'");
   line.list("--disable", disabled, "ID", "Leave out this rule, or 'all' but those enabled by name");
-  line.choice("--report", format, {"text", "json", "sarif", "junit"}, "The report's format");
-  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+  ReportFlags report_flags(line, {"text", "json", "sarif", "junit"});
   line.path("--baseline", baseline_path, "REPORT.json",
             "Compare with an earlier JSON report, and fail only on what is new");
   add_selection_flags(line, options.workspace.selection);
@@ -93,12 +91,12 @@ int lint_command(CommandLine& line) {
     notice(fmt::format("{}: {}", printable(file.path), file.reason));
 
   const LintReport report(result, options.rules, baseline ? &*baseline : nullptr);
-  Output output(output_path);
-  if (format == "json")
+  Output output(report_flags.output_path);
+  if (report_flags.format == "json")
     report.write_json(output);
-  else if (format == "sarif")
+  else if (report_flags.format == "sarif")
     report.write_sarif(output);
-  else if (format == "junit")
+  else if (report_flags.format == "junit")
     report.write_junit(output);
   else
     report.write_text(output, common.palette(output));

@@ -3,7 +3,7 @@
 
 #include "scanner/merge/merge.h"
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/scan/report_flags.h"
+#include "tools/irscan/scan/report.h"
 
 namespace irscan {
 
@@ -11,7 +11,7 @@ int merge_command(CommandLine& line) {
   std::vector<std::string> shards;
   WorkspaceOptions destination;
   line.list("SHARD_INDEX", shards, "SHARD_INDEX", "The index folder of each shard, in any order");
-  ReportFlags report(line);
+  ScanReportFlags report(line);
   CommonFlags common(line, destination);
   line.footer("Exit code: as for scan; 2 if a shard is missing, repeated or unlike the others.\n\n"
               "Example:\n"

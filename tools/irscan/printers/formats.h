@@ -1,4 +1,4 @@
-// The formats that `make_printer` chooses from, and what they share.
+// What printer.cpp shares with the formats that have files of their own.
 #pragma once
 
 #include "tools/irscan/printers/printer.h"
@@ -12,11 +12,6 @@ namespace irscan {
 
 using PrinterPointer = std::unique_ptr<Printer>;
 
-/// `separates`: "--" goes between runs of lines, as when there is context.
-PrinterPointer make_grep_printer(const PrintSetting& setting, bool separates);
-PrinterPointer make_headings_printer(const PrintSetting& setting, bool separates);
-PrinterPointer make_vimgrep_printer(const PrintSetting& setting);
-PrinterPointer make_files_printer(const PrintSetting& setting, bool with_counts);
 PrinterPointer make_listing_printer(const PrintSetting& setting);
 PrinterPointer make_tree_printer(const PrintSetting& setting);
 PrinterPointer make_json_printer(const PrintSetting& setting);

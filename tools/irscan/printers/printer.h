@@ -12,7 +12,7 @@
 
 namespace irscan {
 
-/// --format, -l, -c, -A, -B, -C and --max-per-file. Ask its questions once the line is parsed.
+/// --format, -l, -c, -A, -B, -C and --max-per-file. Use it only once the line is parsed.
 class PrintFlags {
 public:
   explicit PrintFlags(CommandLine& line);

@@ -45,7 +45,7 @@ OldFinding read_finding(element entry) {
           number_or_zero(entry, "column")};
 }
 
-/// The result lies in `parser`. The file may be a pipe, as in `--baseline <(git show ...)`.
+/// The result points into `parser`. The file may be a pipe, as in `--baseline <(git show ...)`.
 element parse_file(const std::string& path, simdjson::dom::parser& parser) {
   const auto file = llvm::MemoryBuffer::getFile(path);
   if (!file)
@@ -58,7 +58,7 @@ element parse_file(const std::string& path, simdjson::dom::parser& parser) {
   return document;
 }
 
-/// The array that makes `document` a report of `command`.
+/// The array `key`. Throws if there is none, or if the report's schema is too new.
 array entries_of(element document, std::string_view key, std::string_view command) {
   // Google Benchmark's format keeps the program's name in its context.
   element about = document;
@@ -128,6 +128,7 @@ std::vector<Series> read_old_benchmarks(const std::string& path) try {
 std::vector<std::optional<size_t>> pair_up(const std::vector<Identity>& now,
                                            const std::vector<Identity>& before) {
   const auto key = [](const Identity& entry) { return entry.path + '\0' + entry.within_file; };
+  // Filled backwards, so that popping gives equal entries in their order.
   llvm::StringMap<llvm::SmallVector<size_t, 1>> waiting;
   for (size_t i = before.size(); i-- > 0;)
     waiting[key(before[i])].push_back(i);

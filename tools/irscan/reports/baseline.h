@@ -46,11 +46,11 @@ std::vector<Series> read_old_benchmarks(const std::string& path);
 std::vector<std::string> locate_today(const OldReport& report, const Workspace& workspace,
                                       const Tree& tree);
 
-/// What tells an entry of a report from the others. Put its strings through `as_utf8`, as the
-/// baseline's were.
+/// Identifies a module or a finding across runs. Put its strings through `as_utf8`, because the
+/// baseline's lost their malformed bytes when they were written as JSON.
 struct Identity {
-  std::string path; ///< absolute; for the baseline's entries, as `locate_today` gives it
-  std::string within_file;
+  std::string path;        ///< absolute; for the baseline's entries, as `locate_today` gives it
+  std::string within_file; ///< a module's part and variant, or a finding's rule and message
 };
 
 /// For each of `now`, its place in `before`; none is used twice, and equals pair up in order.

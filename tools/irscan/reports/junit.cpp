@@ -49,8 +49,14 @@ void write_case(const JunitCase& test, Output& output) {
 
 } // namespace
 
-void write_junit(std::string_view suite, const std::vector<JunitCase>& cases, double seconds,
-                 Output& output) {
+void write_junit(std::string_view suite, std::vector<JunitCase> cases,
+                 const std::vector<SkippedFile>& skipped, double seconds, Output& output) {
+  for (const SkippedFile& file : skipped)
+    if (file.is_error)
+      cases.push_back({.path = file.path,
+                       .outcome = Outcome::error,
+                       .type = "unreadable",
+                       .message = file.reason});
   const auto count = [&](Outcome outcome) {
     return std::ranges::count(cases, outcome, &JunitCase::outcome);
   };

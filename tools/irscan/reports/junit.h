@@ -1,6 +1,7 @@
 // Writes JUnit XML, laid out as lit writes it.
 #pragma once
 
+#include "scanner/tree/walk.h"
 #include "support/output.h"
 
 #include <string>
@@ -12,7 +13,7 @@ namespace irscan {
 struct JunitCase {
   enum class Outcome { passed, failed, skipped, error };
 
-  std::string_view path; ///< its folder is the class name, and its file's name the case's
+  std::string_view path; ///< the folder becomes the class name, and the file name the case's name
   std::string qualifier; ///< added to that name
   Outcome outcome = Outcome::passed;
   std::string type; ///< a rule id
@@ -20,7 +21,8 @@ struct JunitCase {
   std::string text;
 };
 
-void write_junit(std::string_view suite, const std::vector<JunitCase>& cases, double seconds,
-                 Output& output);
+/// Each of `skipped` that could not be read becomes one more case, with an error.
+void write_junit(std::string_view suite, std::vector<JunitCase> cases,
+                 const std::vector<SkippedFile>& skipped, double seconds, Output& output);
 
 } // namespace irscan

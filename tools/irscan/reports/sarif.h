@@ -20,8 +20,8 @@ struct SarifResult {
   uint32_t column = 0; ///< in bytes
   std::string_view source_line;
   std::string message;
-  /// What tells it from others of its file and rule on a line of the same text, such as its
-  /// function. It should survive edits elsewhere in the file.
+  /// Goes into the fingerprint, to tell apart results with the same file, rule and source line. It
+  /// should survive edits elsewhere in the file, as a function's name does.
   std::string context;
   std::optional<bool> is_new; ///< only with a baseline
 };

@@ -17,7 +17,8 @@
 namespace irscan {
 namespace {
 
-/// A rule that nothing triggers is still known if the source has its check.
+/// Also finds a rule that nothing triggers, if the verifier's source has its check. Throws Error,
+/// with some ids that contain `id`, if there is no such rule.
 CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id) {
   const std::vector<CatalogueRule> uncovered = catalogue.uncovered_rules();
   std::vector<const CatalogueRule*> alike;
@@ -44,8 +45,6 @@ int rules_command(CommandLine& line) {
   ScanOptions options;
   std::string id;
   std::string source;
-  std::string report = "text";
-  std::string output_path;
   bool uncovered = false;
   line.text("ID", id, "ID", "Show one rule: its message, what triggers it, and its check");
   line.list("PATH", options.workspace.paths, "PATH",
@@ -53,8 +52,7 @@ int rules_command(CommandLine& line) {
   line.path("--source", source, "Verifier.cpp",
             "The verifier's source, or a checkout; by default, the checkout around the tree");
   line.flag("--uncovered", uncovered, "List the checks that nothing triggers");
-  line.choice("--report", report, {"text", "json"}, "The report's format");
-  line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
+  ReportFlags report(line, {"text", "json"});
   add_selection_flags(line, options.workspace.selection);
   add_limit_flags(line, options.limits);
   CommonFlags common(line, options.workspace);
@@ -79,15 +77,15 @@ int rules_command(CommandLine& line) {
   if (uncovered && catalogue.sites.empty())
     throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");
 
-  Output output(output_path);
+  Output output(report.output_path);
   const Palette palette = common.palette(output);
   if (!id.empty()) {
     const CatalogueRule rule = rule_named(catalogue, id);
-    if (report == "json")
+    if (report.format == "json")
       write_rules_json(output, catalogue, {&rule, 1}, true);
     else
       print_rule(output, catalogue, rule, palette);
-  } else if (report == "json") {
+  } else if (report.format == "json") {
     write_rules_json(output, catalogue, uncovered ? catalogue.uncovered_rules() : catalogue.rules,
                      false);
   } else {
@@ -95,7 +93,7 @@ int rules_command(CommandLine& line) {
   }
   output.flush();
 
-  if (catalogue.sites.empty() && report == "text")
+  if (catalogue.sites.empty() && report.format == "text")
     notice("give --source llvm/lib/IR/Verifier.cpp to see the rules' checks and their coverage");
   for (const std::string& warning : checkout_warnings(scan.workspace.roots))
     notice(warning);

@@ -4,7 +4,7 @@
 #include "scanner/scan/checkout.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
-#include "tools/irscan/scan/report_flags.h"
+#include "tools/irscan/scan/report.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -12,7 +12,7 @@
 namespace irscan {
 namespace {
 
-/// `irscan out.txt` would else pass for a clean result.
+/// Without this, `irscan out.txt` would verify nothing and look like a clean result.
 void explain_lack_of_modules(const ScanResult& result) {
   const auto is_one_file = [](const Root& root) {
     std::error_code absent;
@@ -34,7 +34,7 @@ int scan_command(CommandLine& line) {
   ScanOptions options;
   line.list("PATH", options.workspace.paths, "PATH",
             "Folders or files, or - for standard input; by default, every root of the index");
-  ReportFlags report(line);
+  ScanReportFlags report(line);
   line.flag("--no-verify", options.no_verify, "Only index");
   line.flag("--ignore-run-lines", options.verify.ignore_run_lines,
             "Read each file as llvm-as or opt would, and call every failure unexpected");

@@ -1,14 +1,133 @@
-// Failures grouped by cause, largest first, and then a summary.
+// A scan's report for people: failures grouped by cause, the largest group first, and a summary.
+#include "tools/irscan/scan/report.h"
+
+#include "support/paths.h"
+#include "support/version.h"
+#include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/text.h"
-#include "tools/irscan/scan/scan_report.h"
-#include "tools/irscan/scan/text_summary.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 namespace irscan {
 namespace {
+
+void add_count(std::string& list, uint64_t count, std::string_view name) {
+  if (count > 0)
+    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", with_commas(count), name);
+}
+
+template <class Names, class Counts>
+std::string list_counts(const Names& names, const Counts& counts) {
+  std::string list;
+  for (size_t i = 0; i < names.size(); ++i)
+    add_count(list, counts[i], names[i]);
+  return list;
+}
+
+std::string list_skipped(const std::vector<SkippedFile>& skipped) {
+  std::map<std::string_view, uint64_t> by_reason;
+  for (const SkippedFile& file : skipped)
+    ++by_reason[std::string_view(file.reason).substr(0, file.reason.find(':'))];
+  std::string list;
+  for (const auto& [reason, count] : by_reason)
+    add_count(list, count, printable(reason));
+  return list;
+}
+
+/// Adds up the dumps of `logs`. If one is broken, it must be the only log.
+std::string log_lines(std::string_view title, std::span<const ReportedLog> logs,
+                      const Palette& palette) {
+  uint64_t dumps = 0;
+  uint64_t machine_code = 0;
+  uint64_t partial = 0;
+  uint64_t unknown = 0;
+  for (const ReportedLog& log : logs) {
+    const FileRecord& record = log.file->record;
+    dumps += record.modules.size();
+    machine_code += record.log->machine_code_dumps;
+    partial += record.log->partial_dumps;
+    unknown += log.unknown;
+  }
+  std::string text = fmt::format("{}: {} of IR", printable(title), counted(dumps, "dump"));
+  if (const ReportedLog& log = logs.front(); log.first_broken)
+    text += fmt::format(", {} broken; the first is {}{}{}", with_commas(log.broken), palette.error,
+                        printable(log.first_broken->part), palette.reset);
+  else
+    text += ", none broken";
+  std::string passed_over;
+  add_count(passed_over, machine_code, "of machine code");
+  add_count(passed_over, partial, "of less than a function");
+  add_count(passed_over, unknown, "that cannot be read alone");
+  if (!passed_over.empty())
+    text += "\n  not verified: " + passed_over;
+  if (partial + unknown > 0)
+    text += " (-print-module-scope prints whole modules)";
+  return text + '\n';
+}
+
+/// LLVM's -ir-dump-directory writes a file for each dump. When there are many logs, those with no
+/// broken dump are therefore summed up in one line.
+std::string summary_of_logs(const std::vector<ReportedLog>& logs, const Palette& palette) {
+  constexpr size_t most_listed = 10;
+  std::string text;
+  std::vector<ReportedLog> clean;
+  for (const ReportedLog& log : logs) {
+    if (log.first_broken || logs.size() <= most_listed)
+      text += log_lines(log.file->path, {&log, 1}, palette);
+    else
+      clean.push_back(log);
+  }
+  return clean.empty() ? text : text + log_lines(counted(clean.size(), "log"), clean, palette);
+}
+
+std::string size_in_words(uint64_t bytes) {
+  if (bytes < 10'000)
+    return counted(bytes, "byte");
+  return bytes < 10'000'000 ? with_commas((bytes + 500) / 1000) + " kB"
+                            : with_commas((bytes + 500'000) / 1'000'000) + " MB";
+}
+
+std::string outcome_line(const ScanReport& report, const Palette& palette) {
+  const auto count = [&](Change change) {
+    return uint64_t(std::ranges::count(report.modules, change, &ReportedModule::change));
+  };
+  const uint64_t unexpected = report.statuses[size_t(Status::unexpected)];
+  const uint64_t failing = report.baseline ? count(Change::newly_failing) : unexpected;
+  std::string text;
+  if (report.baseline)
+    text = fmt::format("Against the baseline (LLVM {}): {} new, {} fixed, {} changed rule.",
+                       printable(report.baseline->llvm), with_commas(failing),
+                       with_commas(count(Change::fixed)), with_commas(count(Change::other_rule)));
+  else if (failing > 0)
+    text = counted(failing, "unexpected result") + ".";
+  else
+    text = report.exit_code() == 0 ? "Nothing unexpected." : "Some files could not be read.";
+  return fmt::format("{}{}{}\n", report.exit_code() == 0 ? palette.good : palette.error, text,
+                     palette.reset);
+}
+
+/// The last lines of the report.
+std::string text_summary(const ScanReport& report, const Palette& palette) {
+  const ScanResult& scan = report.scan;
+  std::string text = summary_of_logs(report.logs, palette);
+  text += fmt::format("Scanned {} ({}) in {:.2f} s: {}, LLVM {}\n",
+                      counted(scan.files.size(), "file"), size_in_words(report.bytes), scan.seconds,
+                      counted(report.modules.size(), "module"), llvm_version());
+  if (!report.modules.empty()) {
+    text += fmt::format("  verdicts: {}\n", list_counts(verdict_names, report.verdicts));
+    text += fmt::format("  statuses: {}\n", list_counts(status_names, report.statuses));
+  }
+  if (!scan.skipped.empty())
+    text += fmt::format("  skipped:  {}\n", list_skipped(scan.skipped));
+  if (std::ranges::any_of(report.modules, [](auto& m) { return has_suffix(m.file->path, ".mir"); }))
+    text += "  note:     in .mir files only the IR is verified; machine code is not verified\n";
+  if (!report.modules.empty() || report.baseline)
+    text += outcome_line(report, palette);
+  return text;
+}
 
 using Modules = std::vector<const ReportedModule*>;
 
@@ -30,9 +149,11 @@ std::string intrinsic_suffix(const ReportedModule& module) {
   return main && !main->intrinsic.empty() ? ", " + main->intrinsic : "";
 }
 
+/// Modules with the same cause are listed under one heading.
 std::string cause_of(const ReportedModule& module) {
   std::string rule = rule_of(module);
-  // Which of them a changed signature breaks depends on whether the file declares the intrinsic.
+  // When LLVM changes an intrinsic's signature, old calls fail in the verifier if the file declares
+  // the intrinsic, and in the parser if it does not. Both have the same cause.
   if (rule == "parser/invalid-intrinsic-signature" ||
       rule.starts_with("verifier/intrinsic-has-incorrect-"))
     rule = "signature";
@@ -77,7 +198,8 @@ private:
   Modules select(Predicate is_wanted) const {
     Modules selected;
     for (const ReportedModule& module : report_.modules) {
-      // A fault stays in the dumps of a log that follow it; the summary counts those.
+      // Once a pass breaks the IR, every later dump of the log is broken too. Only the first is
+      // listed, and the summary counts the rest.
       const bool repeats_log = !verbose_ && module.file->record.log && !selected.empty() &&
                                selected.back()->file == module.file;
       if (is_wanted(module) && !repeats_log)

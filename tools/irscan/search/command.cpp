@@ -1,3 +1,4 @@
+// irscan search: finds the lines that match a query.
 #include "scanner/inputs/find_modules.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"
@@ -24,7 +25,8 @@ Examples:
   irscan search 'op:zext in:check AND NOT op:zext' -l)";
 }
 
-/// For the argument after the query, which is taken for a PATH.
+/// In `irscan search call token`, "token" is taken for a PATH, but was probably meant as part of
+/// the query.
 bool looks_like_atom(const std::string& argument) {
   return !is_named_as_module(argument) && argument.find('/') == std::string::npos &&
          access(argument.c_str(), F_OK) != 0;

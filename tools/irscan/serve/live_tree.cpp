@@ -1,22 +1,106 @@
+// Keeps the served snapshot up to date. After the first scan, one thread loops:
+//
+// 1. Watch every folder of the last scan with inotify, and sleep until a burst of events is over.
+// 2. Walk the tree, and compare a hash of its paths and stamps with the last scan's. Events for
+//    ignored files, and wake-ups by the clock, end here.
+// 3. If it differs, scan again, and swap in the new snapshot.
+//
+// A request holds a shared pointer to the snapshot that it started with, so it never waits for a
+// scan and never sees half of one.
 #include "tools/irscan/serve/live_tree.h"
 
-#include "scanner/tree/listing.h"
+#include "support/descriptor.h"
+#include "support/file_contents.h"
 #include "support/hash.h"
 #include "support/paths.h"
 #include "support/stopwatch.h"
 #include "support/terminal.h"
 #include "tools/irscan/progress.h"
-#include "tools/irscan/serve/folder_watch.h"
 
 #include <mimalloc.h>
 
 #include <algorithm>
+#include <array>
+#include <poll.h>
+#include <sys/inotify.h>
 #include <thread>
 #include <unistd.h>
+#include <unordered_set>
 
 namespace irscan {
 namespace {
 
+constexpr int quiet_ms = 50; // without an event, for a burst to be over
+constexpr double longest_burst_seconds = 1;
+constexpr int watched_interval_ms = 60'000;
+constexpr int unwatched_interval_ms = 2'000;
+
+constexpr uint32_t changes = IN_ATTRIB | IN_CREATE | IN_DELETE | IN_DELETE_SELF | IN_MODIFY |
+                             IN_CLOSE_WRITE | IN_MOVE | IN_MOVE_SELF;
+
+/// Sleeps until something may have changed in a tree.
+class FolderWatch {
+public:
+  FolderWatch();
+
+  /// Watches the folders that a scan found. True if one of them is new, for then a change between
+  /// the scan and this call was missed.
+  bool follow(const ScanResult& scan);
+
+  /// Returns once a burst of changes has died down. It returns now and then without one too: the
+  /// kernel is not told of every change to a network file system, and may run out of watches.
+  void wait();
+
+private:
+  bool take_events(int timeout_ms);
+
+  Descriptor inotify_;
+  std::unordered_set<int> watches_;
+  bool misses_folders_ = false;
+};
+
+FolderWatch::FolderWatch() : inotify_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
+
+bool FolderWatch::follow(const ScanResult& scan) {
+  std::unordered_set<int> watches;
+  misses_folders_ = false;
+  const auto watch = [&](std::string_view folder) {
+    const int number = inotify_add_watch(inotify_.get(), std::string(folder).c_str(), changes);
+    if (number < 0)
+      misses_folders_ = true;
+    else
+      watches.insert(number);
+  };
+  for (const Index::Folder& folder : scan.tree.folders)
+    watch(folder.path);
+  // A root that is a file, or is missing for now, can only be seen from the folder above.
+  for (const Root& root : scan.workspace.roots)
+    if (std::ranges::count(scan.tree.folders, root.path, &Index::Folder::path) == 0)
+      watch(folder_of(root.path));
+
+  for (const int number : watches_)
+    if (!watches.contains(number))
+      inotify_rm_watch(inotify_.get(), number);
+  watches_.swap(watches);
+  return std::ranges::any_of(watches_, [&](int number) { return !watches.contains(number); });
+}
+
+void FolderWatch::wait() {
+  if (!take_events(misses_folders_ ? unwatched_interval_ms : watched_interval_ms))
+    return;
+  const Stopwatch burst;
+  while (take_events(quiet_ms) && burst.seconds() < longest_burst_seconds) {
+  }
+}
+
+/// Which files the events name does not matter: the walk that follows finds out.
+bool FolderWatch::take_events(int timeout_ms) {
+  pollfd wanted{inotify_.get(), POLLIN, 0};
+  std::array<char, 64 << 10> events;
+  return poll(&wanted, 1, timeout_ms) > 0 && read(inotify_.get(), events.data(), events.size()) > 0;
+}
+
+/// A hash of every path and file stamp. It is a sum, so the order does not matter.
 uint64_t digest_of(const Tree& tree) {
   uint64_t digest = 0;
   for (const TreeFile& file : tree.files)
@@ -42,6 +126,7 @@ LiveTree::LiveTree(ScanOptions options) : options_(std::move(options)) {
   told_.insert(scanned.notices.begin(), scanned.notices.end());
   publish(std::move(scanned), started_ns);
   return_free_memory();
+  // Else a module on which LLVM hangs would hold up every rescan for the whole time limit.
   options_.retries_limited_modules = false;
 }
 
@@ -65,7 +150,8 @@ void LiveTree::follow_changes() {
     }
     is_scanning_ = false;
     return_free_memory();
-    // A file that is written without pause must not keep the machine busy.
+    // Resting as long as the work took keeps a file that is written without pause, such as a build
+    // log, from keeping the machine busy.
     std::this_thread::sleep_for(std::chrono::duration<double>(std::min(stopwatch.seconds(), 1.0)));
   }
 }

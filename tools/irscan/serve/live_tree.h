@@ -35,12 +35,12 @@ private:
 
   uint64_t generation_ = 0;
   uint64_t digest_ = 0;          ///< of the names and stamps that the last scan saw
-  bool stamps_are_racy_ = false; ///< so that another change may have left them as they were
+  bool stamps_are_racy_ = false; ///< see `is_racy`: if so, the same digest proves nothing
   std::set<std::string> told_;
 };
 
-/// Makes current the folder from which the served paths start, and restates `workspace` from there.
-/// An address can hold no "..", so that folder lies above all the roots.
+/// Changes to a folder above all the roots, and rewrites the paths of `workspace` to start from
+/// there. `irscan serve ../test` would otherwise serve paths with "..", which a URL cannot hold.
 void move_above_roots(WorkspaceOptions& workspace);
 
 } // namespace irscan

@@ -1,8 +1,14 @@
-// The grammar, in which "||", "&&" and "!" may stand for OR, AND and NOT:
+// A recursive-descent parser for the part of Lucene's syntax that OpenGrok's users write. In the
+// grammar, "||", "&&" and "!" may stand for OR, AND and NOT:
 //
 //   any     all (OR all)*
 //   all     clause ([AND] clause)*
-//   clause  (NOT | "-" | "+") clause | [field ":"] ("(" any ")" | "phrase" | /regex/ | term)
+//   clause  (NOT | "-" | "+" | field ":") clause | "(" any ")" | "phrase" | /regex/ | term
+//
+// The result is an ordinary Query. Each term becomes a group of its own, so `zext i1` here is
+// irscan's `zext AND i1`: both somewhere in the file. OpenGrok matches tokens where irscan matches
+// lines, so phrases and regular expressions are rewritten; see `allow_blanks_at_punctuation` and
+// `token_regex`.
 #include "tools/irscan/serve/opengrok_query.h"
 
 #include "index/lex/language.h"
@@ -12,9 +18,110 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bitset>
 
 namespace irscan {
 namespace {
+
+using Characters = std::bitset<256>;
+
+Characters character_range(unsigned char first, unsigned char last) {
+  Characters set;
+  for (unsigned c = first; c <= last; ++c)
+    set.set(c);
+  return set;
+}
+
+char take_character(std::string_view& rest) {
+  if (rest.empty())
+    throw QueryError("this regular expression ends too early", {});
+  const char c = rest.front();
+  rest.remove_prefix(1);
+  return c;
+}
+
+/// Reads what follows a backslash. The set need only be right for the characters of tokens, so `\w`
+/// and `\S` can both be "all".
+Characters take_escape(std::string_view& rest) {
+  switch (const char c = take_character(rest)) {
+  case 'd':
+    return character_range('0', '9');
+  case 'D':
+    return ~character_range('0', '9');
+  case 'w':
+  case 'S':
+    return ~Characters();
+  case 'W':
+  case 's':
+    return {};
+  default:
+    return character_range(c, c);
+  }
+}
+
+/// Reads what follows a '[', up to its ']'.
+Characters take_class(std::string_view& rest, bool any_case) {
+  const bool is_negated = rest.starts_with('^');
+  rest.remove_prefix(is_negated ? 1 : 0);
+  Characters set;
+  for (char c = take_character(rest); c != ']'; c = take_character(rest)) {
+    if (c == '\\') {
+      set |= take_escape(rest);
+    } else if (rest.starts_with('-') && !rest.starts_with("-]")) {
+      take_character(rest);
+      set |= character_range(c, take_character(rest));
+    } else {
+      set |= character_range(c, c);
+    }
+  }
+  for (char letter = 'a'; any_case && letter <= 'z'; ++letter) {
+    const char capital = char(letter - 'a' + 'A');
+    set[letter] = set[capital] = set[letter] || set[capital];
+  }
+  return is_negated ? ~set : set;
+}
+
+/// RE2's spelling for the members of `set` that can be in a token. `[^\s\S]` matches nothing.
+std::string token_class(const Characters& set) {
+  std::string members;
+  bool has_all = true;
+  for (char c = '0'; c <= 'z'; ++c) {
+    if (ascii::is_word(c) && set[c])
+      members += c;
+    has_all &= !ascii::is_word(c) || set[c];
+  }
+  if (has_all || members.empty())
+    return has_all ? "\\w" : "[^\\s\\S]";
+  return members.size() == 1 ? members : '[' + members + ']';
+}
+
+/// Turns an expression that must match a whole token, as OpenGrok's do, into one for RE2 to try on
+/// a line. Each character, class and dot is narrowed to the characters that tokens are made of, so
+/// no match can span two tokens, and a word boundary goes at each end: `ad.*` becomes
+/// `\b(?:ad\w*)\b`.
+std::string token_regex(std::string_view pattern, bool any_case) {
+  if (pattern.empty())
+    throw QueryError("this regular expression is empty", {});
+  std::string regex = any_case ? "(?i)\\b(?:" : "\\b(?:";
+  int depth = 0;
+  while (!pattern.empty()) {
+    const char c = take_character(pattern);
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    if (depth < 0)
+      throw QueryError("a ')' in this regular expression closes nothing", {});
+    if (c == '{')
+      for (regex += c; regex.back() != '}';)
+        regex += take_character(pattern);
+    else if (std::string_view("()|*+?").find(c) != std::string_view::npos)
+      regex += c;
+    else
+      regex += token_class(c == '.'    ? ~Characters()
+                           : c == '\\' ? take_escape(pattern)
+                           : c == '['  ? take_class(pattern, any_case)
+                                       : character_range(c, c));
+  }
+  return regex + ")\\b";
+}
 
 constexpr std::pair<std::string_view, Field> opengrok_fields[] = {{"full", Field::full},
                                                                   {"defs", Field::defs},
@@ -22,9 +129,11 @@ constexpr std::pair<std::string_view, Field> opengrok_fields[] = {{"full", Field
                                                                   {"path", Field::path},
                                                                   {"type", Field::lang}};
 
+/// An empty group matches every file, so its negation matches none.
 Query no_file() { return Query::negation(Query::group({})); }
 
-/// OpenGrok has no analyser for IR, so there it is "plain" along with other text.
+/// OpenGrok does not know IR, and gives it the type "plain". So that means every language but C
+/// here.
 Query files_of_type(const std::string& type) {
   if (type == "plain")
     return Query::group({{.field = Field::lang, .value = "c", .negated = true}});
@@ -34,8 +143,9 @@ Query files_of_type(const std::string& type) {
              : no_file();
 }
 
-/// To OpenGrok each punctuation mark is a token, so blanks around it do not count. A dotted name is
-/// left as it is: nobody writes blanks into one, and the index finds it faster so.
+/// To OpenGrok each punctuation mark is a token, so the phrase "a, 1" also finds `a ,1`. Such a
+/// phrase becomes the expression `\ba\b\s*\,\s*\b1\b`. A dotted name such as "llvm.abs" is left as
+/// it is: nobody writes blanks into one, and the index finds it faster than it does an expression.
 void allow_blanks_at_punctuation(Atom& atom) {
   const std::string_view phrase = atom.value;
   const auto is_mark = [](char c) { return c > ' ' && c < 0x7f && c != '.' && !ascii::is_word(c); };
@@ -81,6 +191,7 @@ private:
            at(offset) == '"';
   }
 
+  /// Skips white space, and tells whether `word` is next. "OR" is not seen in "ORC".
   bool sees(std::string_view word) {
     offset_ = ascii::run_end(text_, offset_, is_white_space);
     return text_.substr(offset_).starts_with(word) &&
@@ -150,6 +261,8 @@ private:
     // OpenGrok's paths start with a slash, and the served ones do not.
     if (field == Field::path && atom.value.size() > 1 && atom.value.front() == '/')
       atom.value.erase(0, 1);
+    // irscan's wildcards must reach the end of the path, but `path:Inst*ine` should find a folder
+    // too.
     if (field == Field::path && atom.has_wildcard())
       atom.value += '*';
     if (finds_text(field) && atom.form == Atom::Form::quoted)
@@ -201,6 +314,7 @@ private:
   size_t offset_ = 0;
 };
 
+/// As in Lucene, a query that only excludes, such as `-zext`, finds nothing.
 bool only_forbids(const Query& query) {
   return query.kind == Query::Kind::negation ||
          (!query.children.empty() && std::ranges::all_of(query.children, only_forbids));

@@ -22,7 +22,4 @@ struct OpenGrokFields {
 /// Throws QueryError.
 Query parse_opengrok_query(const OpenGrokFields& fields);
 
-/// An RE2 expression that finds the whole tokens which `pattern` matches. Throws QueryError.
-std::string token_regex(std::string_view pattern, bool any_case);
-
 } // namespace irscan

@@ -112,11 +112,11 @@ Reply Site::reply_to(const HttpExchange& exchange) const {
   if (exchange.method() != "GET" && exchange.method() != "HEAD")
     throw HttpError(405, "this server only answers GET and HEAD");
   // The kernel shares the cores out by thread, so many clients would starve a rescan. A request
-  // that gets no turn goes ahead all the same: slow ones must not hold the others up.
-  static Turns turns_beside_a_rescan(std::max(std::thread::hardware_concurrency(), 2U));
-  std::optional<Turn> turn;
+  // that gets no permit goes ahead all the same: slow ones must not hold the others up.
+  static Semaphore requests_during_a_rescan(std::max(std::thread::hardware_concurrency(), 2U));
+  std::optional<Permit> permit;
   if (tree_.is_scanning() && address.path().starts_with("/api/"))
-    turn.emplace(turns_beside_a_rescan, std::chrono::seconds(1));
+    permit.emplace(requests_during_a_rescan, std::chrono::seconds(1));
   const std::shared_ptr<const Snapshot> snapshot = tree_.snapshot();
   return route({address, *snapshot, deadline, options_.verifier_source, tree_.is_scanning()});
 }

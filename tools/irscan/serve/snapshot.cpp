@@ -39,6 +39,9 @@ Snapshot::Snapshot(ScanResult scanned, const ScanOptions& options, uint64_t gene
   scan_ = std::make_shared<const ScanResult>(std::move(scanned));
 }
 
+/// A link such as "test/x.ll -> ../../private.txt" must not make its target public. Resolving a
+/// path is slow, so it is done once for each folder, and for a file only if it or its folder is
+/// suspect.
 void Snapshot::drop_linked_out_files(ScanResult& scanned) {
   std::string_view folder;
   bool folder_is_inside = false;
@@ -60,7 +63,9 @@ void Snapshot::drop_linked_out_files(ScanResult& scanned) {
   scanned.tree.files.resize(kept);
 }
 
-/// A scan's result speaks of the index that it found, not of the one that it wrote.
+/// A scan's result refers to the index as it was before the scan. This opens the one that the scan
+/// wrote, and renumbers the files. If it holds every file as the scan read it, searches need not
+/// walk the tree.
 void Snapshot::adopt_new_index(ScanResult& scanned, const WorkspaceOptions& options) {
   scanned.workspace = open_workspace(options);
   const Index* index = scanned.workspace.index.get();
@@ -68,19 +73,16 @@ void Snapshot::adopt_new_index(ScanResult& scanned, const WorkspaceOptions& opti
     return;
   is_served_.resize(index->file_count());
   bool is_current = true;
-  uint32_t next = 0;
+  uint32_t previous_entry = no_entry;
   for (size_t number = 0; number < scanned.files.size(); ++number) {
     TreeFile& file = scanned.tree.files[number];
-    file.entry = next < index->file_count() && index->path(next) == file.path
-                     ? next
-                     : index->find_file(file.path);
+    look_up_in_index(file, *index, previous_entry);
     const FileEntry* entry = file.entry != no_entry ? &index->file(file.entry) : nullptr;
-    file.unchanged = entry != nullptr && entry->stamp == file.stamp && !entry->racy;
     if (entry != nullptr) {
       is_served_[file.entry] = true;
-      next = file.entry + 1;
+      previous_entry = file.entry;
     }
-    // Not by its stamp: a file may be edited between the walk and the reading.
+    // Hashes are compared, not stamps: a file may be edited between the walk and the reading.
     const ScannedFile& read = scanned.files[number];
     is_current &= (entry != nullptr && entry->hash == read.hash) || read.kind == FileKind::binary;
   }
@@ -99,6 +101,7 @@ std::span<const ScannedFile> Snapshot::files_in(std::string_view folder) const {
     return std::ranges::lower_bound(scan_->files, std::string(folder) + last, {},
                                     &ScannedFile::path);
   };
+  // The files are sorted, and "a0" is the first text past all that start with "a/".
   return {from('/'), from('/' + 1)};
 }
 

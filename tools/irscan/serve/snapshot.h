@@ -57,7 +57,8 @@ public:
   /// The files that are not served because of such links.
   const std::vector<std::string>& linked_out() const { return linked_out_; }
 
-  /// Has a search go by this snapshot, and keep to the files that are served.
+  /// Options with which a search uses this snapshot's findings, and sees only the files that are
+  /// served.
   SearchOptions search_options(const Query& query) const;
 
   Lazy<Catalogue> catalogue;

@@ -1,3 +1,4 @@
+// irscan top: counts intrinsics, opcodes, types, passes or triples.
 #include "scanner/search/top.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"

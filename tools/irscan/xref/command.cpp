@@ -1,3 +1,4 @@
+// irscan xref: shows where a name is defined and used in one file.
 #include "scanner/search/xref.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"
@@ -26,7 +27,8 @@ uint32_t take_last_number(std::string& place) {
   return number;
 }
 
-/// Removes the "(member)" with which a search shows a module of an archive.
+/// Turns "lib.a(x.o)", as a search shows a member of an archive, into "lib.a", and returns "x.o".
+/// File names may hold parentheses too, so the split is made where it leaves a file that exists.
 std::string take_member(std::string& path) {
   for (size_t opening = 0; path.ends_with(')') && access(path.c_str(), F_OK) != 0 &&
                            (opening = path.find('(', opening + 1)) != std::string::npos;) {

@@ -7,12 +7,12 @@
 namespace irscan {
 
 bool Deadline::has_passed() const {
-  constexpr double seconds_between_looks = 0.02;
+  constexpr double seconds_between_polls = 0.02;
   const double now = stopwatch_.seconds();
-  const bool looks = now > last_look_ + seconds_between_looks;
-  if (looks)
-    last_look_ = now;
-  if (now > seconds_ || (looks && exchange_.is_abandoned()))
+  const bool polls = now > last_poll_ + seconds_between_polls;
+  if (polls)
+    last_poll_ = now;
+  if (now > seconds_ || (polls && exchange_.is_abandoned()))
     has_passed_ = true;
   return has_passed_;
 }
@@ -49,9 +49,9 @@ SearchOptions Call::search_options(const Query& query) const {
 }
 
 void Call::run_llvm(const std::function<void()>& work) const {
-  static Turns turns(4);
+  static Semaphore semaphore(4);
   while (!deadline.has_passed())
-    if (const Turn turn{turns, std::chrono::milliseconds(50)})
+    if (const Permit permit{semaphore, std::chrono::milliseconds(50)})
       return std::async(std::launch::async, work).get();
   deadline.check();
 }

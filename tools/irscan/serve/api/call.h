@@ -34,28 +34,28 @@ private:
   const HttpExchange& exchange_;
   double seconds_;
   Stopwatch stopwatch_;
-  mutable std::atomic<double> last_look_ = 0; ///< at the client's socket
+  mutable std::atomic<double> last_poll_ = 0; ///< of the client's socket
   mutable std::atomic<bool> has_passed_ = false;
 };
 
-using Turns = std::counting_semaphore<>;
+using Semaphore = std::counting_semaphore<>;
 
-/// Holds one of `turns`, if one comes free within `patience`.
-class Turn {
+/// Holds one unit of `semaphore`, if one comes free within `timeout`.
+class Permit {
 public:
-  Turn(Turns& turns, std::chrono::milliseconds patience)
-      : turns_(turns), is_held_(turns.try_acquire_for(patience)) {}
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn() {
+  Permit(Semaphore& semaphore, std::chrono::milliseconds timeout)
+      : semaphore_(semaphore), is_held_(semaphore.try_acquire_for(timeout)) {}
+  Permit(const Permit&) = delete;
+  Permit& operator=(const Permit&) = delete;
+  ~Permit() {
     if (is_held_)
-      turns_.release();
+      semaphore_.release();
   }
 
   explicit operator bool() const { return is_held_; }
 
 private:
-  Turns& turns_;
+  Semaphore& semaphore_;
   bool is_held_;
 };
 
@@ -71,8 +71,8 @@ struct Call {
   /// The file or the files in the folder that the parameter `path` names; by default, all.
   std::span<const ScannedFile> files_at_path() const;
   SearchOptions search_options(const Query& query) const;
-  /// Runs work that uses the fence. Each thread that does has a process with LLVM in it, so a few
-  /// requests at a time get a thread, which ends with their work.
+  /// Runs work that needs LLVM. A thread keeps its worker process for as long as it lives, so the
+  /// work gets a new thread that ends with it, and only a few requests may do so at a time.
   void run_llvm(const std::function<void()>& work) const;
 };
 
@@ -87,7 +87,7 @@ struct Window {
 
   uint64_t end() const { return start + limit; }
 
-  /// Writes `start`, `next` and `total`, and gives the items that are to follow them.
+  /// Writes `start`, `next` and `total`, and returns the items within the window.
   template <class Item>
   std::span<const Item> cut(JsonWriter& json, const std::vector<Item>& items) const {
     json.member("start", start).member("total", items.size());

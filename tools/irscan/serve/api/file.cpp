@@ -69,23 +69,25 @@ private:
   std::optional<FileText::View> document_;
 };
 
-constexpr uint32_t most_borrowers = 100;
+constexpr uint32_t most_naming_tests = 100;
 constexpr double longest_lint_seconds = 2;
 
-/// Tests that name the file, and so may use its CHECK lines.
-std::vector<std::string> possible_borrowers(const Call& call, const ScannedFile& file) {
+/// Tests whose RUN lines name the file, as in `FileCheck %S/other.ll`, and so may use its CHECK
+/// lines.
+std::vector<std::string> tests_that_name(const Call& call, const ScannedFile& file) {
   const Query query = Query::group(
       {{Field::refs, std::string(file_name(file.path)), Atom::Form::quoted}, {Field::in, "run"}});
   const ResultPage page =
       search_page(call, query, call.search_options(query),
-                  {{0, most_borrowers}, 0, 0, Counting::none}, SortOrder::fullpath);
+                  {{0, most_naming_tests}, 0, 0, Counting::none}, SortOrder::fullpath);
   std::vector<std::string> paths;
   for (const FileHits& hits : page.hits())
     paths.push_back(join_path(".", hits.path));
   return paths;
 }
 
-/// The first of all the files with the same bytes, and the first in the same folder.
+/// The files that `file` could be reported as a duplicate of: the first of all with the same bytes,
+/// and the first such in the same folder.
 std::vector<std::string> first_copies(const Snapshot& snapshot, const ScannedFile& file) {
   std::vector<std::string> paths;
   for (const ScannedFile& other : snapshot.scan()->files) {
@@ -110,12 +112,15 @@ std::vector<Finding> lint_among(const Call& call, const ScannedFile& file,
   return linted == result.files.end() ? std::vector<Finding>() : std::move(linted->findings);
 }
 
-/// What `irscan lint` would find in `file`, as warnings whose hints are its fixes.
+/// What `irscan lint` would find in `file`, as warnings whose hints are its fixes. Linting the
+/// whole tree would take too long, so only the few other files that bear on its findings are
+/// included.
 std::vector<Diagnostic> lint_findings(const Call& call, const ScannedFile& file) {
   std::vector<std::string> others = first_copies(call.snapshot, file);
   std::vector<Finding> findings = lint_among(call, file, others);
+  // A finding about a FileCheck prefix is void if another test enables that prefix.
   if (!std::ranges::all_of(findings, &std::string::empty, &Finding::subject)) {
-    std::ranges::move(possible_borrowers(call, file), std::back_inserter(others));
+    std::ranges::move(tests_that_name(call, file), std::back_inserter(others));
     findings = lint_among(call, file, others);
   }
   std::vector<Diagnostic> warnings;

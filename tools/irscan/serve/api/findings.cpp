@@ -71,7 +71,8 @@ std::string_view top_folder(std::span<const ScannedFile> files) {
   return folder;
 }
 
-/// A rule, or the verdict of a module that has no error: a valid one, say, that should not be.
+/// Why a module is unexpected: the rule of its first error. If it has no error, as when a test
+/// expects a valid module to be rejected, its verdict.
 struct Cause {
   std::string_view field;
   std::string_view name;

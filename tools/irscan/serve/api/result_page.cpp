@@ -31,7 +31,8 @@ constexpr size_t longest_kept_batch = 64; // their lines are in memory before th
 constexpr size_t longest_serial_batch = 32;
 
 /// The index's terms are tokens in lower case. So where a query asks only whether such tokens are
-/// in a file, the files that the index cannot rule out are those that match.
+/// in a file, the files that the index cannot rule out are those that match. `zext AND sext` is
+/// such a query; `zext sext` is not, as both must be on one line.
 bool is_settled_by_index(const Query& query) {
   size_t tokens = 0;
   for (const Atom& atom : query.atoms) {

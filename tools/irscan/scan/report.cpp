@@ -1,6 +1,8 @@
-#include "tools/irscan/scan/scan_report.h"
+#include "tools/irscan/scan/report.h"
 
+#include "support/stopwatch.h"
 #include "support/utf8.h"
+#include "tools/irscan/progress.h"
 #include "tools/irscan/reports/baseline.h"
 
 #include <algorithm>
@@ -19,6 +21,8 @@ RuleSet error_rules(const ModuleResult& result) {
   return rules;
 }
 
+/// A module is fixed if it was unexpected and is now ok or expected, or if it had errors of any
+/// status and is now ok.
 Change change_of(const ModuleResult& now, const OldModule* before) {
   const bool was_unexpected = before && before->status == name_of(Status::unexpected);
   if (now.status == Status::unexpected && !was_unexpected)
@@ -68,6 +72,19 @@ ReportedLog summarise_log(const ScannedFile& file) {
   return log;
 }
 
+void print_stats(const ScanResult& scan, double report_seconds) {
+  std::string text = fmt::format("read {} of {}", with_commas(scan.files_read),
+                                 counted(scan.files.size(), "file"));
+  const auto add = [&](std::string_view name, double seconds) {
+    text += fmt::format("\n  {:<24}{:8.3f} s", name, seconds);
+  };
+  for (const StageTime& stage : scan.stages)
+    add(stage.name, stage.seconds);
+  add("report", report_seconds);
+  add("total", scan.seconds + report_seconds);
+  notice(text);
+}
+
 } // namespace
 
 std::string ReportedModule::qualifier() const {
@@ -113,6 +130,41 @@ int ScanReport::exit_code() const {
   if (std::ranges::any_of(scan.skipped, &SkippedFile::is_error))
     return 2;
   return std::ranges::any_of(modules, [&](const auto& module) { return fails(module); }) ? 1 : 0;
+}
+
+ScanReportFlags::ScanReportFlags(CommandLine& line)
+    : report_(line, {"text", "json", "sarif", "junit"}) {
+  line.path("--baseline", baseline_path_, "REPORT.json",
+            "Compare with an earlier JSON report, and fail only on what is new");
+  line.flag("-v,--verbose", verbose_,
+            "Abridge nothing in the text report, and list expected failures too");
+  line.flag("--stats", stats_, "Print the time of each stage on standard error");
+}
+
+void ScanReportFlags::read_baseline() {
+  if (!baseline_path_.empty())
+    baseline_ = read_old_report(baseline_path_, OldReport::Kind::scan);
+}
+
+int ScanReportFlags::write(const ScanResult& scan, const CommonFlags& common) const {
+  const Stopwatch stopwatch;
+  const ScanReport report(scan, baseline_ ? &*baseline_ : nullptr);
+  report_unreadable(scan.skipped);
+
+  Output output(report_.output_path);
+  if (report_.format == "json")
+    write_json_report(report, output);
+  else if (report_.format == "sarif")
+    write_sarif_report(report, output);
+  else if (report_.format == "junit")
+    write_junit_report(report, output);
+  else
+    write_text_report(report, output, common.palette(output), verbose_);
+  output.flush();
+
+  if (stats_)
+    print_stats(scan, stopwatch.seconds());
+  return report.exit_code();
 }
 
 } // namespace irscan

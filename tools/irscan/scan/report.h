@@ -1,17 +1,18 @@
-// A scan's result, laid out for the writers of its reports.
+// A scan's report: its contents, its four formats, and the flags that choose among them.
 #pragma once
 
 #include "scanner/scan/scan.h"
 #include "support/output.h"
 #include "support/terminal.h"
+#include "tools/irscan/common_flags.h"
+#include "tools/irscan/reports/baseline.h"
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace irscan {
-
-struct OldReport;
 
 /// How a module differs from the baseline's.
 enum class Change : uint8_t { none, newly_failing, fixed, other_rule };
@@ -20,7 +21,7 @@ struct ReportedModule {
   const ScannedFile* file = nullptr;
   const ModuleResult* result = nullptr;
   Change change = Change::none;
-  std::string_view old_rule; ///< its first error's in the baseline
+  std::string_view old_rule; ///< the rule of its first error in the baseline
 
   /// " [part] (variant)", as far as it has them.
   std::string qualifier() const;
@@ -58,5 +59,23 @@ void write_text_report(const ScanReport& report, Output& output, const Palette& 
 void write_json_report(const ScanReport& report, Output& output);
 void write_sarif_report(const ScanReport& report, Output& output);
 void write_junit_report(const ScanReport& report, Output& output);
+
+/// --report, -o, --baseline, --verbose and --stats, for `scan` and `merge`.
+class ScanReportFlags {
+public:
+  explicit ScanReportFlags(CommandLine& line);
+
+  /// Call it once the line is parsed, so that a bad baseline is refused before the work.
+  void read_baseline();
+  /// Returns the command's exit code.
+  int write(const ScanResult& scan, const CommonFlags& common) const;
+
+private:
+  ReportFlags report_;
+  std::string baseline_path_;
+  bool verbose_ = false;
+  bool stats_ = false;
+  std::optional<OldReport> baseline_;
+};
 
 } // namespace irscan

@@ -1,7 +1,12 @@
-#include "scanner/tree/ignore_rules.h"
+#include "scanner/tree/path_filters.h"
 
 #include "support/file_contents.h"
+#include "support/hash.h"
 #include "support/paths.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/GlobPattern.h>
 
 #include <algorithm>
 #include <fnmatch.h>
@@ -14,20 +19,17 @@ namespace {
 bool is_special(char c) { return c == '*' || c == '?' || c == '[' || c == ']' || c == '\\'; }
 
 bool name_matches(const std::string& glob, std::string_view name) {
-  // A checkout has dozens of rules for each of its files, and most fail at one end or the other.
+  // Each file is tried against dozens of rules. Most fail on their first or last character, as
+  // "*.o" does for "a.ll", which saves the call to fnmatch.
   if (glob.empty() || name.empty() || (!is_special(glob.back()) && glob.back() != name.back()) ||
       (!is_special(glob.front()) && glob.front() != name.front()))
     return false;
   return fnmatch(glob.c_str(), std::string(name).c_str(), 0) == 0;
 }
 
-std::string_view take_component(std::string_view& path) {
-  const std::string_view first = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(first.size() + 1, path.size()));
-  return first;
-}
-
-/// Only the last "**" is ever backtracked to, which keeps the time polynomial.
+/// Matches "a/**/b.ll" one component at a time. A "**" first stands for no component; after a
+/// mismatch it takes one more, and matching starts again behind it. Only the last "**" is ever
+/// retried, which is enough, and keeps the time polynomial.
 bool components_match(std::span<const std::string> globs, std::string_view path) {
   size_t next = 0;
   size_t after_stars = 0;
@@ -36,10 +38,10 @@ bool components_match(std::span<const std::string> globs, std::string_view path)
     if (next < globs.size() && globs[next] == "**") {
       after_stars = ++next;
       path_at_stars = path;
-    } else if (next < globs.size() && name_matches(globs[next], take_component(path))) {
+    } else if (next < globs.size() && name_matches(globs[next], take_until(path, '/'))) {
       ++next;
     } else if (after_stars > 0) {
-      take_component(path_at_stars);
+      take_until(path_at_stars, '/');
       path = path_at_stars;
       next = after_stars;
     } else {
@@ -56,7 +58,7 @@ PathPattern::PathPattern(std::string_view line) : folders_only_(line.ends_with('
   anchored_ = line.find('/') != line.npos;
   line.remove_prefix(line.starts_with('/') ? 1 : 0);
   do
-    components_.emplace_back(take_component(line));
+    components_.emplace_back(take_until(line, '/'));
   while (!line.empty());
 }
 
@@ -70,11 +72,10 @@ IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
                                          const std::string& file) {
   const FileContents contents(file);
   std::string_view text = contents.bytes();
-  text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  text.remove_prefix(byte_order_mark_size(text));
   auto rules = std::make_shared<IgnoreRules>();
   while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string_view line = take_until(text, '\n');
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
     while (line.ends_with(' ') && !line.ends_with("\\ "))
       line.remove_suffix(1);
@@ -96,7 +97,7 @@ IgnoreRules::Pointer IgnoreRules::of_repository(std::string_view top) {
 }
 
 IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_view outermost) {
-  std::vector<std::string_view> chain = {root};
+  std::vector<std::string_view> chain = {root}; // and then each folder above it
   auto is_repository = [](std::string_view folder) {
     return access(join_path(folder, ".git").c_str(), F_OK) == 0;
   };
@@ -109,6 +110,7 @@ IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_
     std::erase_if(chain, [&](std::string_view folder) { return !is_within(folder, outermost); });
   for (; chain.size() > 1; chain.pop_back()) {
     rules = extend(std::move(rules), chain.back(), join_path(chain.back(), ".gitignore"));
+    // `irscan build/tests` is meant to read that folder, even if a .gitignore names "build".
     if (rules && rules->ignores(chain[chain.size() - 2], true))
       rules = nullptr;
   }
@@ -124,6 +126,51 @@ bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
         return !negated;
   }
   return false;
+}
+
+struct Selector::Glob {
+  llvm::GlobPattern whole;
+  PathPattern by_component;
+
+  static Glob compile(std::string_view text) {
+    constexpr size_t most_alternatives = 256;
+    text.remove_prefix(text.starts_with("./") ? 1 : 0);
+    auto whole = llvm::GlobPattern::create(text, most_alternatives);
+    if (!whole)
+      throw Error(fmt::format("bad glob '{}': {}", text, llvm::toString(whole.takeError())));
+    return {std::move(*whole), PathPattern(text)};
+  }
+};
+
+Selector::Selector(const FileSelection& selection) : selection_(selection) {
+  for (const std::string& text : selection.include)
+    include_.push_back(Glob::compile(text));
+  for (const std::string& text : selection.exclude)
+    exclude_.push_back(Glob::compile(text));
+}
+
+Selector::~Selector() = default;
+
+bool Selector::any_takes(const std::vector<Glob>& globs, std::string_view path, bool is_folder) {
+  for (; !globs.empty() && !path.empty(); path = folder_of(path), is_folder = true)
+    for (const Glob& glob : globs)
+      if (glob.whole.match(path) || glob.by_component.matches(path, file_name(path), is_folder))
+        return true;
+  return false;
+}
+
+bool Selector::takes_file(std::string_view below_root) const {
+  return (include_.empty() || any_takes(include_, below_root, false)) &&
+         !any_takes(exclude_, below_root, false) && is_in_shard(below_root);
+}
+
+bool Selector::enters_folder(std::string_view below_root) const {
+  return !any_takes(exclude_, below_root, true);
+}
+
+bool Selector::is_in_shard(std::string_view below_root) const {
+  return selection_.shard_count <= 1 ||
+         hash_bytes(below_root) % selection_.shard_count == selection_.shard;
 }
 
 } // namespace irscan

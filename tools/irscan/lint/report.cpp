@@ -1,4 +1,4 @@
-#include "tools/irscan/lint/lint_report.h"
+#include "tools/irscan/lint/report.h"
 
 #include "support/utf8.h"
 #include "tools/irscan/reports/baseline.h"
@@ -165,13 +165,7 @@ void LintReport::write_junit(Output& output) const {
       test.text += describe(*next, {});
     }
   }
-  for (const SkippedFile& file : result.skipped)
-    if (file.is_error)
-      cases.push_back({.path = file.path,
-                       .outcome = JunitCase::Outcome::error,
-                       .type = "unreadable",
-                       .message = file.reason});
-  irscan::write_junit("irscan lint", cases, result.seconds, output);
+  irscan::write_junit("irscan lint", std::move(cases), result.skipped, result.seconds, output);
 }
 
 } // namespace irscan

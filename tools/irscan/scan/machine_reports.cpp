@@ -1,15 +1,74 @@
-// A scan in the terms of SARIF and of JUnit.
+// A scan's reports for programs: JSON, SARIF and JUnit.
+#include "tools/irscan/scan/report.h"
+
+#include "tools/irscan/reports/json.h"
 #include "tools/irscan/reports/junit.h"
 #include "tools/irscan/reports/sarif.h"
 #include "tools/irscan/reports/text.h"
-#include "tools/irscan/scan/scan_report.h"
 
 #include <algorithm>
 
 namespace irscan {
 namespace {
 
-/// For a module that has no diagnostic to show.
+void write_summary(JsonWriter& json, const ScanReport& report) {
+  const auto write_counts = [&](std::string_view name, const auto& names, const auto& counts) {
+    json.key(name).object([&] {
+      for (size_t i = 0; i < names.size(); ++i)
+        json.member(names[i], counts[i]);
+    });
+  };
+  json.member("files", report.scan.files.size()).member("bytes", report.bytes);
+  json.member("modules", report.modules.size());
+  json.key("seconds").verbatim(fmt::format("{:.3f}", report.scan.seconds));
+  write_counts("verdicts", verdict_names, report.verdicts);
+  write_counts("statuses", status_names, report.statuses);
+}
+
+void write_module_row(JsonWriter& json, const ReportedModule& module) {
+  write_module(json.member("path", module.file->path), *module.result);
+  json.objects("diagnostics", module.result->diagnostics, [&](const Diagnostic& diagnostic) {
+    write_diagnostic_basics(json, diagnostic);
+    if (!diagnostic.detail.empty())
+      json.member("detail", diagnostic.detail);
+    if (!diagnostic.intrinsic.empty())
+      json.member("intrinsic", diagnostic.intrinsic);
+    if (!diagnostic.hint.empty())
+      json.member("hint", diagnostic.hint);
+  });
+}
+
+void write_logs(JsonWriter& json, const std::vector<ReportedLog>& logs) {
+  json.key("logs").array([&] {
+    for (const ReportedLog& log : logs) {
+      const FileRecord& record = log.file->record;
+      json.object([&] {
+        json.member("path", log.file->path).member("dumps", record.modules.size());
+        json.member("machine_code_dumps", record.log->machine_code_dumps);
+        json.member("partial_dumps", record.log->partial_dumps);
+        json.member_or_null("first_broken", log.first_broken ? log.first_broken->part : "");
+      });
+      json.break_line(row_indent);
+    }
+  });
+}
+
+void write_changed(JsonWriter& json, std::string_view name, const ScanReport& report,
+                   Change change) {
+  json.key(name).array([&] {
+    for (const ReportedModule& module : report.modules) {
+      if (module.change != change)
+        continue;
+      json.object([&] {
+        json.member("path", module.file->path).member_or_null("part", module.result->part);
+        json.member_or_null("variant", module.result->variant);
+      });
+      json.break_line(row_indent);
+    }
+  });
+}
+
+/// For a valid module that its test expects to be rejected, which has no diagnostic to show.
 constexpr std::string_view not_rejected_rule = "verifier/expected-rejection-is-missing";
 
 RuleDescription describe_rule(std::string_view id) {
@@ -78,6 +137,29 @@ JunitCase case_of(const ScanReport& report, const ReportedModule& module) {
 
 } // namespace
 
+void write_json_report(const ScanReport& report, Output& output) {
+  constexpr size_t chunk_size = 128 << 10;
+  write_report_object(output, row_layout, [&](JsonWriter& json) {
+    write_roots(json, report.scan.workspace);
+    json.break_line(section_indent).key("summary").object([&] { write_summary(json, report); });
+    if (!report.logs.empty())
+      write_logs(json.break_line(section_indent), report.logs);
+    if (report.baseline)
+      json.break_line(section_indent).key("baseline").object([&] {
+        write_changed(json, "new", report, Change::newly_failing);
+        write_changed(json.break_line(section_indent), "fixed", report, Change::fixed);
+        write_changed(json.break_line(section_indent), "changed", report, Change::other_rule);
+      });
+    write_rows(json.break_line(section_indent), "modules", report.modules,
+               [&](const ReportedModule& module) {
+                 write_module_row(json, module);
+                 if (json.size() > chunk_size)
+                   json.send(output);
+               });
+    write_skipped(json, report.scan.skipped);
+  });
+}
+
 void write_sarif_report(const ScanReport& report, Output& output) {
   std::vector<SarifResult> results;
   for (const ReportedModule& module : report.modules)
@@ -91,13 +173,7 @@ void write_junit_report(const ScanReport& report, Output& output) {
   cases.reserve(report.modules.size());
   for (const ReportedModule& module : report.modules)
     cases.push_back(case_of(report, module));
-  for (const SkippedFile& file : report.scan.skipped)
-    if (file.is_error)
-      cases.push_back({.path = file.path,
-                       .outcome = JunitCase::Outcome::error,
-                       .type = "unreadable",
-                       .message = file.reason});
-  write_junit("irscan", cases, report.scan.seconds, output);
+  write_junit("irscan", std::move(cases), report.scan.skipped, report.scan.seconds, output);
 }
 
 } // namespace irscan

@@ -1,5 +1,6 @@
 #include "support/utf8.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace irscan {
@@ -28,6 +29,8 @@ Utf8Character first_character(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  text.remove_prefix(std::ranges::find_if_not(text, is_ascii) - text.begin());
   while (!text.empty()) {
     const Utf8Character character = first_character(text);
     if (!character.code_point)

@@ -1,3 +1,6 @@
+// One pass over the lines. Those that lit or FileCheck reads are skipped, but for CHECK-NOT lines,
+// which are kept for negative_checks.cpp. Of every other comment the first word is kept, if it
+// could be a directive that went wrong. The lints then work on those few words alone.
 #include "rules/lint/comments.h"
 
 #include "support/characters.h"
@@ -25,6 +28,7 @@ constexpr std::array<Byte, 256> kinds = [] {
 
 Byte kind_of(char c) { return kinds[static_cast<unsigned char>(c)]; }
 
+/// The first word from `start` on, after any blanks and comment markers.
 LeadingWord word_from(std::string_view line, size_t start) {
   LeadingWord found;
   for (; start < line.size(); ++start) {
@@ -42,24 +46,27 @@ LeadingWord word_from(std::string_view line, size_t start) {
   return found;
 }
 
-bool is_of_interest(const LeadingWord& found) {
+/// A directive has a colon or capital letters, even when it is misspelt. `; fold it` has neither.
+bool could_be_directive(const LeadingWord& found) {
   return !found.word.empty() &&
          (found.rest.starts_with(':') || std::ranges::any_of(found.word, ascii::is_upper));
 }
 
-/// Where a comment starts after code.
+/// Where a comment starts after code. `#` needs a blank after it, as `mov r0, #1` has no comment.
 size_t trailing_comment(std::string_view line, size_t from, bool is_ir) {
   if (is_ir)
     return line.find(';', from);
   return std::min({line.find(';', from), line.find("# ", from), line.find("//", from)});
 }
 
+/// Words that are common in English and rare in IR and assembly, unlike "and", "or" and "to".
 constexpr std::string_view english_words[] = {
     "a",     "also",    "an",    "are",  "be",   "because", "but",     "by",    "can",  "cannot",
     "does",  "doesn't", "don't", "for",  "from", "has",     "have",    "here",  "if",   "is",
     "it",    "lines",   "must",  "need", "of",   "only",    "should",  "that",  "the",  "there",
     "these", "this",    "uses",  "was",  "we",   "when",    "whether", "which", "will", "with"};
 
+/// Words that take a colon in a comment and are no FileCheck prefix.
 constexpr std::string_view remark_labels[] = {
     "ALLOW_RETRIES", "ATTENTION",  "BUG",      "CAUTION", "COM",
     "DESCRIPTION",   "EXAMPLE",    "EXPECTED", "FIXME",   "HACK",
@@ -79,7 +86,9 @@ Comments read_comments(std::string_view text, const TestScript& script,
                        std::span<const std::string> prefixes, bool is_ir) {
   Comments comments;
   auto lit_line = script.lines.begin();
-  std::string_view last_check; // its line up to the colon: most checks start like the one before
+  // The last check's line up to its colon. Most checks start like the one before, and comparing
+  // that is much cheaper than looking for a directive.
+  std::string_view last_check;
   uint32_t last_check_line = 0;
   std::string_view rest = text.substr(byte_order_mark_size(text));
   for (uint32_t number = 1; !rest.empty(); ++number) {
@@ -104,10 +113,12 @@ Comments read_comments(std::string_view text, const TestScript& script,
     }
 
     LeadingWord found = word_from(line, 0);
+    // In IR, a line that starts with `@` or `!` is code, though other languages start comments so.
     const bool is_comment =
         found.follows_marker && (!is_ir || trim_start(line).substr(0, 1).find_first_of(";/#") == 0);
     if (!is_comment) {
       const size_t comment = trailing_comment(line, found.column - 1, is_ir);
+      // Outside IR a directive needs no marker, so the word of `CHEKC: ret ; x` is CHEKC, not x.
       if (comment != line.npos && (is_ir || !found.rest.starts_with(':'))) {
         found = word_from(line, comment);
         found.follows_code = true;
@@ -117,7 +128,7 @@ Comments read_comments(std::string_view text, const TestScript& script,
     }
     found.line = number;
     found.is_beside_check = last_check_line != 0 && last_check_line + 1 == number;
-    if (is_of_interest(found))
+    if (could_be_directive(found))
       comments.words.push_back(found);
   }
   return comments;
@@ -125,11 +136,11 @@ Comments read_comments(std::string_view text, const TestScript& script,
 
 bool is_prose(std::string_view text) {
   if (contains_text(text, "{{") || contains_text(text, "[["))
-    return false;
+    return false; // only a pattern has these
   while (!text.empty()) {
     std::string word(take_until(text, ' '));
     if (word.size() > 1)
-      word[0] |= 0x20;
+      word[0] |= 0x20; // "The" counts as "the", but "A" may be a name
     if (is_one_of(word, english_words))
       return true;
   }

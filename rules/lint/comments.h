@@ -1,4 +1,5 @@
-// Sorts a test's lines into live checks and comments that may have been meant as directives.
+// Sorts a test's lines into the checks that FileCheck reads and the comments that may have been
+// meant as directives, and tells prose from patterns.
 #pragma once
 
 #include "index/lex/lit/checks.h"
@@ -16,13 +17,14 @@ struct LeadingWord {
   uint32_t line = 0;
   uint32_t column = 0;
   std::string_view word;
-  std::string_view rest;       ///< of the line
-  bool follows_marker = false; ///< such as `;`
-  bool is_remark = false;      ///< it follows `##`, which sets prose apart from directives
-  bool follows_code = false;
-  bool is_beside_check = false; ///< a line next to it holds a live check
+  std::string_view rest;        ///< of the line
+  bool follows_marker = false;  ///< a comment marker, such as `;` or `//`
+  bool is_remark = false;       ///< it follows `##`, which sets prose apart from directives
+  bool follows_code = false;    ///< its comment comes after code on the line
+  bool is_beside_check = false; ///< FileCheck reads the line before or after it
 };
 
+/// A CHECK-NOT under an enabled prefix.
 struct NegativeCheck {
   uint32_t line = 0;
   CheckDirective directive;
@@ -33,7 +35,8 @@ struct Comments {
   std::vector<NegativeCheck> negative_checks;
 };
 
-/// `prefixes` is sorted. In IR only comments count; other tests need no comment marker.
+/// `prefixes` are the enabled ones, sorted. In IR only comments are looked at. In other tests every
+/// line is, since a `.test` file needs no comment markers.
 Comments read_comments(std::string_view text, const TestScript& script,
                        std::span<const std::string> prefixes, bool is_ir);
 

@@ -1,3 +1,14 @@
+// FileCheck silently skips whatever is not exactly a directive under an enabled prefix. This file
+// looks at the first word of each comment that FileCheck skipped, and sorts it three ways:
+//
+//   1. The word is an enabled directive, so the fault is in what follows it: `; CHECK NEXT: ret`.
+//   2. The word and its colon are a typo of an enabled directive: `; CHEKC: ret`.
+//   3. It looks like a check under a prefix that nothing enables: `; MIPS-NEXT: jr`.
+//
+// Cases 2 and 3 are decided for all lines of one prefix together, since a word that is used often
+// is seldom a typo. Ordinary comments start with a word and a colon too, so most conditions here
+// are there to let some harmless line pass. Each shows that line; the examples assume that the
+// prefixes CHECK and ARM are enabled.
 #include "rules/lint/dead_checks.h"
 
 #include "rules/lint/comments.h"
@@ -20,7 +31,7 @@ constexpr std::string_view suffixes[] = {"NEXT", "SAME", "NOT", "DAG", "LABEL", 
 /// More prefixes than any real test has would make the comparisons quadratic.
 constexpr size_t max_prefixes_compared = 256;
 
-/// The suffix that `tail` is a slip for, as in NXT, Label and DAG-RE.
+/// The suffix that `tail` is a typo of: NEXT for NXT, LABEL for Label, and DAG for DAG-RE.
 std::string_view intended_suffix(std::string_view tail) {
   const std::string upper = ascii::uppercased(tail);
   for (const std::string_view suffix : suffixes) {
@@ -32,7 +43,8 @@ std::string_view intended_suffix(std::string_view tail) {
   return {};
 }
 
-/// What follows a word's colon, or nothing if it has none.
+/// What follows a word's colon, or nothing if it has none. The colons of `llvm::Value` and
+/// `https://llvm.org` do not count.
 std::optional<std::string_view> pattern_of(const LeadingWord& comment) {
   std::string_view rest = comment.rest;
   consume(rest, "{LITERAL}");
@@ -41,7 +53,8 @@ std::optional<std::string_view> pattern_of(const LeadingWord& comment) {
   return trim(rest);
 }
 
-/// A program that irscan does not know may read labelled comments of its own from the test.
+/// Whether the test is given to a program that irscan does not know, as in `make-profile %s`. Such
+/// a program may read directives of its own, such as `; DATA: 1 main 0`.
 bool may_have_own_directives(const ShellCommand& command) {
   constexpr std::string_view text_tools[] = {"cat", "cp", "grep", "sed", "split-file"};
   const std::string_view tool = command.tool;
@@ -77,7 +90,8 @@ private:
     return std::binary_search(prefixes_.begin(), prefixes_.end(), prefix);
   }
 
-  /// A command in a comment is a RUN line that has been switched off, and its checks with it.
+  /// A command in a comment is a RUN line that was switched off on purpose, and its checks with it:
+  /// `; XUN: llc %s | FileCheck %s --check-prefix=MIPS`.
   void note_disabled_prefixes(std::string_view text) {
     if (!contains_text(text, "FileCheck") && !contains_text(text, "-check-prefix"))
       return;
@@ -94,38 +108,61 @@ private:
                          std::string(split_directive_name(comment.word).prefix)});
   }
 
-  /// The word is right, so the fault is in what follows it.
+  /// Case 1: the word is an enabled directive, so the fault is in what follows it.
   void examine_punctuation(const LeadingWord& comment, const CheckDirective& name) {
-    const std::string_view after = trim_start(comment.rest);
-    const std::string_view to_colon = comment.rest.substr(0, comment.rest.find(':'));
-    const std::string written = std::string(comment.word) + std::string(to_colon) + ':';
-    const bool has_colon = to_colon.size() < comment.rest.size();
     const bool has_suffix = name.prefix != comment.word;
-    const bool is_certain = has_suffix || comment.word.starts_with("CHECK");
-    if (!comment.follows_marker && !is_certain)
-      return;
-    std::string_view between = trim(to_colon);
-    if (has_colon && (between.empty() || (between.starts_with('{') && between.ends_with('}') &&
-                                          !between.starts_with("{{"))))
-      return report_misspelt(comment, written,
-                             std::string(comment.word) + (between.empty() ? "" : "{LITERAL}"));
-    between = trim_start(between.substr(between.find_first_of("-.=") == 0));
-    if (has_colon && !has_suffix && is_one_of(ascii::uppercased(between), suffixes))
-      return report_misspelt(comment, written,
-                             fmt::format("{}-{}", comment.word, ascii::uppercased(between)));
-    // A sentence may start with a prefix, and a list may say what each prefix stands for.
-    const bool is_description =
-        is_prose(after) || comment.rest.starts_with('.') || (!has_suffix && after.starts_with('-'));
-    if (after.empty() ? name.kind != CheckKind::empty : is_description)
-      return;
-    if (is_certain || (comment.is_beside_check && after.find_first_of("%@$[{,") != after.npos &&
-                       after.find_first_of("(/,") != 0))
+    // No sentence starts with ARM-NEXT, and few with CHECK, but many may start with ARM.
+    const bool is_surely_directive = has_suffix || comment.word.starts_with("CHECK");
+    if (!comment.follows_marker && !is_surely_directive)
+      return; // `ARM r0, r1`, outside any comment
+    if (!report_text_before_colon(comment, has_suffix) &&
+        lacks_colon(comment, name, is_surely_directive))
       findings_.push_back({LintRule::misspelt_directive, comment.line, comment.column,
                            fmt::format("FileCheck ignores '{}' without a colon", comment.word),
                            fmt::format("write '{}:'", comment.word)});
   }
 
-  /// The enabled directive that a word is a slip for, if any.
+  /// Returns whether something stands between the word and its colon that is a typo.
+  bool report_text_before_colon(const LeadingWord& comment, bool has_suffix) {
+    const std::string_view to_colon = comment.rest.substr(0, comment.rest.find(':'));
+    if (to_colon.size() == comment.rest.size())
+      return false;
+    const std::string_view between = trim(to_colon);
+    const std::string suffix =
+        ascii::uppercased(trim_start(between.substr(between.find_first_of("-.=") == 0)));
+    std::string meant(comment.word); // right as it is for `; CHECK : ret`
+    if (between.starts_with('{') && between.ends_with('}') && !between.starts_with("{{"))
+      meant += "{LITERAL}"; // `; CHECK{literal}: ret`
+    else if (!has_suffix && is_one_of(suffix, suffixes))
+      meant += '-' + suffix; // `; CHECK NEXT: ret` and `; CHECK.NEXT: ret`
+    else if (!between.empty())
+      return false;
+    report_misspelt(comment, std::string(comment.word) + std::string(to_colon) + ':', meant);
+    return true;
+  }
+
+  /// Whether the line is a check that lacks its colon, as `; CHECK-NEXT ret void` does.
+  static bool lacks_colon(const LeadingWord& comment, const CheckDirective& name,
+                          bool is_surely_directive) {
+    const std::string_view after = trim_start(comment.rest);
+    if (after.empty()) // `; CHECK` passes; only CHECK-EMPTY needs no pattern
+      return name.kind == CheckKind::empty;
+    if (is_prose(after))
+      return false; // `; CHECK that it folds`
+    if (comment.rest.starts_with('.'))
+      return false; // `; CHECK. Then ret`, the end of a sentence from the line above
+    if (name.prefix == comment.word && after.starts_with('-'))
+      return false; // `; CHECK - all targets`, in a list of what each prefix stands for
+    if (is_surely_directive)
+      return true;
+    // A bare prefix counts only among checks and before code: `; ARM mov r0, r1`.
+    if (after.find_first_of("(/,") == 0)
+      return false; // `; ARM, THUMB` and `; ARM (v7, v8)`
+    return comment.is_beside_check && after.find_first_of("%@$[{,") != after.npos;
+  }
+
+  /// Case 2: the enabled directive that `word` is a typo of; empty if there is none. `is_rare` says
+  /// that few lines have the word's prefix, and `takes_suffixes` that one of them adds a suffix.
   std::string intended_directive(std::string_view word, bool is_rare, bool takes_suffixes) const {
     const std::string_view own_prefix = split_directive_name(word).prefix;
     const std::string upper = ascii::uppercased(word);
@@ -134,30 +171,38 @@ private:
     for (const std::string& prefix :
          prefixes_.first(std::min(prefixes_.size(), max_prefixes_compared))) {
       const std::string enabled = ascii::uppercased(prefix);
+      // The case is wrong: `; CHECk-NEXT: ret`.
       if (upper_prefix == enabled)
         return prefix + std::string(word.substr(own_prefix.size()));
+
+      // The suffix or its dash is wrong: `; CHECK-NXT:` and `; CHECK_NEXT:`.
       std::string_view tail = upper;
       if (consume(tail, enabled)) {
-        const bool is_joined = !consume(tail, "-") && !consume(tail, "_");
+        const bool lacks_dash = !consume(tail, "-") && !consume(tail, "_");
         consume(tail, "-");
         const std::string_view suffix = intended_suffix(tail);
-        if (!suffix.empty() && (!is_joined || suffix == tail) &&
-            (!takes_suffixes || tail.starts_with(suffix)))
+        // CHECKNEXT is a typo, but ARMHOT would need two: the dash, and NOT.
+        const bool has_two_typos = lacks_dash && suffix != tail;
+        // CHECK-HOT is a prefix, and no typo of CHECK-NOT, if there is a CHECK-HOT-NEXT too.
+        const bool is_own_prefix = takes_suffixes && !tail.starts_with(suffix);
+        if (!suffix.empty() && !has_two_typos && !is_own_prefix)
           return fmt::format("{}-{}", prefix, suffix);
         if (tail.empty())
-          return prefix;
+          return prefix; // `; CHECk-: ret`
       }
-      // Prefixes such as CHECK-LE and CHECK-BE, or X32 and X64, differ on purpose.
-      const bool is_a_variety = own_prefix.find_first_of("0123456789") != own_prefix.npos ||
-                                own_prefix.size() - own_prefix.rfind('-') <= 3;
-      if (is_rare && !is_a_variety && enabled.size() > 3 &&
+
+      // The prefix is one edit away: `; CHEKC: ret`. But X32 and X64, or CHECK-LE and CHECK-BE,
+      // differ on purpose, and so do short prefixes such as ARM and ARC.
+      const bool has_digit = own_prefix.find_first_of("0123456789") != own_prefix.npos;
+      const bool has_short_end = own_prefix.size() - own_prefix.rfind('-') <= 3;
+      if (is_rare && !has_digit && !has_short_end && enabled.size() > 3 &&
           edit_distance(upper_prefix, enabled, 1) <= 1)
         nearest = prefix + std::string(word.substr(own_prefix.size()));
     }
     return nearest;
   }
 
-  /// As in XCHECK and CHECKx, for an enabled CHECK.
+  /// Whether an enabled prefix was spoilt on purpose, as in XCHECK, CHECKx and NO-CHECK.
   bool is_crossed_out(std::string_view prefix) const {
     const auto is_cross = [](char c) { return c == 'X' || c == 'x' || c == '_' || c == '-'; };
     std::string_view start = prefix;
@@ -170,24 +215,40 @@ private:
            prefix.starts_with("NO-CHECK") || prefix.starts_with("NOCHECK");
   }
 
-  /// Whether a line under a prefix that nothing else vouches for looks like a check.
+  /// Case 3: whether a line was meant as a check, though no RUN line enables its prefix.
   bool looks_like_check(const LeadingWord& comment) const {
     const std::string_view word = comment.word;
     const std::string_view pattern = *pattern_of(comment);
-    if (word.starts_with("CHECK") ||
-        (split_directive_name(word).prefix != word && !pattern.empty()))
-      return true;
-    const bool is_set_like_one =
-        comment.follows_marker && !comment.is_remark && !comment.follows_code && !pattern.empty() &&
-        is_white_space(comment.rest[comment.rest.find(':') + 1]) && !pattern.ends_with('.');
-    const bool is_labelled_statement = pattern.ends_with(';') && contains_text(pattern, "= ");
-    return !prefixes_.empty() && !has_own_tool_ && is_set_like_one && !is_labelled_statement &&
-           word.size() > 1 && ascii::is_upper(word[0]) && word == ascii::uppercased(word) &&
-           !is_remark_label(word) && !is_prose(pattern) && edit_distance(word, "RUN", 1) > 1 &&
-           !contains_text(pattern, "%s ");
+    if (word.starts_with("CHECK"))
+      return true; // `; CHECK-MIPS: jr`
+    if (pattern.empty())
+      return false; // `; MIPS:`, a heading
+    if (split_directive_name(word).prefix != word)
+      return true; // `; MIPS-NEXT: jr`
+
+    // What is left is a bare word, as in `; MIPS: jr $ra`, which could be many other things.
+    if (prefixes_.empty() || has_own_tool_)
+      return false; // FileCheck is not run, or another program may read the line
+    if (!comment.follows_marker || comment.follows_code)
+      return false; // `LOOP: jr $ra` and `ret void ; EAX: result`
+    if (comment.is_remark)
+      return false; // `## MIPS: big endian`
+    if (!is_white_space(comment.rest[comment.rest.find(':') + 1]))
+      return false; // `; EDX:EAX`
+    if (word.size() < 2 || !ascii::is_upper(word[0]) || word != ascii::uppercased(word))
+      return false; // `; A: 1`, `; 10: 1` and `; Result: 1`
+    if (is_remark_label(word))
+      return false; // `; NOTE: generated` and `; PR1234: crash`
+    if (pattern.ends_with('.') || is_prose(pattern))
+      return false; // `; MIPS: big endian.` and `; MIPS: this one fails`
+    if (pattern.ends_with(';') && contains_text(pattern, "= "))
+      return false; // `; S1: A[i] += 2;`, a labelled statement of the C source
+    // `; RUM: llc` and `; BUILD: clang %s -S` are commands rather than checks.
+    return edit_distance(word, "RUN", 1) > 1 && !contains_text(pattern, "%s ");
   }
 
-  /// As when `sed` strips it to bring lines to life.
+  /// Whether a RUN line mentions the prefix with its colon. Its lines are then input, not checks:
+  /// `RUN: sed -n 's/^STDIN: //p' %s`.
   bool is_named_by_run_line(std::string_view prefix) {
     if (!run_labels_) {
       run_labels_.emplace();
@@ -202,20 +263,29 @@ private:
     return run_labels_->contains(prefix);
   }
 
+  /// Whether a line whose word is near the directive `meant` was meant as a check at all.
+  static bool is_typo_of(const LeadingWord& comment, std::string_view meant) {
+    if (meant.empty())
+      return false;
+    if (comment.word.starts_with("CHE") || split_directive_name(meant).kind != CheckKind::plain)
+      return true; // `; CHEKC:` and `; arm-NEXT:`, whatever follows
+    // This lets pass the label `check:`, `## Check: x`, `; Check:` and `; Check: it must fold`.
+    const std::string_view pattern = *pattern_of(comment);
+    return comment.follows_marker && !comment.is_remark && !pattern.empty() && !is_prose(pattern);
+  }
+
+  /// Cases 2 and 3, for all the `lines` under one prefix that is not enabled.
   void examine_prefix(std::string_view prefix, const Lines& lines) {
     const bool is_disabled =
         marks_as_disabled(prefix) || is_crossed_out(prefix) || disabled_prefixes_.contains(prefix);
+    const bool is_rare = lines.size() <= 3;
     const bool takes_suffixes = std::ranges::any_of(
         lines, [&](const LeadingWord* comment) { return comment->word != prefix; });
     Lines checks;
     for (const LeadingWord* comment : lines) {
       const std::string meant =
-          is_disabled ? "" : intended_directive(comment->word, lines.size() <= 3, takes_suffixes);
-      const std::string_view pattern = *pattern_of(*comment);
-      const bool is_sure =
-          comment->word.starts_with("CHE") || split_directive_name(meant).kind != CheckKind::plain;
-      if (!meant.empty() && (is_sure || (comment->follows_marker && !comment->is_remark &&
-                                         !pattern.empty() && !is_prose(pattern))))
+          is_disabled ? "" : intended_directive(comment->word, is_rare, takes_suffixes);
+      if (is_typo_of(*comment, meant))
         report_misspelt(*comment, std::string(comment->word) + ':', meant);
       else if (looks_like_check(*comment))
         checks.push_back(comment);
@@ -249,7 +319,7 @@ private:
   std::span<const std::string> prefixes_;
   std::vector<Finding>& findings_;
   bool has_own_tool_;
-  std::map<std::string_view, Lines> lines_of_;
+  std::map<std::string_view, Lines> lines_of_; ///< by prefix, for those that are not enabled
   std::set<std::string, std::less<>> disabled_prefixes_;
   std::optional<std::set<std::string_view>> run_labels_; ///< the words before colons in RUN lines
 };

@@ -1,4 +1,4 @@
-// Finds checks that FileCheck never reads: misspelt ones, and those of a prefix that is not
+// Finds checks that FileCheck never reads, because they are misspelt or their prefix is not
 // enabled.
 #pragma once
 
@@ -11,7 +11,8 @@
 
 namespace irscan {
 
-/// A misspelt directive is found on each of its lines, and an unused prefix on its first.
+/// `prefixes` are the enabled ones, sorted. A misspelt directive is reported on each of its lines,
+/// and an unused prefix only on its first.
 void find_dead_checks(const Comments& comments, const TestScript& script,
                       std::span<const std::string> prefixes, std::vector<Finding>& findings);
 

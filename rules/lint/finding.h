@@ -33,7 +33,7 @@ constexpr size_t lint_rule_count = size_t(LintRule::outdated_intrinsic) + 1;
 
 struct LintRuleText {
   std::string_view id;
-  bool is_default;
+  bool is_default; ///< it is on unless disabled
   std::string_view summary;
   std::string_view help;
 };
@@ -58,9 +58,9 @@ struct Finding {
   LintRule rule = LintRule::misspelt_directive;
   uint32_t line = 0;
   uint32_t column = 0;
-  std::string message; ///< holds no line number, so that a baseline outlasts edits
+  std::string message; ///< holds no line number, so that it matches a baseline after edits
   std::string fix;     ///< empty if there is none to suggest
-  std::string subject; ///< the FileCheck prefix at fault, which another test may yet enable
+  std::string subject; ///< the FileCheck prefix at fault; another test may turn out to enable it
   std::string source_line;
 
   IRSCAN_FIELDS(rule, line, column, message, fix, subject, source_line)

@@ -1,3 +1,6 @@
+// `CHECK-NOT: nocapture` can never fail once LLVM prints `captures(none)` instead. This file only
+// gathers candidates: the words, typed pointers and intrinsics in the fixed text of each CHECK-NOT.
+// The scanner then asks LLVM which of them it still prints.
 #include "rules/lint/negative_checks.h"
 
 #include "rules/lit/tools.h"
@@ -18,7 +21,8 @@ bool prints_ir(const ShellCommand& command) {
 
 constexpr auto is_name_character = ascii::Set::alphanumeric_and("_.");
 
-/// Adds what a stretch of a pattern spells out. `origin` has the place of its first byte.
+/// Adds the spellings in `text`, which is fixed text of a pattern. `origin` has the line and column
+/// of its first byte.
 void add_spellings(std::string_view text, bool is_call, const Spelling& origin,
                    std::vector<Spelling>& spellings) {
   for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
@@ -31,22 +35,26 @@ void add_spellings(std::string_view text, bool is_call, const Spelling& origin,
                       origin.column == 0 ? 0 : uint32_t(origin.column + start)};
     if (word.starts_with("llvm.") && before != '!' &&
         (is_call || after == '(' || word.starts_with("llvm.dbg."))) {
+      // `call void @llvm.memcpy`, but not the metadata `!llvm.loop` or the global `@llvm.used`.
       spelling.kind = Spelling::Kind::intrinsic;
       spelling.text += after == '(' ? "(" : "";
     } else if (after == '*' && stands_alone && !word.empty()) {
+      // `load i32, i32* %p`
       spelling.kind = Spelling::Kind::pointer_type;
       spelling.text += '*';
     } else if (!stands_alone || word.size() < 4 ||
                word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != word.npos) {
-      continue;
+      continue; // `%nocapture`, `add` and `i128` are not taken for attributes
     }
     spellings.push_back(std::move(spelling));
   }
 }
 
+/// Adds those of a whole pattern, skipping its `{{regex}}` and `[[VARIABLE]]` parts.
 void add_pattern(std::string_view pattern, bool is_literal, Spelling origin,
                  std::vector<Spelling>& spellings) {
-  constexpr size_t longest = 1024; // bytes looked at, since each spelling keeps its line
+  // Each spelling is later given a copy of its line, so a huge line must not yield many.
+  constexpr size_t longest = 1024;
   pattern = pattern.substr(0, longest);
   const bool is_call = contains_text(pattern, "call") || contains_text(pattern, "declare");
   while (!pattern.empty()) {
@@ -69,9 +77,10 @@ void add_pattern(std::string_view pattern, bool is_literal, Spelling origin,
 std::vector<Spelling> forbidden_spellings(const Comments& comments, const TestScript& script,
                                           std::string_view text) {
   std::vector<Spelling> spellings;
+  // A prefix counts if it only ever checks printed IR: in assembly, old spellings may be right.
   std::set<std::string, std::less<>> for_ir;
   std::set<std::string, std::less<>> for_other_output;
-  const ShellCommand* writer = nullptr; // of what the next FileCheck is likely to read
+  const ShellCommand* writer = nullptr; // whose output the next FileCheck is likely to read
   for (const ShellCommand& command : script.commands) {
     if (!is_filecheck(command)) {
       writer = command.tool == "cat" || command.tool == "grep" ? writer : &command;

@@ -20,11 +20,11 @@ struct Spelling {
   Kind kind = Kind::word;
   std::string text;
   uint32_t line = 0;
-  uint32_t column = 0;
+  uint32_t column = 0; ///< 0 for --implicit-check-not
 };
 
-/// Only from checks of printed IR, and outside their regular expressions. The values of
-/// --implicit-check-not count too.
+/// The spellings in the CHECK-NOT lines and --implicit-check-not values that check printed IR,
+/// outside their regular expressions.
 std::vector<Spelling> forbidden_spellings(const Comments& comments, const TestScript& script,
                                           std::string_view text);
 

@@ -11,52 +11,74 @@
 namespace irscan {
 namespace {
 
-/// Programs whose exit status is their whole answer.
-constexpr std::string_view predicates[] = {"grep", "egrep", "diff", "cmp",       "test",  "ls",
-                                           "[",    "cat",   "lli",  "llvm-diff", "count", "stat",
-                                           "rm",   "false", "cd",   "find",      "python"};
+/// Whether failing is all that a test can ask of a command, as in `not grep x %t`.
+bool answers_by_exit_status(const ShellCommand& command) {
+  constexpr std::string_view tools[] = {"grep", "egrep", "diff", "cmp",       "test",  "ls",
+                                        "[",    "cat",   "lli",  "llvm-diff", "count", "stat",
+                                        "rm",   "false", "cd",   "find",      "python"};
+  return is_filecheck(command) || is_one_of(plain_tool_name(command.tool), tools) ||
+         command.tool.starts_with("%t") || // a program that the test has built
+         (command.tool == "llvm-dwarfdump" && command.has_flag("verify")) ||
+         command.has_flag("verify_arch"); // of llvm-lipo
+}
 
 bool looks_like_command(std::string_view text) {
   return contains_text(text, "%s") || contains_text(text, "%t") || contains_text(text, "%S") ||
          contains_text(text, "FileCheck") || trim_end(text).ends_with('\\');
 }
 
+/// Whether a word in upper case is RUN with something added: RUN-TODO, XUN-TODO, TODO-UN.
+bool is_run_with_addition(std::string_view word) {
+  return word != "RUN" && (word.starts_with("RUN") || word.find("UN") == 1 || word.ends_with("UN"));
+}
+
+/// Whether such a word was spoilt on purpose, as in XUN, R_UN, UN and RUN2. RUNN is a typo.
+bool is_crossed_out_run(std::string_view word) {
+  return word.find_first_of("X_-") != word.npos || word == "UN" ||
+         (word.size() > 3 && word.starts_with("RUN") && word != "RUNN");
+}
+
 } // namespace
 
 void find_dead_run_lines(const Comments& comments, std::vector<Finding>& findings) {
-  constexpr uint32_t reach_of_a_remark = 3; // lines
-  uint32_t excused_until = 0;
+  // `; RUM: llc %s` is taken to be on purpose up to three lines below `; FIXME: crashes`, and on
+  // the line after a command that is switched off.
+  constexpr uint32_t lines_covered_by_fixme = 3;
+  uint32_t deliberate_until = 0;
   for (const LeadingWord& comment : comments.words) {
     if (comment.word.size() > 24 || comment.word.size() < 2)
       continue;
     const std::string word = ascii::uppercased(comment.word);
-    const bool is_remark = comment.word.size() > 3 && marks_as_disabled(word);
-    if (is_remark)
-      excused_until = comment.line + reach_of_a_remark;
-    const bool has_colon = comment.rest.starts_with(':');
+    const bool is_fixme = comment.word.size() > 3 && marks_as_disabled(word);
+    if (is_fixme)
+      deliberate_until = comment.line + lines_covered_by_fixme;
+
     const bool is_near = edit_distance(word, "RUN", 1) <= 1;
-    const bool is_marked =
-        word != "RUN" && (word.starts_with("RUN") || word.find("UN") == 1 || word.ends_with("UN"));
-    if ((!is_near && !is_marked) || !looks_like_command(comment.rest) ||
-        (!has_colon && (comment.word != "RUN" || is_prose(comment.rest))))
+    if (!is_near && !is_run_with_addition(word))
       continue;
-    const bool is_crossed_out = word.find_first_of("X_-") != word.npos || word == "UN" ||
-                                (word.size() > 3 && word.starts_with("RUN") && word != "RUNN");
+    if (!looks_like_command(comment.rest))
+      continue; // `; Run: twice`
+    const bool has_colon = comment.rest.starts_with(':');
+    if (!has_colon && (comment.word != "RUN" || is_prose(comment.rest)))
+      continue; // `; Run opt on %s` and `; RUN this with %s`
+
+    const bool is_crossed_out = is_crossed_out_run(word);
     const std::string written = std::string(comment.word) + (has_colon ? ":" : "");
+    // `comments` has no line that lit reads, so a correct one must lie past where lit stopped.
     if (written == "RUN:") {
       findings.push_back(
           {LintRule::misspelt_run, comment.line, comment.column,
            "lit stops at a line above that ends in 'END.', so this command never runs",
            "reword that line"});
-    } else if (is_near && !is_crossed_out && comment.line > excused_until) {
+    } else if (is_near && !is_crossed_out && comment.line > deliberate_until) {
       findings.push_back({LintRule::misspelt_run, comment.line, comment.column,
                           fmt::format("lit ignores '{}'{}, so this command never runs", written,
                                       has_colon ? "" : " without a colon right after it"),
                           "write 'RUN:'"});
-    } else if (is_near || is_remark || is_crossed_out) {
+    } else if (is_near || is_fixme || is_crossed_out) { // but not `; FUNC: call @f(ptr %s)`
       findings.push_back({LintRule::disabled_run, comment.line, comment.column,
                           fmt::format("this command is switched off with '{}'", written)});
-      excused_until = std::max(excused_until, comment.line + 1);
+      deliberate_until = std::max(deliberate_until, comment.line + 1);
     }
   }
 }
@@ -65,9 +87,7 @@ std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& scrip
   std::vector<const ShellCommand*> unchecked;
   for (size_t i = 0; i < script.commands.size(); ++i) {
     const ShellCommand& command = script.commands[i];
-    if (!command.must_fail || is_filecheck(command) || command.tool.starts_with("%t") ||
-        (command.tool == "llvm-dwarfdump" && command.has_flag("verify")) ||
-        command.has_flag("verify_arch") || is_one_of(plain_tool_name(command.tool), predicates))
+    if (!command.must_fail || answers_by_exit_status(command))
       continue;
     const auto is_kept = [](std::string_view file) { return !file.empty() && file != "/dev/null"; };
     const bool is_piped = i + 1 < script.commands.size() && script.commands[i + 1].is_piped;
@@ -86,13 +106,16 @@ bool tests_filecheck(const TestScript& script) {
 
 bool may_hide_prefixes(const TestScript& script) {
   const std::vector<std::string> prefixes = check_prefixes(script);
+  // `FileCheck %s --check-prefix=$ARCH`
   const auto is_variable = [](std::string_view word) {
     return word.find_first_of("%$") != word.npos;
   };
+  // `OutputCheck %s`, `%run_test` and `bash -c 'opt %s | FileCheck %s'`
   const auto may_be_checker = [](const ShellCommand& command) {
     return contains_text(ascii::uppercased(command.tool), "CHECK") ||
            is_whole_substitution(command) || command.tool == "sh" || command.tool == "bash";
   };
+  // `FileCheck %s %prefixes`
   const auto has_hidden_options = [](const ShellCommand& command) {
     return is_filecheck(command) && std::ranges::any_of(command.arguments, is_configured_word);
   };

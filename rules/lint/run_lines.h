@@ -8,12 +8,14 @@
 
 namespace irscan {
 
+/// Reports commands behind a misspelt `RUN:`, as in `; RUM: llc %s`, and tells them from those that
+/// were switched off on purpose, as in `; XUN: llc %s`.
 void find_dead_run_lines(const Comments& comments, std::vector<Finding>& findings);
 
-/// The commands under `not` of which nothing reads a word.
+/// The commands under `not` whose output goes to no pipe and no file, so that any error passes.
 std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& script);
 
-/// Whether the test is one of FileCheck itself, whose odd directives are the point.
+/// Whether the test is one of FileCheck itself, whose directives are wrong on purpose.
 bool tests_filecheck(const TestScript& script);
 
 /// Whether checks may be run under prefixes that the RUN lines do not spell out, as when lit's

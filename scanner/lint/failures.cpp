@@ -19,6 +19,7 @@ public:
       : test_(test), script_(test.script()), modules_(modules), text_(text), limits_(limits),
         findings_(findings) {}
 
+  /// Reports `RUN: not llvm-as %s`, and quotes the error that the test could check for.
   void find_unchecked() {
     const std::vector<const ShellCommand*> commands = find_unchecked_failures(script_);
     std::map<uint32_t, size_t> module_on_line;
@@ -42,6 +43,7 @@ public:
     }
   }
 
+  /// Reports an XFAIL test in which a command that should succeed already rejects the module.
   void find_early_xfail() {
     for (size_t i = 0; i < modules_.size(); ++i) {
       const Diagnostic* error = error_of(i);

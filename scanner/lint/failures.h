@@ -1,4 +1,4 @@
-// The lints about tests that are content with any failure: under `not`, or marked XFAIL.
+// The lints about tests that pass on any failure: commands under `not`, and tests marked XFAIL.
 #pragma once
 
 #include "rules/lint/finding.h"

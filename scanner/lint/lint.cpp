@@ -80,6 +80,7 @@ void lint_each_file(Lint& lint) {
       tbb::simple_partitioner());
 }
 
+/// Asks LLVM once about each spelling, however many tests forbid it. A line gets one finding.
 void find_stale_checks(Lint& lint) {
   std::set<SpellingKey> spellings;
   for (const FileLint& file : lint.files)
@@ -100,6 +101,7 @@ void find_stale_checks(Lint& lint) {
   }
 }
 
+/// A prefix of `a.ll` is in use if another test runs `FileCheck %S/a.ll` with it.
 void drop_prefixes_enabled_elsewhere(Lint& lint) {
   std::set<std::pair<std::string, std::string>> enabled;
   for (size_t i = 0; i < lint.files.size(); ++i)
@@ -112,7 +114,7 @@ void drop_prefixes_enabled_elsewhere(Lint& lint) {
     });
 }
 
-/// Copies of a test that names files beside it are alike only within one folder.
+/// Two copies of `RUN: opt %S/input.ll` read different inputs unless they share a folder.
 void find_identical_tests(Lint& lint) {
   std::map<std::tuple<uint64_t, uint64_t, std::string_view>, size_t> first_with;
   for (size_t i = 0; i < lint.files.size(); ++i) {

@@ -1,3 +1,6 @@
+// The lints on comments and RUN lines work on the text alone (rules/lint/). Those on intrinsics and
+// debug info give each of the test's modules to LLVM. This file runs both kinds, and drops the
+// findings that the test as a whole shows to be deliberate.
 #include "scanner/lint/lint_file.h"
 
 #include "rules/lint/dead_checks.h"
@@ -50,12 +53,14 @@ public:
   }
 
 private:
+  /// A file in `Inputs` has no RUN lines of its own, and other tests may use its checks.
   bool is_input() const { return !script_.is_test() && contains_text(path_, "/Inputs/"); }
 
   bool is_split() const {
     return std::ranges::count(script_.commands, "split-file", &ShellCommand::tool) != 0;
   }
 
+  /// Notes what the lints that compare files need to know of this test.
   void note_test() {
     lint_.first_run_line =
         script_.commands.empty() ? script_.oversized_line : script_.commands[0].line;
@@ -82,14 +87,15 @@ private:
     const bool has_hidden_prefix = !dead.empty() && may_hide_prefixes(script_);
     for (Finding& finding : dead) {
       const bool is_about_prefix = finding.rule != LintRule::misspelt_directive;
-      // Without RUN lines it may be no test, and only the usual prefix says otherwise.
+      // A file without RUN lines may be no test at all, so only CHECK is reported as unused there.
       if (!is_about_prefix ||
           (!has_hidden_prefix && (script_.is_test() || finding.subject.starts_with("CHECK"))))
         lint_.findings.push_back(std::move(finding));
     }
   }
 
-  /// A test that only reads and prints its module, or is named for it, is about the upgrade.
+  /// Whether old intrinsics are what the test is about. That is so if it has "upgrade" in its name,
+  /// or only reads and prints its module, as `llvm-as < %s | llvm-dis` does.
   bool tests_upgrades(const std::vector<ModuleUse>& uses) const {
     return contains_text(ascii::uppercased(file_name(path_)), "UPGRADE") ||
            (!uses.empty() && std::ranges::all_of(uses, [](const ModuleUse& use) {
@@ -98,14 +104,17 @@ private:
   }
 
   bool is_deliberate(const Finding& finding, const std::vector<ModuleUse>& uses) const {
+    // The module is never read as IR, or is meant to be rejected, as by `not llvm-as %s`.
     if (!uses.empty() && std::ranges::all_of(uses, [](const ModuleUse& use) {
           return use.depth == ReadDepth::none || (use.must_fail && use.only_reads_and_writes);
         }))
       return true;
+    // The test checks LLVM's warning, passes -disable-auto-upgrade-debug-info, or is machine code,
+    // which keeps its own debug locations.
     if (finding.rule == LintRule::debug_info_dropped)
       return is_input() || contains_text(text_, "debug info with an invalid version") ||
              contains_text(text_, "upgrade-debug-info") ||
-             contains_text(text_, " debug-location !"); // machine code keeps its own
+             contains_text(text_, " debug-location !");
     return finding.rule != LintRule::unknown_intrinsic &&
            finding.rule != LintRule::made_up_intrinsic && tests_upgrades(uses);
   }
@@ -118,7 +127,7 @@ private:
         LintRule::made_up_intrinsic};
     if (std::ranges::none_of(needing_llvm, [&](LintRule rule) { return rules_.has(rule); }))
       return;
-    std::set<std::pair<uint32_t, LintRule>> found; // variants of one text find the same
+    std::set<std::pair<uint32_t, LintRule>> found; // each variant of a text would report it again
     for (size_t i = 0; i < modules_.size(); ++i) {
       const ModuleSource& source = modules_[i];
       if (!may_have_module_findings(source.bytes()))
@@ -135,6 +144,7 @@ private:
           module.findings.empty() ? std::vector<ModuleUse>() : test_.uses_of(i, Verdict::valid);
       for (Finding& finding : module.findings) {
         finding.line = source.file_line(finding.line);
+        // In a test `@llvm.foo` may stand for any intrinsic; elsewhere it is a mistake.
         if (finding.rule == LintRule::made_up_intrinsic && !script_.is_test())
           finding.rule = LintRule::unknown_intrinsic;
         if (rules_.has(finding.rule) && !is_deliberate(finding, uses) &&
@@ -144,7 +154,8 @@ private:
     }
   }
 
-  /// The module's own functions tell more than a bare name does.
+  /// Decides the CHECK-NOT lines that name one of the module's own `llvm.*` functions. If that is
+  /// no intrinsic, LLVM prints it as it is and the check can fail. If LLVM renames it, it cannot.
   void match_forbidden_intrinsics(const ModuleLint& module) {
     std::erase_if(lint_.forbidden, [&](const ForbiddenSpelling& forbidden) {
       if (forbidden.spelling.kind != Spelling::Kind::intrinsic)

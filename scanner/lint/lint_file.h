@@ -1,4 +1,4 @@
-// Lints one file, and notes what can be settled only once all files are known.
+// Lints one file, and notes what can be decided only once all files are known.
 #pragma once
 
 #include "rules/lint/finding.h"
@@ -13,7 +13,7 @@
 
 namespace irscan {
 
-/// What a CHECK-NOT forbids, if LLVM turns out never to print it.
+/// What a CHECK-NOT forbids. It becomes a finding if LLVM turns out never to print it.
 struct ForbiddenSpelling {
   Spelling spelling;
   std::string source_line;
@@ -22,7 +22,7 @@ struct ForbiddenSpelling {
 struct FileLint {
   std::vector<Finding> findings;
   std::vector<ForbiddenSpelling> forbidden;
-  /// Other files, from this one's folder, that it gives to FileCheck, each with a prefix.
+  /// A path from this file's folder, and a prefix, for each `FileCheck %S/path --check-prefix=X`.
   std::vector<std::pair<std::string, std::string>> prefixes_for_other_files;
   std::string limit_passed;    ///< why LLVM could not read one of its modules in full, if so
   uint32_t first_run_line = 0; ///< 0 if it is no test

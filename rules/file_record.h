@@ -12,6 +12,7 @@
 
 namespace irscan {
 
+/// What a log of -print-after-all holds besides its modules.
 struct LogSummary {
   uint32_t machine_code_dumps = 0;
   uint32_t partial_dumps = 0; ///< of less than a function: a loop, or a diff
@@ -28,9 +29,10 @@ struct FileRecord {
 
   /// What it does with other files, if it is a test.
   std::vector<ExternalUse> external_uses;
-  /// If not, what other tests do with it decides its status.
+  /// Whether its own RUN lines read it as IR. If not, the tests that name it decide its status.
   bool is_read_by_own_test = false;
-  /// For such a file of text, when `llvm-as` rejects it and `opt` has another verdict: that one.
+  /// Those tests may read it with `opt`. This is opt's result, kept only if `llvm-as` rejects the
+  /// text and `opt` has another verdict.
   std::vector<ModuleResult> as_opt_reads_it;
 
   std::optional<LogSummary> log; ///< if its modules are the dumps of -print-after-all

@@ -1,3 +1,6 @@
+// Functions are found without parsing. Outside any function, the last `name(...)` before a `{` is
+// taken to be a function's head, unless a `;`, `=` or a keyword such as `class` comes between.
+// Brackets are paired beforehand, so that bodies and parameter lists are stepped over at once.
 #include "index/lex/c_source.h"
 
 #include "support/text.h"
@@ -40,8 +43,14 @@ std::optional<CFunction> read_declarator(const CSource& source, size_t place) {
   return CFunction{spelling_from(name), spelling_from(qualified), place, parameters};
 }
 
-/// Where the first branch of an `#if` leaves a brace open or closes one, its other branches do the
-/// same again, and their braces must not count.
+/// Keeps braces balanced where each branch of an `#if` opens or closes the same block. Only those
+/// of the first branch count:
+///
+///   #if A
+///     if (x) {
+///   #else
+///     if (y) {
+///   #endif
 class Conditionals {
 public:
   void read_directive(const CToken& name) {
@@ -121,6 +130,7 @@ std::vector<CFunction> CSource::functions() const {
   for (size_t place = 0; place < size(); ++place) {
     const CToken& token = tokens_[place];
     const CToken& before = (*this)[place - 1];
+    // The first braces of `A() : size{0} {}` are not the body.
     const bool initialises_member = in_initialisers && (before.is_identifier() || before.is(">"));
     if (token.is("(") || token.is("[") || (token.is("{") && initialises_member)) {
       place = partner(place);

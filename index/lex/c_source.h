@@ -10,7 +10,7 @@
 
 namespace irscan {
 
-/// A function that has a body. The numbers are places among the source's tokens.
+/// A function that has a body. The numbers are places: indexes into the source's tokens.
 struct CFunction {
   std::string name;           ///< `visitCall`, `~Verifier`, `operator()`
   std::string qualified_name; ///< as written: `Verifier::visitCall`

@@ -14,7 +14,7 @@ static bool is_top_level_ir(std::string_view line) {
   return line.find_first_of("@%$!^") == 0 && contains_text(line, " = ");
 }
 
-/// Of -print-changed=diff or cdiff: a label, or an instruction that is added or taken out.
+/// Whether -print-changed=diff or cdiff printed it: a label, or an instruction after `+` or `-`.
 static bool is_line_of_diff(std::string_view line) {
   return (line.ends_with(':') && line.find_first_of(" +-") == 0) || line.starts_with("+  ") ||
          line.starts_with("-  ") || line.starts_with("\33[32m+") || line.starts_with("\33[31m-");
@@ -48,6 +48,7 @@ std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name) {
   const size_t run_lines_end = name == NamedAs::module ? text.size() : first->end + dump.ir.begin;
   if (contains_text(text.substr(0, run_lines_end), "RUN:"))
     return std::nullopt;
+  // IR before the first banner makes it a module that has banners as comments.
   if (name != NamedAs::log && inspect_dump(text.substr(0, first->start)).ir.size() > 0)
     return std::nullopt;
   // One dump saved under its banner is a module like any other.

@@ -205,7 +205,7 @@ Token IrLexer::scan_word_or_number() {
   return Token::punctuation;
 }
 
-/// A string may span lines, but a quote that is never closed spoils only its own.
+/// A string may span lines. One that is never closed ends with its first line.
 size_t IrLexer::string_end(size_t quote) const {
   const size_t closing = text_.find('"', quote + 1);
   return closing != std::string_view::npos ? closing + 1
@@ -215,8 +215,8 @@ size_t IrLexer::string_end(size_t quote) const {
 size_t IrLexer::comment_end(size_t start) const {
   if (text_[start] == '/')
     return std::min(text_.find("*/", start + 2), text_.size() - 2) + 2;
-  // LLVM ends a comment at a lone CR too. Looking ahead by pieces keeps a file of such lines
-  // linear.
+  // LLVM ends a comment at a lone CR too. A file of such lines has no LF, and searching all of it
+  // for one at each comment would take quadratic time, so the search goes piece by piece.
   for (size_t from = start; from < text_.size(); from += 256) {
     const std::string_view piece = text_.substr(from, 256);
     const size_t newline = piece.find('\n');

@@ -1,3 +1,7 @@
+// `read_head` tells a statement's kind from its first tokens. `read_rest` then takes tokens,
+// counting brackets, until one starts the next statement: a name before `=`, a label, a top-level
+// keyword or an opcode. To skip ahead, the reader goes back from the wanted offset to a line that
+// can only start a statement, such as `%x = ` or `define`, and has the lexer jump there.
 #include "index/lex/ir_reader.h"
 
 #include "support/characters.h"
@@ -109,7 +113,7 @@ size_t IrReader::read_head() {
   if (size_t place = may_be_instruction ? find_opcode_place(assigns ? 2 : 0) : nowhere;
       place != nowhere) {
     statement_ = {Kind::instruction, {}, find_opcode(token(place).text), place};
-    // What `atomicrmw` does is spelt like an opcode.
+    // The `add` of `atomicrmw add` must not be taken for the next instruction.
     if (token(place).is("atomicrmw") && token(place + 1).kind == Token::word)
       place += token(place + 1).is("volatile") && token(place + 2).kind == Token::word ? 2 : 1;
     return place + 1;
@@ -165,7 +169,8 @@ bool IrReader::starts_statement(size_t place, size_t depth) {
   case Token::word:
     if (depth > 0 && !starts_line)
       return false;
-    // Prose and the like may hold any word; a CHECK line may start anywhere in an instruction.
+    // In mid-line, an opcode starts a statement only after another instruction or in a CHECK line.
+    // Elsewhere it may be any word, as in prose.
     return starts_top_level(place) ||
            ((starts_line || statement_.kind == Kind::instruction ||
              statement_.kind == Kind::debug_record || dialect_ == IrDialect::check) &&
@@ -206,6 +211,7 @@ size_t IrReader::find_opcode_place(size_t place) {
   return found ? place : nowhere;
 }
 
+/// `add nsw (i32 1, i32 2)` is an operand, not an instruction.
 bool IrReader::is_constant_expression(size_t opcode_place) {
   constexpr size_t most_flags = 5;
   size_t place = opcode_place + 1;
@@ -215,7 +221,8 @@ bool IrReader::is_constant_expression(size_t opcode_place) {
   return token(place).is('(');
 }
 
-/// The data after `prefix` and `prologue` may have braces of its own.
+/// Whether a `{` in the head of a function opens its body. In
+/// `define void @f() prefix {i8} {i8 1} {` only the last does.
 bool IrReader::opens_body(size_t brace) {
   const IrToken before = token(brace - 1);
   if (before.is("prefix") || before.is("prologue") || before.is('<') || before.is('!'))

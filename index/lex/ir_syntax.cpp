@@ -1,3 +1,9 @@
+// There is no grammar for each instruction. Two functions find where a type and where a value ends,
+// and the rest is built from them: in most instructions, an operand is a value that follows a type.
+// Calls and phis have readers of their own. Whatever is not understood is stepped over, so old IR,
+// broken IR and the patterns of CHECK lines can all be read.
+//
+// A "place" is an index into the statement's tokens.
 #include "index/lex/ir_syntax.h"
 
 #include "index/lex/ir_tokens.h"
@@ -32,6 +38,7 @@ public:
   size_t read_type(size_t place, size_t depth) const {
     size_t end = depth < max_type_depth ? read_base(place, depth + 1) : failed;
     while (end != failed) {
+      // `i8*`, `ptr addrspace(1)`, `i8 addrspace(1)*` and `i8 (i32)` each extend the type before.
       size_t longer = failed;
       if (at(end).is('*'))
         longer = end + 1;
@@ -57,7 +64,7 @@ private:
     if (first.is("target") && at(place + 1).is('('))
       return group_end(tokens_, place + 1);
     if (first.is("i") && at(place + 1).kind == Token::pattern)
-      return place + 2;
+      return place + 2; // `i{{32|64}}`
     if (first.kind == Token::word)
       return is_primitive_type(first.text) ? place + 1 : failed;
     if (first.is('{'))
@@ -71,6 +78,7 @@ private:
     return failed;
   }
 
+  /// Reads the `4 x i32>` of a vector or an array.
   size_t read_elements(size_t count, char closing, size_t depth) const {
     const bool counted = at(count).kind == Token::number || at(count).kind == Token::pattern;
     return counted && at(count + 1).is("x") ? expect(read_type(count + 2, depth), closing) : failed;
@@ -108,6 +116,7 @@ bool is_constant_word(const IrToken& token) {
          token.is("false") || token.is("zeroinitializer") || token.is("none");
 }
 
+/// For a value that starts with a word: `null`, `c"text"`, or `getelementptr inbounds (...)`.
 size_t word_value_end(IrTokens tokens, size_t place) {
   const IrToken& word = tokens[place];
   const IrToken& next = token_at(tokens, place + 1);
@@ -145,8 +154,8 @@ size_t value_end(IrTokens tokens, size_t place) {
   }
 }
 
-/// An argument is a type, attributes and a value. `metadata` may wrap another, and has no type in
-/// a debug record.
+/// An argument is a type, attributes and a value: `ptr noundef %p`. In `metadata i32 %x` the inner
+/// type counts, and a debug record's `!12` has none.
 IrOperand read_argument(IrTokens tokens) {
   size_t first = 0;
   if (tokens[0].is("metadata") && type_end(tokens, 1) > 1 && tokens.size() > 2)
@@ -279,17 +288,19 @@ bool is_plausible_ir(const IrStatement& statement) {
   if (statement.kind != IrStatement::Kind::instruction || statement.defined())
     return true;
   const IrTokens rest = statement.tokens.subspan(statement.opcode_place + 1);
-  auto is_telling = [](const IrToken& token) {
+  // `ret i32 0` and `call @f` show a type or a global, which `ret` in assembly or prose does not.
+  auto is_sign_of_ir = [](const IrToken& token) {
     // In assembly, `call f@PLT` has no blank before its `@`.
     const char before = token.text.data()[-1];
     return (token.kind == Token::global && !ascii::is_word(before)) ||
            (token.kind == Token::word && is_primitive_type(token.text));
   };
-  auto is_open = [](const IrToken& token) {
+  // `add nsw {{.*}}` and a lone `ret` show nothing against being IR.
+  auto is_neutral = [](const IrToken& token) {
     return token.kind == Token::pattern ||
            (token.kind == Token::word && is_expression_flag(token.text));
   };
-  return std::ranges::any_of(rest, is_telling) || std::ranges::all_of(rest, is_open);
+  return std::ranges::any_of(rest, is_sign_of_ir) || std::ranges::all_of(rest, is_neutral);
 }
 
 std::vector<IrOperand> operands_of(const IrStatement& statement) {

@@ -1,4 +1,4 @@
-// Which lexer reads a file, and where in it the IR lies.
+// What kind of file a name suggests, which lexer reads it, and where in it the IR lies.
 #pragma once
 
 #include "support/lines.h"
@@ -20,12 +20,12 @@ Language language_of(std::string_view path, bool is_bitcode);
 /// The runs of whole lines that each hold one module, or one dump of a log, in order.
 std::vector<Span> find_ir_modules(std::string_view text, Language language);
 
-/// A manual is neither a test nor a log, whatever it shows.
+/// A manual may quote RUN lines and dumps, but is neither a test nor a log.
 inline bool is_manual(std::string_view path) {
   return has_any_suffix(path, {".md", ".rst", ".html"});
 }
 
-/// A program may be a test and have parts that are IR, but is not IR itself.
+/// A program may quote IR, and be a test with parts that are IR, but is not IR itself.
 inline bool is_program(std::string_view path) {
   return has_any_suffix(path, {".py", ".sh", ".c", ".cpp", ".h"});
 }

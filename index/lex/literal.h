@@ -15,13 +15,13 @@ struct Literal {
   std::string text;          ///< in lower case, and not empty
   bool starts_token = false; ///< no letter, digit or `_` comes before it
   bool ends_token = false;
-  std::string token_pattern; ///< if any, a wildcard in lower case that the token around it fits
+  std::string token_pattern; ///< if not empty, the whole token matches this wildcard, as `*ext`
 };
 
 /// A line holds at least one of these.
 using Alternatives = std::vector<Literal>;
 
-/// A line meets all of these.
+/// A line meets all of these. `op:?ext type:i8` requires {{sext, zext}, {i8}}.
 using Requirements = std::vector<Alternatives>;
 
 /// `text`, with a token's boundary at each end that could have one.

@@ -106,6 +106,7 @@ const RegionMap::Directive& RegionMap::directive_on(Span line) {
     directive = {line.begin, line.begin + lit->offset, Region::run};
   else
     return directive;
+  // The `;` of `; CHECK: ret` belongs to the check.
   if (const Span* comment = comment_at(directive.begin))
     directive.begin = comment->begin;
   return directive;

@@ -52,7 +52,7 @@ public:
   const std::vector<std::string>& prefixes();
 
 private:
-  /// The end of a line that speaks to lit or FileCheck.
+  /// The part of a line, from `begin` to its end, that is a RUN line or a check.
   struct Directive {
     size_t line = SIZE_MAX;
     size_t begin = SIZE_MAX;

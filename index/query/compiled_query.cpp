@@ -26,7 +26,8 @@ RegionSet regions_of(std::span<const Atom* const> atoms) {
   return regions;
 }
 
-/// The requirement that is likely to be met on the fewest lines: few literals, and long ones.
+/// Chooses the requirement to prefilter lines with: the one whose shortest literal is longest, and
+/// of those the one with the fewest literals, as it is likely to be met on the fewest lines.
 std::vector<LiteralFinder> choose_leads(const Requirements& requirements) {
   constexpr size_t most_leads = 16;
   auto merit = [](const Alternatives& alternatives) {
@@ -59,6 +60,7 @@ Group compile_group(const Query& source, IntrinsicBaseName intrinsic_base_name) 
   return group;
 }
 
+/// Three-valued logic: with no < maybe < yes, AND is the least of its operands and OR the greatest.
 Truth evaluate_from(const Query& query, const Truth*& next_group) {
   switch (query.kind) {
   case Query::Kind::group:

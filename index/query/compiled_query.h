@@ -9,18 +9,20 @@
 
 namespace irscan {
 
+/// A row of atoms that must all hold on one line.
 struct Group {
   Query source;
-  bool prints = false; ///< an even number of NOTs stand over it
+  bool prints = false; ///< its lines are shown: it is under no NOT, or an even number
 
-  std::vector<std::unique_ptr<Matcher>> wanted; ///< the cheapest first, here and below
-  std::vector<std::unique_ptr<Matcher>> unwanted;
-  RegionSet regions; ///< where the wanted hits must lie
+  std::vector<std::unique_ptr<Matcher>> wanted;   ///< the cheapest first, here and below
+  std::vector<std::unique_ptr<Matcher>> unwanted; ///< the atoms with `-` before them
+  RegionSet regions;                              ///< where the wanted hits must lie
   bool has_regions = false;
   bool reads_lines = false; ///< it has more than filters on the file
 
-  Requirements requirements;
-  /// A scan looks for these, and tries the matchers where it finds one; without any, on every line.
+  Requirements requirements; ///< the text that a matching line must have
+  /// A prefilter: the matchers are tried only on lines that have one of these literals. If there
+  /// are none, they are tried on every line.
   std::vector<LiteralFinder> leads;
 
   /// Whether `line` meets all the atoms. If `hits` is not null, the line's hits are added to it.

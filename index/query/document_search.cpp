@@ -1,3 +1,7 @@
+// Each group starts as `maybe`, unless a filter on the file has decided it, and becomes `yes` at
+// its first matching line. Groups that are still `maybe` at the end become `no`. Reading stops once
+// the query as a whole is `no`, or is `yes` and no lines are wanted. Lines are collected on the
+// way, and thrown away if the document turns out not to match.
 #include "index/query/document_search.h"
 
 #include <algorithm>

@@ -27,7 +27,7 @@ struct Passage {
 
 class DocumentSearch {
 public:
-  /// `truths` is what the filters on the file leave of each group.
+  /// `truths` has one for each group: `maybe`, unless filters such as path: have decided it.
   DocumentSearch(const CompiledQuery& query, std::vector<Truth> truths, const LineOptions& options);
 
   /// A query that `needs_document` must be given this first. The passages then lie within `text`.

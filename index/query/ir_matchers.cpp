@@ -1,4 +1,6 @@
-// op:, intrinsic:, operand: and type:.
+// The matchers for op:, intrinsic:, operand: and type:. Each states the tokens that a hit implies,
+// so that the index and the prefilter rule out most lines, and then looks at the statements on the
+// rest.
 #include "index/lex/ir_tokens.h"
 #include "index/query/lexed_document.h"
 #include "index/query/matcher.h"
@@ -118,6 +120,7 @@ private:
   bool is_wanted(std::string_view name) const {
     if (has_wildcard_)
       return matches_wildcards(wanted_, name) || matches_wildcards(wanted_, base_name_(name));
+    // `llvm.memcpy` finds `llvm.memcpy.p0.p0.i64`, but not `llvm.memcpy.inline`, another intrinsic.
     return name == wanted_ || (name.starts_with(wanted_) && name[wanted_.size()] == '.' &&
                                base_name_(name).size() <= wanted_.size());
   }
@@ -155,6 +158,7 @@ private:
     if (!pattern_.empty())
       return matches_wildcards(pattern_, text_of(operand.value));
     const IrTokens tokens = wanted_.tokens();
+    // The 0 of `add i32 %a, 0` has no type written, and takes the first operand's.
     return QueryTokens::same(tokens.subspan(type_size_), operand.value) &&
            (type_size_ == 0 || QueryTokens::same(tokens.first(type_size_),
                                                  operand.type.empty() ? first.type : operand.type));
@@ -196,7 +200,8 @@ public:
     requirements = wanted_.requirements();
   }
 
-  /// Its tokens must follow one another, unless a name is quoted or a comment parts them.
+  /// The type's tokens must follow one another on the line. That test fails for `%"T"` and for
+  /// `<4 x /* c */ i32>`, so types with names, and lines with such comments, always pass.
   bool may_be_on(std::string_view line) const override {
     const IrTokens tokens = wanted_.tokens();
     for (size_t at = 0; (at = line.find(tokens[0].text, at)) != line.npos; ++at) {
@@ -215,6 +220,7 @@ public:
     for (const IrTokens type : types_of(statement)) {
       for (size_t place = 0; place + wanted.size() <= type.size(); ++place) {
         const IrTokens part = type.subspan(place, wanted.size());
+        // `{i8}` is not the type `<{i8}>`, nor `ptr` the type `ptr addrspace(1)`.
         const bool is_packed = part[0].is('{') && token_at(type, place - 1).is('<');
         const bool has_address_space =
             part.back().is("ptr") && token_at(type, place + part.size()).is("addrspace");

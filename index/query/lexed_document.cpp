@@ -1,3 +1,6 @@
+// A search asks about a few lines of a document, in order. Each finder has a reader of its own,
+// which skips ahead to the line and reads the statements that touch it. A statement may span lines,
+// so hits on later lines are kept until those lines are asked for.
 #include "index/query/lexed_document.h"
 
 #include "index/lex/ir_syntax.h"

@@ -37,12 +37,13 @@ public:
                      std::vector<std::string_view>& hits);
 
 private:
-  /// How far a finder has read. A statement may span lines, so its hits wait for theirs.
+  /// How far a finder has read.
   struct Cursor {
     const StatementFinder* finder;
     const Span* module = nullptr;
     std::optional<IrReader> reader;
     size_t read_to = 0;
+    /// The hits found so far. Those from `first_waiting` on lie on lines not yet asked for.
     std::vector<std::string_view> waiting;
     size_t first_waiting = 0;
   };

@@ -1,6 +1,11 @@
-// A literal is split at token boundaries. Its inner pieces are whole terms; one at its edge may be
-// the end or the start of a term, or lie within one. Look-ups go from the cheapest to the dearest,
-// and stop when reading the blocks that are left costs less than ruling more of them out.
+// The index knows whole tokens (terms), so a literal is first split into pieces at token
+// boundaries. In the literal of `/all void @ll/`, "void" is a whole term, "all" is the end of one,
+// and "ll" is the start of one. Each piece gives a list of blocks, and the lists are intersected.
+//
+// Whole terms are looked up first, the rarest first. Then come prefixes, and last the pieces that
+// need a search through the terms. A look-up is skipped when it would cost more than reading the
+// blocks that are left. That is safe, since the result only has to include every block with a
+// match.
 #include "index/query/narrow.h"
 
 #include "index/query/spelling.h"
@@ -71,15 +76,18 @@ std::optional<BlockList> blocks_with_all(const Segment& segment, const std::vect
     if (!blocks || bytes < blocks->size() * posting_bytes_per_block)
       intersect(blocks, segment.blocks_with(term));
 
-  // A prefix is found by bisection. Of the others, a short one is in nearly every block.
+  // Prefixes come first, as bisection finds them. Longer pieces come before shorter ones, which are
+  // in nearly every block.
   std::ranges::stable_sort(fragments, std::greater(), [](const Piece& piece) {
     return std::pair(piece.starts_term, piece.text.size());
   });
-  std::string_view settled_pattern; // the first of its pieces leaves the others nothing to add
+  // Looking up "mem" for `mem*cpy` tests each term against the whole wildcard, so "cpy" adds
+  // nothing.
+  std::string_view applied_pattern;
   for (const Piece& piece : fragments) {
     const std::string_view pattern = piece.term_pattern;
     const size_t shortest_useful = piece.starts_term && !pattern.empty() ? 1 : blocks ? 3 : 2;
-    if (piece.text.size() < shortest_useful || (!pattern.empty() && pattern == settled_pattern) ||
+    if (piece.text.size() < shortest_useful || (!pattern.empty() && pattern == applied_pattern) ||
         (blocks && !piece.starts_term && blocks->size() < blocks_per_dictionary_search))
       continue;
     using enum Segment::Position;
@@ -90,7 +98,7 @@ std::optional<BlockList> blocks_with_all(const Segment& segment, const std::vect
       return pattern.empty() || matches_wildcards(pattern, term);
     };
     intersect(blocks, segment.blocks_with_fragment(piece.text, position, fits));
-    settled_pattern = pattern;
+    applied_pattern = pattern;
   }
   return blocks;
 }

@@ -1,4 +1,8 @@
-// A query as a tree: groups of atoms that hold on one line, combined over a file.
+// A query as a tree. An atom is one `field:value`. A group is a row of atoms that must all hold on
+// one line, as in `op:zext type:i8`. AND, OR and NOT combine groups over a whole file.
+//
+// To add a field, name it in `Field` and in the table in query.cpp. If it finds text, give it a
+// matcher (matcher.h); if it holds for a whole file, a filter (scanner/search/file_filters.h).
 #pragma once
 
 #include "support/error.h"

@@ -26,8 +26,13 @@ std::string_view longest_ascii_run(std::string_view text) {
   return longest;
 }
 
-/// RE2 keeps its formula over the `fragments` to itself, and only tells whether a match is possible
-/// when some of them are present. A smallest set whose absence rules a match out is a requirement.
+/// Finds the text that every match must have: for `(zext|sext) .* to`, one of "zext " and "sext ",
+/// and " to". RE2 works out such a formula over `fragments`, but does not expose it. It only
+/// answers whether a match is possible when a given set of them is present.
+///
+/// So fragments are added to a set one by one, shortest first, leaving out each that would make a
+/// match possible. No match can do without all of those left out, so they are one requirement. They
+/// count as present in the next round, which finds the next.
 Requirements find_requirements(const re2::FilteredRE2& filter,
                                const std::vector<std::string>& fragments) {
   constexpr size_t most_fragments = 512;

@@ -9,6 +9,8 @@
 
 namespace irscan {
 
+/// On a mismatch, the last `*` takes one more character and matching goes on from there. Earlier
+/// stars never need to take more.
 bool matches_wildcards(std::string_view pattern, std::string_view name) {
   size_t after_star = 0;
   size_t star_took_up_to = 0;
@@ -34,6 +36,7 @@ bool matches_wildcards(std::string_view pattern, std::string_view name) {
 std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names) {
   const std::string wanted = ascii::lowered(typed);
   std::string_view nearest;
+  // About one edit in three characters is allowed, and four at most.
   size_t least = std::min<size_t>((wanted.size() + 1) / 3, 4) + 1;
   for (const std::string_view name : names) {
     if (std::max(name.size(), wanted.size()) - std::min(name.size(), wanted.size()) >= least)

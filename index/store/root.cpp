@@ -7,8 +7,8 @@
 //   shard 0/4
 //   sum 1f2e3d4c5b6a7988
 //
-// All of that stands twice, as it is the one thing in an index that the tree cannot give back.
-// A newline in a value is written as a NUL, which no path or argument can hold.
+// All of that is written twice, as it is the only part of an index that a scan cannot work out
+// again. A newline in a value is written as a NUL, which no path or argument can hold.
 #include "index/store/root.h"
 
 #include "support/file_contents.h"
@@ -90,7 +90,7 @@ std::vector<IndexRoot> read_roots(const std::string& index_folder) {
   const FileContents file(join_path(index_folder, roots_name));
   const std::string_view text = file.bytes();
   const std::string_view home = home_of_index(index_folder);
-  // The first copy outlasts a cut, and the second a change to the first.
+  // If the file was cut short, the first copy may be whole; if that is damaged, the second may be.
   const size_t first_sum = std::min(text.find("\nsum "), text.size());
   auto roots = parse_roots(text.substr(0, first_sum + 1 + sum_line({}).size()), home);
   return roots.empty() ? parse_roots(text.substr(text.size() / 2), home) : roots;

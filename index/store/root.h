@@ -1,4 +1,4 @@
-// The roots that an index covers, and the small file that keeps them when all else is lost.
+// The roots that an index covers, and the small file from which a damaged index is rebuilt.
 #pragma once
 
 #include "support/codec.h"

@@ -47,7 +47,7 @@ std::optional<std::string> Segment::stored_text(uint32_t document) const {
   const std::string_view compressed = compressed_text(document);
   if (compressed.empty())
     return std::nullopt;
-  // One zstd block, of at least four bytes, holds at most 128 KB.
+  // A damaged size must not be allocated. A zstd block of at least four bytes gives at most 128 KB.
   const uint64_t size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
   if (size <= compressed.size() * (ZSTD_BLOCKSIZE_MAX / 4)) {
     std::string text(size, '\0');
@@ -101,7 +101,7 @@ uint32_t Segment::group_of(std::string_view term) const {
 std::string_view Segment::postings_of(std::string_view term) const {
   if (group_count() == 0)
     return {};
-  if (!term.starts_with('\x02'))
+  if (!term.starts_with('\x02')) // it is a token, not a fact
     term = term.substr(0, max_term_size);
   const uint32_t group = group_of(term);
   for (Cursor cursor = groups(group, group + 1); cursor.advance();)
@@ -143,10 +143,13 @@ BlockList Segment::blocks_with_fragment(std::string_view fragment, Position posi
       const bool holds = position == Position::prefix   ? term.starts_with(fragment)
                          : position == Position::suffix ? term.ends_with(fragment)
                                                         : term.find(fragment) != term.npos;
+      // Terms before "0" are facts and `long_token_term`. A term cut to size may fit or not.
       if (holds && term >= "0" && (!fits || term.size() >= max_term_size || fits(term)))
         add(cursor.postings);
     }
   };
+  // Terms with one prefix lie together. Any other fragment is searched for in the text of the
+  // terms, where a newline ends each.
   if (group_count() > 0 && position == Position::prefix) {
     const uint32_t last = group_of(std::string(fragment) + '\xff');
     for (uint32_t group = group_of(fragment); group <= last; ++group)

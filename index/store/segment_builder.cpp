@@ -57,7 +57,7 @@ void SegmentBuilder::add_blocks(std::string_view text, std::span<const uint32_t>
   do {
     const size_t newline = text.find('\n', offset + limits_.block_size);
     const std::string_view block = text.substr(offset, std::min(newline, text.size()) + 1 - offset);
-    // A token takes two bytes with its separator, but there are few such short ones.
+    // This guesses at one new term in eight bytes. Shorter tokens exist, but few different ones.
     const bool fits = terms_.term_count() + block.size() / 8 <= limits_.max_terms;
     terms_.add_block(fits ? block : "", std::exchange(facts, {}));
     if (!fits)
@@ -98,6 +98,7 @@ SegmentFile merge_segments(std::span<const MergeInput> inputs, const std::string
     advance(cursors.size() - 1);
   }
 
+  // The sorted term lists are merged through a heap that holds the next term of each input.
   BlockList blocks;
   while (!heads.empty()) {
     const std::string_view term = heads.top().first;

@@ -1,4 +1,4 @@
-// Builds a segment from documents. Each thread of a scan has its own.
+// Makes segments: from documents during a scan, or by merging older segments.
 #pragma once
 
 #include "index/document.h"
@@ -20,6 +20,7 @@ struct SegmentLimits {
   size_t max_terms = 3'000'000;
 };
 
+/// Each thread of a scan has its own.
 class SegmentBuilder {
 public:
   explicit SegmentBuilder(SegmentLimits limits = {}) : limits_(limits) {}
@@ -33,7 +34,7 @@ public:
   /// Whether it holds enough to be written, so that memory does not grow with the tree.
   bool is_full() const;
 
-  /// Throws Error if it cannot. The builder is spent afterwards.
+  /// Throws Error if it cannot. The builder cannot be used again.
   SegmentFile write(const std::string& path);
 
 private:
@@ -49,7 +50,8 @@ struct MergeInput {
   std::vector<bool> live; ///< by document
 };
 
-/// Live documents keep their order, input after input. Throws Error if it cannot write.
+/// Joins segments into one, leaving out the documents that no file owns any more. Live documents
+/// keep their order, input after input. Throws Error if it cannot write.
 SegmentFile merge_segments(std::span<const MergeInput> inputs, const std::string& path);
 
 } // namespace irscan

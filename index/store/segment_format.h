@@ -22,6 +22,8 @@
 
 namespace irscan {
 
+// A posting list is ascending block numbers, each stored as a varint of its gap from the last.
+
 constexpr uint32_t varint_size(uint32_t value) { return (std::bit_width(value | 1U) + 6) / 7; }
 
 inline char* write_varint(char* out, uint32_t value) {
@@ -58,8 +60,8 @@ namespace segment_section {
 enum : size_t { terms, postings, groups, blocks, documents, texts, unindexed, trigrams };
 }
 
-/// A fact's term as a little-endian word: the byte 2, then four that have seven of its bits each
-/// and the eighth set, which no token has.
+/// A fact's term, as a little-endian word. It is the byte 2 and four bytes that each hold seven
+/// bits of the fact, with the high bit set. No token has such bytes, and none of them is a newline.
 constexpr uint64_t fact_word(uint64_t fact) {
   const uint64_t spread =
       (fact & 0x7f) | (fact << 1 & 0x7f00) | (fact << 2 & 0x7f0000) | (fact << 3 & 0x7f000000);

@@ -1,3 +1,16 @@
+// A block is tokenised 4 KB at a time, and each token then goes through three stages:
+//
+//   1. A filter drops it if it was already seen in this block, as nineteen tokens in twenty were.
+//      The filter is a small direct-mapped table of hashes that stays in the cache, and is asked
+//      without a branch. It may forget a token, which only costs time.
+//   2. It waits in a queue while its slot of the hash table is prefetched.
+//   3. It is looked up or added there, and its id is appended to one list for all blocks.
+//
+// A token of up to 16 bytes is its own key, so the common case copies no text. A longer one is
+// "spelled": its key is a hash, and its text is kept in `spellings_`.
+//
+// `write_to` sorts the terms, and turns the list of terms by block into a list of blocks for each
+// term. The size of each such list was counted on the way, so it is written straight to its place.
 #include "index/store/term_table.h"
 
 #include "index/store/segment_format.h"
@@ -101,26 +114,30 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
   const char* const text = piece.data();
   const uint32_t* const edges = edges_.data();
   const uint32_t* end = edges + 2 * tokenizer_(piece, edges_.data());
+  // The fast path reads 16 bytes of every token, which the last few of a text do not have.
   for (; end != edges && end[-2] + short_size > readable; end -= 2)
     add_token(piece.substr(end[-2], end[-1] - end[-2]));
 
   // The salt makes the filter forget the blocks before, without clearing it.
   const uint64_t salt = block_starts_.size() * 0xd6e8feb86659fd93;
   uint64_t* const filter = filter_.data();
-  auto is_fresh = [&](uint64_t hash, uint64_t size) {
+  auto is_new_in_block = [&](uint64_t hash, uint64_t size) {
     const uint64_t mark = hash + salt + size;
     return std::exchange(filter[hash >> (64 - filter_bits)], mark) != mark;
   };
 
-  // Each round settles the tokens up to some size, and hands on the fresh and the longer ones.
-  // The first, for 8 bytes, sees them all. It notes its results in place, as a store whose address
-  // hung on the filter would hold up the next token's load.
+  // The filter runs in three rounds, each with a dearer hash than the last: for tokens of up to 8
+  // bytes, up to 16, and any size. A round passes on the tokens that are new or too long for it.
+  //
+  // The first round sees every token, and writes a flag for each instead of appending to a list.
+  // The address of such an append would depend on the filter's answer, and stall the next token's
+  // load.
   std::array<char, piece_size / 2 + mask_width> passes;
   const size_t count = (end - edges) / 2;
   for (size_t token = 0; token < count; ++token) {
     const uint32_t size = edges[2 * token + 1] - edges[2 * token];
     const uint64_t word = word_at(text + edges[2 * token]) << (-8 * size & 63);
-    passes[token] = int{is_fresh(word * 0x9e3779b97f4a7c15, size)} | int{size > 8};
+    passes[token] = int{is_new_in_block(word * 0x9e3779b97f4a7c15, size)} | int{size > 8};
   }
   std::fill_n(&passes[count], mask_width, 0);
   const uint32_t** kept_end = kept_.data();
@@ -128,25 +145,28 @@ void TermTable::add_piece(std::string_view piece, size_t readable) {
     for (uint64_t bits = mask_of<1>(&passes[first]); bits != 0; bits &= bits - 1)
       *kept_end++ = edges + 2 * (first + std::countr_zero(bits));
 
+  // The second round.
   const std::span<const uint32_t* const> kept(kept_.data(), kept_end);
   kept_end = kept_.data();
   for (const uint32_t* edge : kept) {
     const uint32_t size = edge[1] - edge[0];
     *kept_end = edge;
     kept_end +=
-        int{is_fresh(hash_of(short_key(text + edge[0], std::min(size, short_size))), size)} |
+        int{is_new_in_block(hash_of(short_key(text + edge[0], std::min(size, short_size))), size)} |
         int{size > short_size};
   }
 
+  // The third.
   for (const uint32_t* edge : std::span(kept_.data(), kept_end)) {
     const std::string_view token(text + edge[0], edge[1] - edge[0]);
     if (token.size() <= short_size)
       enqueue(short_key(token.data(), token.size()));
-    else if (is_fresh(hash_bytes(token), 0))
+    else if (is_new_in_block(hash_bytes(token), 0))
       add_token(token);
   }
 }
 
+/// The slow path, which takes a token of any size and does not ask the filter.
 void TermTable::add_token(std::string_view token) {
   if (token.size() > max_term_size)
     enqueue_spelled(long_token_term);
@@ -205,7 +225,7 @@ void TermTable::post_queue() {
     spelling += spelling_size;
     Term& term = terms_[slot.term];
     if (term.blocks_end == blocks_end)
-      continue;
+      continue; // it is already posted to this block
     term.postings_size += varint_size(blocks_end - term.blocks_end);
     term.blocks_end = blocks_end;
     postings_.push_back(slot.term);

@@ -1,9 +1,5 @@
-// Collects the terms of a segment under construction, and the blocks that hold them.
-//
-// This is the inner loop of indexing. Nineteen tokens in twenty have been seen before in their
-// block, so a small direct-mapped filter that stays in the cache drops those without a branch. The
-// rest wait in a queue while their slots of a hash table are fetched. A token of up to 16 bytes is
-// its own key, so the common case copies no text.
+// Collects the terms of a segment under construction, and the blocks that hold them. This is the
+// inner loop of indexing.
 #pragma once
 
 #include "index/store/segment_format.h"

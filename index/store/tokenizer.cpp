@@ -1,3 +1,6 @@
+// The AVX2 tokenizer takes 64 bytes at a time and makes a mask with a bit for each byte that is in
+// a token. XORing the mask with itself shifted by one leaves a bit wherever a token starts or ends.
+// A table turns each eight of those bits into offsets.
 #include "index/store/tokenizer.h"
 
 #include "support/characters.h"

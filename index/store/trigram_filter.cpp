@@ -9,7 +9,8 @@ namespace {
 constexpr uint32_t row_bits = 11;
 constexpr uint32_t trigram_rows = 1 << row_bits;
 
-/// All digits count as one, or the stretches of numbers and hashes would be in every row.
+/// Calls `visit` with the row of each trigram of `text`. All digits count as 0, or else a stretch
+/// of numbers would set its bit in nearly every row.
 template <class Visit>
 void for_each_row(std::string_view text, Visit visit) {
   static constexpr auto codes = [] {
@@ -34,7 +35,8 @@ std::string make_trigram_filter(std::string_view terms, std::span<const TermGrou
   const size_t group_count = groups.size() - 1;
   const size_t size = row_size(group_count);
   std::string rows(trigram_rows * size, '\0');
-  // A byte of each row is made in a column that stays in the processor's cache.
+  // Eight stretches make one byte of every row. Those bytes lie far apart in the table, so they are
+  // gathered in an array that stays in the processor's cache.
   for (size_t byte = 0, first = 0; first < group_count; ++byte) {
     std::array<uint8_t, trigram_rows> column{};
     for (unsigned bit = 1; bit < 256 && first < group_count; bit <<= 1) {

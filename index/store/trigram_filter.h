@@ -1,7 +1,9 @@
-// Tells which stretches of a segment's terms can hold a fragment, so that few need be searched.
+// Speeds up the search of a segment's terms for a fragment, such as the "ext" of `*ext*`.
 //
-// Each trigram hashes to one of `trigram_rows` rows, and a row has a bit for each stretch, set
-// where one of its trigrams occurs there. A fragment reads only the rows of its own trigrams.
+// The sorted terms are cut into stretches of 256. The filter is a table of bits with a column for
+// each stretch, and 2,048 rows to which trigrams (three bytes in a row) are hashed. A bit is set if
+// the stretch has a trigram of that row. ANDing the rows of a fragment's trigrams leaves the
+// stretches that may hold it, and only those are searched.
 #pragma once
 
 #include "index/store/checked_file.h"

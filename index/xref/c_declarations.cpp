@@ -1,3 +1,7 @@
+// Without types, a declaration is told by its shape: two or more names, perhaps with `*` and `&`
+// among them, and then a token that can follow a declared name. So `const T *p = q` declares p, and
+// `p = q` and `f(x)` declare nothing. `a * b;` counts as a declaration, since such a product would
+// be useless.
 #include "index/xref/c_declarations.h"
 
 #include "support/text.h"
@@ -7,7 +11,8 @@
 namespace irscan {
 namespace {
 
-/// Longer template arguments are taken for comparisons, which keeps `a < b < c ...` linear.
+/// A `<` that is not closed within this many tokens is a comparison. Without a limit,
+/// `a < b < c ...` would take quadratic time.
 constexpr size_t longest_template_arguments = 200;
 /// Likewise for `if (...) ... else if (...) ...`, each link of which may ask for its end.
 constexpr size_t longest_statement_chain = 256;
@@ -109,6 +114,7 @@ bool can_follow_name(const CSource& source, const Head& head, DeclarationSite si
     return true;
   if (site == DeclarationSite::parameter)
     return next.is(",") || next.is(")") || next.is("[");
+  // `T x(1)` declares x, but `a && f(1);` and `if (a * f(1))` call f.
   if (next.is("("))
     return site == DeclarationSite::statement ? !source[head.last_name - 1].is("&&")
                                               : !head.has_pointer;
@@ -141,6 +147,7 @@ std::vector<size_t> read_declaration(const CSource& source, size_t place, Declar
   const Head head = is_pointer_mark(source[place]) ? Head() : read_head(source, place);
   if (head.name_count == 0)
     return names;
+  // `auto [a, b] = pair`
   if (head.has_auto && !head.ends_in_plain_name && source[head.end].is("[")) {
     for (size_t name = head.end + 1; source[name].is_identifier(); name += 2) {
       names.push_back(name);
@@ -156,6 +163,7 @@ std::vector<size_t> read_declaration(const CSource& source, size_t place, Declar
   if (names.empty() || site != DeclarationSite::statement)
     return names;
 
+  // `int a = 1, *b, c[2]`
   for (size_t end = head.end; source[end = expression_end(source, end)].is(",");) {
     const Head next = read_head(source, end + 1);
     if (next.ends_in_plain_name && can_follow_name(source, next, site))
@@ -167,7 +175,7 @@ std::vector<size_t> read_declaration(const CSource& source, size_t place, Declar
 
 size_t expression_end(const CSource& source, size_t place) {
   while (!closes(source[place]) && !source[place].is(",") && !source[place].is(";")) {
-    // What has a parameter list and then a body is a function, and nothing follows it.
+    // In `void f() {} int g`, the body ends what came before, though no semicolon does.
     if (source[place].is("{") && source[place - 1].is(")") &&
         source[source.partner(place) + 1].is_identifier())
       return source.partner(place);

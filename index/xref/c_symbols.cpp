@@ -1,5 +1,6 @@
-// One walk over the tokens. Where a declaration could start, it looks ahead for the names declared
-// and notes how far each is visible; a name that it passes means the innermost visible declaration.
+// Resolves the names of a C or C++ file in one walk over its tokens. Wherever a declaration could
+// start, the walk looks ahead for the names declared, and notes the range of tokens in which each
+// is visible. Any other name that it passes refers to the innermost declaration visible there.
 // Outside functions there is one symbol for each name, whatever its class or namespace.
 #include "index/xref/c_declarations.h"
 #include "index/xref/symbols.h"
@@ -80,6 +81,7 @@ private:
   }
 
   std::vector<size_t> names_declared_at(size_t place, Site site) {
+    // `a * b;` is a product after all if `a` is a local variable.
     if (site != Site::parameter && visible_local(source_[place].text, place) &&
         !source_[place + 1].is_identifier() && !source_[place + 1].is("::"))
       return {};
@@ -121,7 +123,8 @@ private:
                                                    : Site::condition;
     const size_t first_end = expression_end(source_, open + 1);
     for (const size_t name : names_declared_at(open + 1, site)) {
-      // The range of a `for` is worked out before its variable exists.
+      // In `for (auto x : x.children)` the second x is an outer one, so the new x starts at the
+      // `)`.
       const size_t first = source_[first_end].is(")") ? first_end : name;
       const auto last = statement_end(source_, is_catch ? source_.partner(open) + 1 : keyword);
       declared_[name] = {first, last.value_or(blocks_.empty() ? source_.size() : blocks_.back())};
@@ -142,6 +145,7 @@ private:
       return;
     if (body > parameters)
       note_parameters(parameters, source_.partner(body));
+    // The capture `[x = y]` declares x for the body.
     for (size_t place = open; place + 1 < parameters; place = expression_end(source_, place + 1)) {
       const size_t name = place + (source_[place + 1].is("&") ? 2 : 1);
       if (source_[name].is_identifier() && source_[name + 1].is("="))
@@ -149,7 +153,7 @@ private:
     }
   }
 
-  /// Braces without a semicolon hold a list of values, where `a * b` is a product.
+  /// Braces without a semicolon hold a list of values, as in `{a * b, c}`, and not statements.
   bool opens_block(size_t brace) {
     next_semicolon_ = std::max(next_semicolon_, brace);
     while (source_[next_semicolon_] && !source_[next_semicolon_].is(";"))
@@ -157,6 +161,7 @@ private:
     return next_semicolon_ < source_.partner(brace);
   }
 
+  /// Notes the declarations that start at `place`, before the walk reaches their names.
   void look_ahead(size_t place) {
     const CToken& token = source_[place];
     const CToken& before = source_[place - 1];
@@ -173,6 +178,7 @@ private:
     if (starts_statement && (place >= header_end_ || starts_block))
       note_statement(place);
 
+    // The `[` of `a[i]` opens no lambda.
     const bool follows_value = (before.is_identifier() && !is_statement_keyword(before)) ||
                                before.is(")") || before.is("]");
     if (token.is("{") && opens_block(place)) {
@@ -194,6 +200,7 @@ private:
           Role::definition);
       return;
     }
+    // Members and labels are not resolved.
     if (before.is(".") || before.is("->") || before.is("goto") ||
         std::ranges::binary_search(members_, place))
       return;

@@ -1,4 +1,8 @@
-// Values and blocks belong to their function; all other names to their module.
+// Resolves the names of a module in one pass over its statements. Values and blocks belong to their
+// function, and all other names to the module. Three things are decided only at the end: whether a
+// `%x` that was not seen as an operand is a type; the `%bb` of `blockaddress(@f, %bb)`, which
+// belongs to another function; and which unnamed instruction or block a number such as `%3` refers
+// to.
 #include "index/lex/ir_tokens.h"
 #include "index/xref/symbols.h"
 #include "support/characters.h"
@@ -23,7 +27,7 @@ std::optional<uint64_t> number_of(const IrToken& name) {
   return number;
 }
 
-/// Equal for two spellings of one name.
+/// Equal for two spellings of one name, such as `%a` and `%"a"`.
 std::string key_of(const IrToken& name) {
   const auto number = number_of(name);
   return number ? std::to_string(*number) : '"' + name.name();

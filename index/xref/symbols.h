@@ -50,9 +50,9 @@ struct SymbolTable {
   /// The occurrences of the name at `offset`; none if no name is there.
   std::vector<Occurrence> references_at(size_t offset) const;
 
-  /// The occurrences of all that `name`, with or without its sigil, can mean, but not of inner
-  /// declarations that hide it. With a `function`: of its locals of that name, or else the
-  /// definitions, and the uses within it.
+  /// The occurrences of every symbol called `name`, with or without its sigil, except inner locals
+  /// that hide an outer one. If `function` is given and has locals of that name, only theirs. If it
+  /// has none, the uses within it and the definitions of what they refer to.
   std::vector<Occurrence> references_to(std::string_view name, std::string_view function) const;
 
   /// The numbers of the functions that `name` can mean.

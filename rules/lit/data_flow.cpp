@@ -1,3 +1,12 @@
+// The commands are simulated in order, on a file system that exists only in memory. Given
+//
+//   RUN: sed s/TY/i8/ %s > %t
+//   RUN: not opt %t 2>&1 | FileCheck %s
+//
+// irscan knows `sed`, so it works out the edited text and saves it as %t. It does not run `opt`; it
+// records that `opt` is given that text, and that the pipe holds opt's messages. At FileCheck it
+// records who checks those messages. A file or pipe of which nothing is known holds an empty
+// Stream, and commands that read it are not recorded.
 #include "rules/lit/data_flow.h"
 
 #include "index/lex/lit/checks.h"
@@ -15,11 +24,12 @@ namespace {
 /// What a pipe or a file holds, as far as it is known.
 struct Stream {
   Content* content = nullptr;
-  const ShellCommand* errors_of = nullptr;
-  bool has_output = false;   ///< of `errors_of`, beside its errors
-  bool is_assembled = false; ///< the content, as bitcode
+  const ShellCommand* errors_of = nullptr; ///< the command whose standard error it holds
+  bool has_output = false;                 ///< that command's standard output is mixed in
+  bool is_assembled = false;               ///< it holds `content` as bitcode
 };
 
+/// The files that the commands so far would have made, and what each would hold.
 class VirtualFiles {
 public:
   /// Starts `contents` with the whole file, and adds to them all that is made.
@@ -34,7 +44,8 @@ public:
   void save(std::string_view path, const Stream& stream);
   Stream make(Content content);
 
-  /// The best that can be said of a tool that cannot be followed: its input, marked as such.
+  /// The output of a tool that irscan cannot simulate. It is a copy of the input with `altered_by`
+  /// set, so that the input is still verified, but a failure gets the status `unknown`.
   Stream mark_as_altered(Content* input, std::string_view tool);
   Stream concatenate(const std::vector<Stream>& pieces, std::string_view tool);
 
@@ -65,6 +76,7 @@ std::string VirtualFiles::resolve(std::string_view path) const {
 Stream VirtualFiles::open(std::string_view path) {
   if (path == "%s")
     return {&contents_.front()};
+  // Most tests have saved nothing worth knowing, which spares resolving their other paths.
   const bool may_be_source = path.starts_with("%S") || path.starts_with("%s") ||
                              (folder_.starts_with("%S") && !path.starts_with('%'));
   if (files_.empty() && !may_be_source)
@@ -99,6 +111,7 @@ Stream VirtualFiles::mark_as_altered(Content* input, std::string_view tool) {
 Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_view tool) {
   if (pieces.size() == 1)
     return pieces[0];
+  // The result is named after the first piece that comes from the test rather than from `echo`.
   Content* main = nullptr;
   bool is_known = true;
   for (const auto& [content, errors_of, has_output, is_assembled] : pieces) {
@@ -109,7 +122,7 @@ Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_
   }
   if (!is_known)
     return mark_as_altered(main, tool);
-  Content whole{empty_rewrite_of(main->source), {}, {}, main->comes_from_file};
+  Content whole{.source = empty_rewrite_of(main->source), .comes_from_file = main->comes_from_file};
   for (const Stream& piece : pieces) {
     append_source(whole.source, piece.content->source);
     piece.content->is_intermediate = true;
@@ -122,6 +135,7 @@ Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_
   return make(std::move(whole));
 }
 
+/// What each part or chunk takes from the budget, so that there cannot be millions of them.
 constexpr int64_t cost_of_a_file = 1024;
 
 struct Operand {
@@ -150,15 +164,18 @@ public:
     command_ = &command;
     stdin_ = !command.input.empty() ? open(command.input) : command.is_piped ? pipe_ : Stream();
     Stream output = run(plain_tool_name(command.tool));
+    // `2> %t.err` puts the messages in a file of their own.
     const bool shares_file = !command.output.empty() && command.error_output == command.output;
     if (!command.error_output.empty() && !shares_file)
       files_.save(command.error_output, {.errors_of = &command});
+    // `2>&1 |` and `> %t 2>&1` mix them with the output.
     if (shares_file || (command.merges_errors && command.output.empty()))
       output = {output.content, output.errors_of ? output.errors_of : &command,
                 !writes_elsewhere(command), output.is_assembled};
     pipe_ = output;
     if (command.output.empty())
       return;
+    // `2>&1 > %t |` leaves only the messages for the pipe.
     pipe_ = {.errors_of = command.merges_errors ? &command : nullptr};
     const Stream old = command.appends ? open(command.output) : Stream();
     files_.save(command.output, old.content ? concatenate({old, output}) : output);
@@ -167,20 +184,21 @@ public:
   DataFlow flow;
 
 private:
+  /// Returns the command's standard output.
   Stream run(std::string_view tool) {
     const std::span<const std::string_view> arguments = command_->arguments;
     if (is_filecheck(*command_))
-      return check();
+      return filecheck();
     if (tool == "sed" || tool == "grep")
-      return filter();
+      return sed_or_grep();
     if (tool == "cat")
-      return concatenate(streams_or_input(plain_arguments()));
+      return concatenate(open_or_stdin(plain_arguments()));
     if (tool == "echo" || tool == "printf")
       return echo();
     if (tool == "tee")
       return tee();
     if (tool == "split-file")
-      split();
+      split_file();
     else if (tool == "cp" || tool == "mv" || tool == "ln")
       copy();
     else if (tool == "cd" && !arguments.empty())
@@ -202,6 +220,7 @@ private:
                              operand.stream.is_assembled});
   }
 
+  /// The arguments that are not options.
   std::vector<std::string_view> plain_arguments() const {
     std::vector<std::string_view> plain;
     for (const std::string_view argument : command_->arguments)
@@ -210,7 +229,7 @@ private:
     return plain;
   }
 
-  std::vector<Stream> streams_or_input(const std::vector<std::string_view>& paths) {
+  std::vector<Stream> open_or_stdin(const std::vector<std::string_view>& paths) {
     std::vector<Stream> opened;
     for (const std::string_view path : paths)
       record_input({path, opened.emplace_back(open(path))}, false);
@@ -226,7 +245,7 @@ private:
     Content echoed{{.variant = std::string(command_->tool) + ' ' + words, .is_rewritten = true}};
     echoed.comes_from_file = false;
     if (is_printf && command_->arguments.size() != 1)
-      return {};
+      return {}; // formats are not simulated
     for (size_t escape; has_escapes && (escape = text.find("\\n")) != text.npos;) {
       append_text(echoed.source, std::string(text.substr(0, escape)) + '\n', command_->line);
       text.remove_prefix(escape + 2);
@@ -241,9 +260,10 @@ private:
     return stdin_;
   }
 
-  Stream filter() {
+  Stream sed_or_grep() {
     const SedProgram program(*command_);
-    const Stream input = concatenate(streams_or_input(program.files));
+    const Stream input = concatenate(open_or_stdin(program.files));
+    // `not opt %s 2>&1 | grep "bad type"` checks a message, as FileCheck would.
     if (input.errors_of && command_->tool == "grep")
       flow.stderr_checks.push_back({input.errors_of, command_, nullptr, input.has_output});
     if (!input.content)
@@ -260,18 +280,16 @@ private:
         (step += ' ') += script;
       add_step(edited->variant, step);
       input.content->is_intermediate = true;
-      output = files_.make({std::move(*edited),
-                            {},
-                            {},
-                            input.content->comes_from_file,
-                            input.content->keeps_line_numbers});
+      output = files_.make({.source = std::move(*edited),
+                            .comes_from_file = input.content->comes_from_file,
+                            .keeps_line_numbers = input.content->keeps_line_numbers});
     }
     if (program.edits_in_place && program.files.size() == 1)
       files_.save(program.files[0], output);
     return output;
   }
 
-  void split() {
+  void split_file() {
     const std::vector<std::string_view> paths = plain_arguments();
     Content* whole = paths.size() == 2 ? open(paths[0]).content : nullptr;
     if (!whole || !whole->other_file.empty() || files_.budget < 0)
@@ -282,8 +300,9 @@ private:
       whole->is_intermediate = true;
       files_.budget -= cost_of_a_file;
       const std::string path = join_path(paths[1], part.part);
-      files_.save(path,
-                  files_.make({std::move(part), {}, whole->altered_by, true, keeps_line_numbers}));
+      files_.save(path, files_.make({.source = std::move(part),
+                                     .altered_by = whole->altered_by,
+                                     .keeps_line_numbers = keeps_line_numbers}));
     }
   }
 
@@ -295,7 +314,9 @@ private:
     files_.budget -= whole.source.bytes().size();
     for (ModuleSource& chunk : split_into_chunks(whole.source)) {
       files_.budget -= cost_of_a_file;
-      record_input({operand.name, files_.make({std::move(chunk), {}, whole.altered_by})}, true);
+      record_input(
+          {operand.name, files_.make({.source = std::move(chunk), .altered_by = whole.altered_by})},
+          true);
     }
     return true;
   }
@@ -308,13 +329,13 @@ private:
     paths.pop_back();
     // Whether the target is a folder is not known, so the copy goes by both names.
     for (const std::string_view path : paths) {
-      const Stream stream = streams_or_input({path})[0];
+      const Stream stream = open_or_stdin({path})[0];
       files_.save(join_path(target, file_name(files_.resolve(path))), stream);
       files_.save(target, stream);
     }
   }
 
-  Stream check() {
+  Stream filecheck() {
     Stream checked = stdin_;
     if (const auto path = !files_.has_files() ? std::nullopt : command_->value_of("input-file"))
       checked = open(*path);
@@ -338,7 +359,7 @@ private:
                                                         : file_name_);
   }
 
-  /// Whether a command could read nothing but `argument`, as in `opt -S %t/module`.
+  /// Whether `argument` is the only file that a command could read, as in `opt -S %t/module`.
   bool is_only_input(std::string_view argument) const {
     const std::optional<std::string_view> output = command_->value_of("o");
     const auto is_other_file = [&](std::string_view word) {
@@ -349,6 +370,18 @@ private:
            std::ranges::none_of(command_->arguments, is_other_file);
   }
 
+  /// irscan does not know which options take a value, so it must guess whether a file is an input.
+  bool may_be_module(const Operand& operand, ToolKind kind, bool follows_option) const {
+    if (is_named_as_ir(operand))
+      return true; // `any-tool -x %t/a.ll`
+    if (kind == ToolKind::unknown)
+      return false; // `any-tool %t/data`
+    if (!follows_option || operand.name == "%s")
+      return true; // `opt %t/module` and `opt -S %s`
+    // `opt -S %t/module` reads the file as IR, but `opt -profile %t/data < %s` does not.
+    return kind == ToolKind::reads_one && is_only_input(operand.name);
+  }
+
   /// Gathers what a command is given that could be IR, and returns the file after `-o`.
   std::string_view find_operands(ToolKind kind) {
     operands_.clear();
@@ -356,21 +389,21 @@ private:
     std::string_view output_path;
     for (const std::string_view argument : command_->arguments) {
       const ShellOption option(argument);
+      const bool is_for_other_program = previous_option == "test-arg"; // of llvm-reduce
       if (previous_option == "o" || (option.name == "o" && option.value)) {
         output_path = option.value.value_or(argument);
       } else if (option.value && has_ir_suffix(*option.value)) {
+        // `--input=%t/a.ll`
         record_input({*option.value, open(*option.value)}, kind != ToolKind::reads_no_ir);
-      } else if (option.name.empty() && argument != "-" && previous_option != "test-arg") {
+      } else if (option.name.empty() && argument != "-" && !is_for_other_program) {
+
         const Operand operand{argument, open(argument)};
-        // Any other file that follows an option is more likely that option's value.
-        if (operand.stream.content &&
-            (is_named_as_ir(operand) ||
-             (kind != ToolKind::unknown && (previous_option.empty() || argument == "%s")) ||
-             (kind == ToolKind::reads_one && is_only_input(argument))))
+        if (operand.stream.content && may_be_module(operand, kind, !previous_option.empty()))
           operands_.push_back(operand);
       }
       previous_option = option.value ? "" : option.name;
     }
+    // Standard input is read if no file is named, or if `-` is.
     const Operand piped{{}, stdin_};
     if (stdin_.content && (kind != ToolKind::unknown || is_named_as_ir(piped)) &&
         (operands_.empty() || std::ranges::count(command_->arguments, "-") != 0))
@@ -378,6 +411,7 @@ private:
     return output_path;
   }
 
+  /// Any tool that is not simulated: records its inputs, and returns what is known of its output.
   Stream run_other(std::string_view tool) {
     const ToolKind kind = kind_of_tool(tool);
     const std::string_view output_path = find_operands(kind);

@@ -1,4 +1,5 @@
-// Follows a test's text through its pipes and temporary files, without running anything.
+// Follows a test's text through its pipes and temporary files, without running anything, to learn
+// what each command is given and who checks its messages.
 #pragma once
 
 #include "index/lex/lit/script.h"
@@ -12,17 +13,18 @@
 
 namespace irscan {
 
-/// Something that a test's commands hand on: text that irscan has, or the name of another file.
+/// What a pipe or a file of the test holds: the test itself, a part of it, the output of `sed`, or
+/// another file of the tree, which is known only by its name.
 struct Content {
   ModuleSource source;
   std::string other_file;          ///< from the test's folder; `source` is then empty
-  std::string altered_by;          ///< a command that did more to it than irscan can follow
+  std::string altered_by;          ///< a tool whose effect is unknown; `source` is its input
   bool comes_from_file = true;     ///< rather than from `echo` alone
   bool keeps_line_numbers = false; ///< split-file --leading-lines
   bool is_intermediate = false;    ///< other content was made from it
 };
 
-/// A command is given some content.
+/// One input of one command.
 struct CommandInput {
   const ShellCommand* command = nullptr;
   const Content* content = nullptr;
@@ -33,14 +35,15 @@ struct CommandInput {
 
 /// FileCheck or grep looks at what a command wrote to standard error.
 struct StderrCheck {
-  const ShellCommand* writer = nullptr;
+  const ShellCommand* writer = nullptr; ///< whose messages are checked
   const ShellCommand* checker = nullptr;
   const Content* check_file = nullptr; ///< for FileCheck, if it is known
   bool sees_output = false;            ///< standard output is mixed in
 };
 
 struct DataFlow {
-  /// Once `sed`, `grep` and `cat` have read and written this many bytes, their output is unknown.
+  /// `sed`, `grep` and `cat` can make text grow without bound. Once they have read and written this
+  /// many bytes, their output counts as unknown.
   static int64_t work_allowed_for(std::string_view text) {
     return (int64_t{128} << 20) + 64 * std::ssize(text);
   }

@@ -1,3 +1,8 @@
+// A test under `not` should fail for the reason that it checks, and not for another. irscan runs
+// neither the tool nor FileCheck. It turns each CHECK line into one regular expression, rebuilds
+// the tool's messages from the module's diagnostics, and matches the one against the other. Where
+// it cannot be exact it is lenient: the use of a variable, or an expression that RE2 refuses,
+// matches anything.
 #include "rules/lit/expectations.h"
 
 #include "index/lex/lit/checks.h"
@@ -14,6 +19,7 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 
+/// Makes one blank of each run of blanks and tabs, and drops carriage returns.
 std::string merge_blanks(std::string_view text) {
   std::string merged;
   for (const char c : text)
@@ -24,7 +30,8 @@ std::string merge_blanks(std::string_view text) {
   return merged;
 }
 
-/// The expression for what stands between [[ and ]] on a check file's `line`.
+/// The regular expression for what stands between [[ and ]] on a check file's `line`: a number for
+/// `@LINE+1`, any number for `#N`, the expression itself for `X:[a-z]+`, and anything for `X`.
 std::string variable_regex(std::string_view inside, uint32_t line) {
   const bool is_numeric = consume(inside, "#");
   inside = trim(inside);
@@ -43,7 +50,7 @@ std::string variable_regex(std::string_view inside, uint32_t line) {
   return inside.empty() ? ".*" : '(' + std::string(inside) + ')';
 }
 
-/// Consumes what follows `[[`, in which a regular expression may have brackets of its own.
+/// Consumes what follows `[[`, and returns it without the `]]`.
 std::string_view take_variable(std::string_view& pattern) {
   const size_t end = find_variable_end(pattern);
   const std::string_view inside = pattern.substr(0, end);
@@ -68,6 +75,7 @@ std::string pattern_regex(std::string_view pattern, uint32_t line) {
   return regex;
 }
 
+/// A pattern that is fixed text must occur in the messages. Any other is assumed to match.
 std::vector<Expectation> read_grep_patterns(const ShellCommand& grep) {
   const SedProgram program(grep);
   if (program.inverts || program.scripts.size() != 1)
@@ -83,6 +91,7 @@ constexpr std::string_view opt_rejects = "input module is broken";
 constexpr std::string_view llc_rejects = "input module cannot be verified";
 constexpr std::string_view debug_info_rejected = "ignoring invalid debug info";
 
+/// A parse error as the tool prints it, with the line and the caret below.
 std::string reader_message(const Diagnostic& error, const ModuleUse& use, uint32_t hidden_lines) {
   const std::string speaker = use.tool == "llc" ? "llc: error: llc" : use.tool;
   if (error.line == 0 && use.tool == "llvm-dis")
@@ -97,7 +106,7 @@ std::string reader_message(const Diagnostic& error, const ModuleUse& use, uint32
 
 std::vector<Expectation> read_expectations(const StderrCheck& check) {
   if (check.checker->must_fail)
-    return {};
+    return {}; // `not grep error` asks for no message
   if (!is_filecheck(*check.checker))
     return read_grep_patterns(*check.checker);
   if (!check.check_file)
@@ -171,7 +180,8 @@ std::string tool_messages(const ModuleResult& module, const ModuleUse& use, uint
     text += fmt::format("opt: {}: error: {}!\n", use.input_name, opt_rejects);
   else if (use.tool == "llc")
     text += fmt::format("llc: error: '{}': {}\n", use.input_name, llc_rejects);
-  // Said instead when the module has debug info, for then the reader verifies it.
+  // A module with debug info is verified while it is read, and the tool then dies with these words
+  // instead. Both endings are included, so that a check for either matches.
   return text + "LLVM ERROR: Broken module found, compilation aborted!\n";
 }
 

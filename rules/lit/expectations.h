@@ -1,4 +1,5 @@
-// What a test's CHECK lines want a tool to say, and whether it said so.
+// What a test's CHECK lines want a tool to say about a module, what the tool would say, and whether
+// the two agree.
 #pragma once
 
 #include "rules/lit/data_flow.h"
@@ -36,7 +37,7 @@ private:
 /// Whether `tool_messages` has all that this tool says.
 bool knows_wording_of(std::string_view tool);
 
-/// The diagnostics with the tool's own words around them.
+/// What the tool would write to standard error: the diagnostics, with its own words around them.
 std::string tool_messages(const ModuleResult& module, const ModuleUse& use, uint32_t hidden_lines);
 
 /// LLVM's words alone, which any tool passes on.

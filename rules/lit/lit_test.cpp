@@ -1,3 +1,13 @@
+// A test goes through these steps:
+//
+//   1. TestScript turns its RUN lines into commands.
+//   2. `trace_data_flow` finds the text that each command is given.
+//   3. `plan_modules` makes a module of each different text that is read as IR. A text becomes
+//      several modules if the commands' flags can change LLVM's verdict on it (readings.h).
+//   4. The caller has LLVM verify the modules.
+//   5. `fill` compares each verdict with what the commands expect (statuses.h).
+//
+// Reading CHECK lines is costly and most modules are valid, so it is put off until step 5.
 #include "rules/lit/lit_test.h"
 
 #include "index/lex/language.h"
@@ -40,7 +50,8 @@ void LitTest::plan_modules(bool is_ir) {
   std::map<const Content*, std::vector<Consumer>, ByModule> consumers_of;
   for (const CommandInput& input : flow_.inputs) {
     const Content& content = *input.content;
-    // What a script turns into IR need not be IR itself.
+    // In `%python %s | opt` the test is only the input of a script, and need not be IR. Then, and
+    // for a program, the name of the file or part decides.
     const bool may_be_ir =
         (content.altered_by.empty() && (&content != &whole || !is_program(file_name_))) ||
         (content.source.part.empty() ? is_ir : has_ir_suffix(content.source.part));
@@ -48,7 +59,8 @@ void LitTest::plan_modules(bool is_ir) {
       consumers_of[&content].push_back(describe(input));
   }
 
-  // What looks like IR is verified even if no command reads it, unless it went into something else.
+  // A part named `a.ll` is verified even if no command reads it, unless it is only a template for
+  // `sed` or a piece for `cat`. So is a `.ll` file of which no other module was made.
   bool has_parts = false;
   for (const Content& content : flow_.contents) {
     const ModuleSource& source = content.source;
@@ -58,6 +70,9 @@ void LitTest::plan_modules(bool is_ir) {
   }
   if (is_ir && !has_parts && consumers_of.empty())
     consumers_of.try_emplace(&whole);
+
+  // If such a module goes through `awk` or the like, irscan cannot tell what the test expects of
+  // it.
   for (const CommandInput& input : flow_.inputs)
     if (const auto found =
             input.is_read_as_ir ? consumers_of.end() : consumers_of.find(input.content);
@@ -65,6 +80,7 @@ void LitTest::plan_modules(bool is_ir) {
       if (Consumer consumer = describe(input); !consumer.use.altered_by.empty())
         found->second.push_back(std::move(consumer));
 
+  // The map is ordered by text, but modules come in the order in which the test makes them.
   for (const Content& content : flow_.contents)
     if (auto entry = consumers_of.extract(&content); entry && entry.key() == &content)
       add_modules(content, std::move(entry.mapped()));
@@ -83,6 +99,9 @@ void LitTest::add_modules(const Content& content, std::vector<Consumer> consumer
   std::optional<ModuleSource> module = is_mir ? ir_of_mir(source) : source;
   if (!module)
     return;
+  // No command was seen to read the module. A stand-in says why: the RUN lines were past the
+  // limits, or one of them hides what it reads (`%run_test`), or the test really never reads it as
+  // IR.
   if (consumers.empty() && script_.oversized_line != 0)
     consumers.push_back({.use = {.line = script_.oversized_line, .altered_by = "DEFINE:"}});
   else if (const ShellCommand* opaque = consumers.empty() ? find_opaque_command(script_) : nullptr)
@@ -137,7 +156,7 @@ ModuleUse LitTest::with_checks(const Consumer& consumer, Verdict verdict) const 
                        : std::string(name);
   for (const StderrCheck& check : std::ranges::equal_range(
            flow_.stderr_checks, consumer.input->command, {}, &StderrCheck::writer)) {
-    if (check_budget_ < 0) {
+    if (check_budget_ < 0) { // the checks go unread, so a failure is `unknown`
       use.altered_by = check.checker->tool;
       break;
     }
@@ -159,15 +178,17 @@ std::vector<ModuleUse> LitTest::uses_of(size_t module, Verdict verdict) const {
 
 std::vector<ExternalUse> LitTest::external_uses() const {
   std::vector<ExternalUse> external_uses;
-  std::set<std::string> recorded; // each external but for its line
+  std::set<std::string> recorded; // encoded without their lines, so that repeats are dropped
   for (const CommandInput& input : flow_.inputs) {
     const std::string& path = input.content->other_file;
     if (path.empty() || !(has_ir_suffix(path) || input.command->must_fail || input.is_read_as_ir))
       continue;
     ExternalUse external{path, with_checks(describe(input), Verdict::invalid)};
+    // All that matters of `diff %S/a.ll %t` is that some test names the file.
     if (external.use.depth == ReadDepth::none && external.use.altered_by.empty())
       external.use = {};
-    // The checks of a command that succeeds are mostly about its output: keep those for a warning.
+    // These are stored in the index. A command that succeeds may have thousands of checks of its
+    // output; a warning would come before that output, so the first few are enough.
     if (!external.use.must_fail && !external.use.may_fail && external.use.checks_see_output)
       for (std::vector<Expectation>& checks : external.use.checks)
         checks.resize(std::min<size_t>(checks.size(), 4));

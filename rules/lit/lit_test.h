@@ -23,14 +23,15 @@ public:
   /// Moves out what is to be verified; each module once, however many commands read it.
   std::vector<ModuleSource> take_modules() { return std::move(modules_); }
 
-  /// What the test does with the module at that place, with the checks that bear on `verdict`.
+  /// What the test does with the module of that index, with the checks that matter for `verdict`.
   std::vector<ModuleUse> uses_of(size_t module, Verdict verdict) const;
 
-  /// Gives `record.modules`, which are the results of those modules, their statuses, and adds the
-  /// rest of what the RUN lines say.
+  /// `record.modules` must hold the results of those modules, in order. Sets their statuses, and
+  /// adds the passes, triples and other files that the RUN lines name.
   void fill(FileRecord& record) const;
 
 private:
+  /// A command that is given a module.
   struct Consumer {
     const CommandInput* input = nullptr; ///< null if no command is given the module
     ModuleUse use;
@@ -38,7 +39,7 @@ private:
 
   struct PlannedModule {
     std::vector<Consumer> consumers;
-    uint32_t hidden_lines = 0;
+    uint32_t hidden_lines = 0; ///< see LocatedUse
     bool is_mir = false;
   };
 
@@ -51,7 +52,7 @@ private:
   std::string_view file_name_;
   TestScript script_;
   DataFlow flow_;
-  mutable int64_t check_budget_; ///< each FileCheck command has its file read again
+  mutable int64_t check_budget_; ///< a limit, since each FileCheck command rereads its checks
   std::vector<ModuleSource> modules_;
   std::vector<PlannedModule> planned_; ///< one for each module
 };

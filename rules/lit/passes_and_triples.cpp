@@ -38,7 +38,7 @@ void add_pipeline(std::string_view pipeline, Names& passes) {
     }
     const std::string_view item = trim(pipeline.substr(0, end));
     const std::string_view name = item.substr(0, item.find('<'));
-    if (!pipeline.substr(end).starts_with('(')) // else it only holds others
+    if (!pipeline.substr(end).starts_with('(')) // `function(` and `loop(` only hold other passes
       passes.push_back(is_one_of(name, named_by_parameter) ? item : name);
     pipeline.remove_prefix(std::min(end + 1, pipeline.size()));
   }
@@ -70,10 +70,12 @@ void add_names(const ShellCommand& command, Names& passes, Names& triples) {
       flags.push_back(level == std::end(levels) ? name : level->second);
     }
   }
+  // Without a pipeline, the flags are passes in the old syntax: `opt -sroa -gvn`.
   if (!has_pipeline)
     passes.insert(passes.end(), flags.begin(), flags.end());
 }
 
+/// Names with a substitution, such as `%triple`, are unknown and left out.
 std::string join_sorted(Names& names) {
   sort_unique(names);
   std::string joined;

@@ -1,4 +1,4 @@
-// The passes and triples that a test's RUN lines name.
+// The passes and triples that a test's RUN lines name, for the query fields pass: and triple:.
 #pragma once
 
 #include "index/lex/lit/script.h"

@@ -1,4 +1,5 @@
-// Cuts a file into the modules it holds, and puts text together again, keeping each line's number.
+// Cuts a file into the modules that it holds, and joins pieces of text. Each line of a result knows
+// the line of the real file that it came from, which is where its diagnostics are reported.
 #pragma once
 
 #include "rules/module.h"
@@ -21,15 +22,15 @@ std::vector<ModuleSource> split_into_chunks(const ModuleSource& whole);
 /// The IR of a .mir file, which is the indented block under `--- |`, if it has one.
 std::optional<ModuleSource> ir_of_mir(const ModuleSource& mir);
 
-/// A text with no lines yet that goes by the name and the place of `origin`.
+/// An empty text to append to, with the part, variant and place in the file of `origin`.
 ModuleSource empty_rewrite_of(const ModuleSource& origin);
 
-/// Appends text that all stems from one line of the file.
+/// Appends text that all comes from one line of the file.
 void append_text(ModuleSource& to, std::string_view text, uint32_t file_line);
 
 void append_source(ModuleSource& to, const ModuleSource& more);
 
-/// Adds to the name of a variant, which reads like a pipeline.
+/// Adds to the name of a variant, which reads like a pipeline: "sed s/TY/i8/ | cat b.ll".
 void add_step(std::string& variant, std::string_view step);
 
 } // namespace irscan

@@ -1,3 +1,7 @@
+// RE2 does not read POSIX's basic syntax, so a pattern is translated one character at a time. In
+// basic syntax `\(`, `\{`, `\|`, `\+` and `\?` are operators and the bare characters are text; in
+// extended syntax it is the other way round. A pattern without operators, as most are, never
+// reaches RE2 and is searched for as plain text.
 #include "rules/lit/posix_regex.h"
 
 #include "support/text.h"
@@ -54,6 +58,7 @@ Translation translate(std::string_view pattern, bool is_basic) {
     const char c = pattern.front();
     pattern.remove_prefix(1);
     const bool at_end = pattern.empty() || pattern.starts_with("\\)") || pattern.starts_with("\\|");
+    // The `*` of `*a` is text, and so in basic syntax are the `^` of `a^b` and the `$` of `a$b`.
     const bool is_operator = is_one_of(c, escaped_if_basic)
                                  ? is_escaped == is_basic
                                  : !is_escaped && (c == '.' || (c == '*' && !at_start) ||

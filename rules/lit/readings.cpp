@@ -1,3 +1,8 @@
+// The parser and the verifier take little from the target. They use the layout's address spaces
+// everywhere; the object format, the architecture and the width of a pointer only for a few
+// constructs; and the merging of debug types only for debug info. So each reading is reduced to
+// those traits, the traits of constructs that the module does not mention are dropped, and readings
+// whose traits are then equal form a group.
 #include "rules/lit/readings.h"
 
 #include "support/text.h"
@@ -39,6 +44,7 @@ std::string address_spaces_in(std::string_view layout) {
   return spaces;
 }
 
+/// The same, for the layout that LLVM infers from a triple.
 std::string_view address_spaces_of(std::string_view triple) {
   if (triple.starts_with("amdgcn") || triple.starts_with("r600"))
     return "A5G1";
@@ -57,7 +63,8 @@ struct Traits {
   bool merges_debug_types = false;
   bool is_coff = false;
   bool is_x86 = false;
-  std::string_view pointer_source; ///< the triple that sizes pointers; empty if a layout does
+  /// The triple that gives the pointer width; empty if a layout does.
+  std::string_view pointer_source;
 
   auto operator<=>(const Traits&) const = default;
 };
@@ -78,7 +85,9 @@ Traits traits_of(const Reading& reading, const Header& header) {
           .pointer_source = infers_layout ? triple : ""};
 }
 
-/// Wipes a trait in which the readings differ, unless the text has one of the words it bears on.
+/// Clears a trait in all readings, unless the module has one of the `words` for which it matters:
+/// pointer width, say, matters to a module that uses `llvm.ptrmask`. The text is searched only if
+/// the readings differ in that trait.
 template <class Trait>
 void drop_if_irrelevant(std::vector<Traits>& all, Trait Traits::* trait, std::string_view text,
                         std::initializer_list<std::string_view> words) {
@@ -99,6 +108,7 @@ std::vector<Traits> relevant_traits(std::span<const Reading* const> readings,
         llvm::Triple::normalize(reading->triple.empty() ? header.triple : reading->triple));
     traits.is_coff = triple.isOSBinFormatCOFF();
     traits.is_x86 = triple.isX86();
+    // Triples with the same pointer width are to compare equal.
     if (!traits.pointer_source.empty())
       traits.pointer_source = triple.isArch64Bit() && !triple.isX32() ? "64" : "fewer";
   }
@@ -140,6 +150,7 @@ std::vector<ReadingGroup> group_readings(std::span<const Reading* const> reading
     groups.resize(std::max(groups.size(), group + 1));
     groups[group].members.push_back(i);
   }
+  // A name says only what sets its group apart: the tool if the tools differ, and the flags.
   const bool names_reader = std::ranges::any_of(groups, [&](const ReadingGroup& group) {
     return readings[group.members.front()]->reader != readings.front()->reader;
   });

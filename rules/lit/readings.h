@@ -1,8 +1,6 @@
-// Tells which ways of reading a module can end differently, so that each is verified only once.
-//
-// The parser and the verifier take little from the target. They use the layout's address spaces
-// everywhere; the object format, the architecture and the width of a pointer only for a few
-// constructs; and ODR merging only for debug info. Readings that agree in those make one module.
+// A reading is the way in which one command reads a module: its tool, triple and data layout. A
+// test may run `llc` with ten triples, and verifying it ten times would nearly always give one
+// verdict. This groups the readings that must end alike, so that each group is verified once.
 #pragma once
 
 #include "rules/module.h"
@@ -15,7 +13,7 @@
 namespace irscan {
 
 struct ReadingGroup {
-  std::vector<size_t> members; ///< places in the readings given
+  std::vector<size_t> members; ///< indexes into the readings given
   /// What to call the group, such as "-mtriple=amdgcn"; empty if its flags change nothing.
   std::string variant;
 };
@@ -23,7 +21,8 @@ struct ReadingGroup {
 std::vector<ReadingGroup> group_readings(std::span<const Reading* const> readings,
                                          std::string_view module_text);
 
-/// Whether the flags of a reading, rather than its reader, can make a failing module valid.
+/// Whether the flags of a reading can make a failing module valid, as -allow-incomplete-ir does for
+/// one that calls an undeclared function.
 bool flags_can_make_valid(const Reading& reading);
 
 } // namespace irscan

@@ -1,3 +1,7 @@
+// Tests use `sed` to make several modules of one text, as in `sed s/iXLen/i32/g %s | llc`. A script
+// is parsed into steps, which are run on each line as sed runs them. If every step just replaces
+// fixed text, each is run over the whole text at once instead, which is much faster and keeps the
+// line numbers. Anything unknown, such as `y/a/b/` or `-f script`, makes the whole result unknown.
 #include "rules/lit/sed.h"
 
 #include "rules/lit/pieces.h"
@@ -88,6 +92,7 @@ bool substitute(const SedProgram::Step& step, std::string_view text, std::string
   bool replaced = false;
   for (size_t from = 0; from <= text.size() && step.regex->find(text, from, wanted);) {
     const size_t start = groups[0].data() - text.data();
+    // An empty match right after another does not count: `s/x*/-/g` makes "-a-" of "xa".
     if (!groups[0].empty() || start != copied || !replaced) {
       out += text.substr(copied, start - copied);
       append_replacement(out, step.replacement, groups);
@@ -99,6 +104,7 @@ bool substitute(const SedProgram::Step& step, std::string_view text, std::string
       budget -= (text.size() - from) / 16;
     if (std::ssize(out) > budget)
       break;
+    // Without `g`, only the first match on each line is replaced.
     from = step.is_global ? start + std::max<size_t>(groups[0].size(), 1)
                           : copied + rest_of_line(text, copied).size() + 1;
   }
@@ -126,6 +132,8 @@ struct InputLine {
   }
 };
 
+/// Whether the step's addresses select the line. `is_in_range` carries a range such as `2,/stop/`
+/// from one line to the next.
 bool selects(const SedProgram::Step& step, const InputLine& line, uint8_t& is_in_range) {
   if (is_in_range) {
     is_in_range = !line.is_at(*step.last);

@@ -13,7 +13,8 @@
 
 namespace irscan {
 
-/// Knows sed's commands s, d, p and q with their addresses, and grep as a case of them.
+/// A sed or grep command. It knows sed's s, d, p and q with their addresses, and runs grep as the
+/// sed script that does the same.
 class SedProgram {
 public:
   explicit SedProgram(const ShellCommand& sed_or_grep);
@@ -35,11 +36,12 @@ public:
     std::optional<PosixRegex> regex;
   };
 
+  /// One command of a script, such as `2,/stop/s/a/b/g`.
   struct Step {
     std::optional<Address> first;
     std::optional<Address> last;
     bool is_negated = false;
-    char action = 0;
+    char action = 0; ///< 's', 'd', 'p' or 'q'
     std::optional<PosixRegex> regex;
     std::string replacement;
     bool is_global = false;

@@ -1,3 +1,6 @@
+// Each command that is given a module is assessed on its own: would it behave as its test expects,
+// given LLVM's verdict? The assessments are ranked, and the highest gives the status and the
+// reason. So one `opt %s` that the module would break outranks any number of `not llvm-as %s`.
 #include "rules/lit/statuses.h"
 
 #include "rules/lit/expectations.h"
@@ -14,18 +17,19 @@
 namespace irscan {
 namespace {
 
-/// What one use has to say. The weightiest decides.
+/// What the verdict means for one command.
 struct Assessment {
-  enum Weight {
-    none,
-    never_read,
-    tolerated, ///< the tool may go on, but the test does not look for this fault
-    untraceable,
-    intended,
-    violated,
+  /// From the lowest rank to the highest, each with the status that it gives.
+  enum Rank {
+    none,        ///< ok: the module is valid, and the command has no objection
+    never_read,  ///< expected: the command stops short of the fault, as `diff %s %t` does
+    tolerated,   ///< unexpected: the tool may go on, but the test does not look for this fault
+    untraceable, ///< unknown: a tool such as `awk` changes the module first
+    intended,    ///< expected: the test is about this failure, as with `not llvm-as %s`
+    violated,    ///< unexpected: the test would fail
   };
 
-  Weight weight = none;
+  Rank rank = none;
   std::string reason;
 };
 
@@ -34,23 +38,25 @@ std::string line_of(const LocatedUse& located, uint32_t line) {
                               : fmt::format("line {} of {}", line, located.test);
 }
 
-std::string runs(const LocatedUse& located) {
+std::string describe_command(const LocatedUse& located) {
   const ModuleUse& use = *located.use;
   return fmt::format("{} runs '{}{}' on it", line_of(located, use.line),
                      use.must_fail ? "not " : "", use.tool);
 }
 
-/// A check of this use that the tool's messages would not satisfy.
+/// A check of this use that the tool's messages would not satisfy; null if there is none. Where
+/// irscan can rebuild all that the checks see, each must match, in order. Elsewhere they may be
+/// about text that irscan does not have, and it is enough that one matches.
 const Expectation* find_unmet_check(const ModuleResult& module, const LocatedUse& located,
                                     bool has_other_output) {
   const ModuleUse& use = *located.use;
   // The other options of llvm-as turn on checks that irscan's verifier does not make.
   const bool may_say_more = use.tool == "llvm-as" && !use.only_reads_and_writes;
-  const bool is_whole = knows_wording_of(use.tool) && !may_say_more && !has_other_output;
-  const CheckedOutput output(is_whole ? tool_messages(module, use, located.hidden_lines)
-                                      : bare_messages(module));
+  const bool knows_all_output = knows_wording_of(use.tool) && !may_say_more && !has_other_output;
+  const CheckedOutput output(knows_all_output ? tool_messages(module, use, located.hidden_lines)
+                                              : bare_messages(module));
   for (const std::vector<Expectation>& checks : use.checks) {
-    if (is_whole) {
+    if (knows_all_output) {
       if (const Expectation* unmet = output.first_unmet(checks))
         return unmet;
     } else if (!checks.empty() && !output.meets_any(checks) && !quotes_a_message(checks, module)) {
@@ -66,10 +72,10 @@ bool has_checks(const ModuleUse& use) {
 
 Assessment check_messages(const ModuleResult& module, const LocatedUse& located) {
   if (const Expectation* unmet = find_unmet_check(module, located, false))
-    return {Assessment::violated,
-            fmt::format("{}, but line {} checks for another message", runs(located), unmet->line)};
+    return {Assessment::violated, fmt::format("{}, but line {} checks for another message",
+                                              describe_command(located), unmet->line)};
   return {Assessment::intended,
-          runs(located) +
+          describe_command(located) +
               (located.use->must_fail || located.use->may_fail ? "" : " and checks the warning")};
 }
 
@@ -78,7 +84,7 @@ Assessment on_valid(const LocatedUse& located) {
   if (use.depth == ReadDepth::none || use.xfail_line != 0 || !use.altered_by.empty())
     return {};
   if (use.must_fail && use.only_reads_and_writes)
-    return {Assessment::violated, runs(located) + ", but LLVM accepts it"};
+    return {Assessment::violated, describe_command(located) + ", but LLVM accepts it"};
   for (const std::vector<Expectation>& checks : use.checks)
     if (const Expectation* check = find_check_for_rejection(checks))
       return {Assessment::violated,
@@ -90,14 +96,16 @@ Assessment on_valid(const LocatedUse& located) {
 /// The tools drop broken debug info with a warning, so a test may pass and never notice.
 Assessment on_broken_debug_info(const ModuleResult& module, const LocatedUse& located) {
   const ModuleUse& use = *located.use;
+  // With `llvm-as -disable-output %s 2>&1 | FileCheck %s`, every check must be about the warning.
   const bool checks_only_messages =
       has_checks(use) && use.only_reads_and_writes && !use.checks_see_output;
   if (checks_only_messages || (use.must_fail && use.only_reads_and_writes))
     return check_messages(module, located);
+  // With `opt -S %s 2>&1 | FileCheck %s`, most are about the output.
   if (has_checks(use) && !find_unmet_check(module, located, true))
-    return {Assessment::intended, runs(located) + " and checks the warning"};
+    return {Assessment::intended, describe_command(located) + " and checks the warning"};
   return {Assessment::tolerated,
-          runs(located) + ", which drops its debug info; nothing checks why"};
+          describe_command(located) + ", which drops its debug info; nothing checks why"};
 }
 
 Assessment on_failure(const ModuleResult& module, const LocatedUse& located) {
@@ -113,22 +121,22 @@ Assessment on_failure(const ModuleResult& module, const LocatedUse& located) {
     return {Assessment::intended, line_of(located, use.xfail_line) + " marks its test XFAIL"};
   if (module.verdict == Verdict::broken_debug_info) {
     Assessment assessment = on_broken_debug_info(module, located);
-    if (assessment.weight == Assessment::intended || use.depth == ReadDepth::verifies)
+    if (assessment.rank == Assessment::intended || use.depth == ReadDepth::verifies)
       return assessment;
   }
   const bool parses = module.verdict != Verdict::parse_error && module.verdict != Verdict::fatal;
   if (use.depth == ReadDepth::parses && parses)
-    return {Assessment::never_read, runs(located) + ", which does not verify it"};
+    return {Assessment::never_read, describe_command(located) + ", which does not verify it"};
   if (use.must_fail || use.may_fail)
     return check_messages(module, located);
   return {use.gets_bitcode ? Assessment::tolerated : Assessment::violated,
-          runs(located) + ", which must succeed"};
+          describe_command(located) + ", which must succeed"};
 }
 
-Status status_of(Assessment::Weight weight) {
-  if (weight == Assessment::never_read || weight == Assessment::intended)
+Status status_of(Assessment::Rank rank) {
+  if (rank == Assessment::never_read || rank == Assessment::intended)
     return Status::expected;
-  return weight == Assessment::untraceable ? Status::unknown : Status::unexpected;
+  return rank == Assessment::untraceable ? Status::unknown : Status::unexpected;
 }
 
 struct UseByTest {
@@ -138,6 +146,8 @@ struct UseByTest {
 
 void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> uses) {
   FileRecord& record = *file.record;
+  // The file was read as `llvm-as` reads it. If its tests only use `opt` or `llc`, opt's verdict
+  // holds.
   const auto is_like_opt = [](const UseByTest& by_test) {
     const ModuleUse& use = by_test.external->use;
     return use.depth == ReadDepth::none || use.reading.reader != Reader::llvm_as;
@@ -157,7 +167,7 @@ void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> u
     const ModuleUse* use = &external->use;
     if (all_are_valid && !needs_checks(*use, Verdict::valid))
       continue;
-    // The file was verified without knowing of this command's flags.
+    // The file was verified without this command's flags, such as -mtriple=amdgcn.
     if (!use->must_fail && flags_can_make_valid(use->reading)) {
       untraceable.push_back(*use);
       untraceable.back().altered_by = use->tool;
@@ -165,7 +175,8 @@ void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> u
     }
     located_uses.push_back({use, relative_path(test, folder_of(file.path))});
   }
-  // One failing module is enough to fail a command that reads several.
+  // One failing module is enough to fail `not llvm-dis` on a file of several, so the valid modules
+  // beside it are left alone.
   for (ModuleResult& module : record.modules)
     if (module.verdict != Verdict::valid || (all_are_valid && !located_uses.empty()))
       judge(module, located_uses);
@@ -188,13 +199,13 @@ void judge(ModuleResult& module, std::span<const LocatedUse> located_uses) {
   Assessment decisive;
   for (const LocatedUse& located : located_uses) {
     Assessment assessment = is_valid ? on_valid(located) : on_failure(module, located);
-    if (assessment.weight > decisive.weight)
+    if (assessment.rank > decisive.rank)
       decisive = std::move(assessment);
-    if (decisive.weight == Assessment::violated)
+    if (decisive.rank == Assessment::violated)
       break;
   }
   module.status =
-      is_valid && decisive.weight == Assessment::none ? Status::ok : status_of(decisive.weight);
+      is_valid && decisive.rank == Assessment::none ? Status::ok : status_of(decisive.rank);
   module.reason = !is_valid && located_uses.empty() ? "it has no RUN lines, and no test names it"
                                                     : std::move(decisive.reason);
 }

@@ -98,7 +98,8 @@ constexpr std::string_view neutral_options[] = {"S",
                                                 "allow-incomplete-ir",
                                                 "disable-verify"};
 
-/// Whether an idle option's value may itself be what a command under `not` fails on.
+/// Whether a command under `not` may fail on the value of such an option rather than on its module,
+/// as with `-mtriple=nonsense` and `-o %t/missing/out`.
 bool may_be_refused(std::string_view option, std::string_view value) {
   if (option == "mtriple")
     return llvm::Triple(llvm::Triple::normalize(value)).getArch() == llvm::Triple::UnknownArch;
@@ -117,14 +118,16 @@ std::string_view architecture_of(std::string_view back_end) {
   return back_end == "x86" ? "i386" : back_end == "x86-64" ? "x86_64" : back_end;
 }
 
+/// These run other commands, which irscan does not look into.
 constexpr std::string_view command_runners[] = {"sh", "bash", "eval", "xargs", "find", "for"};
 
-/// As in `--input=%s`. `%s.bc` is another file.
+/// Whether the test's path is only part of a word, as in `--input=%s`. `%s.bc` is another file.
 bool embeds_test_path(std::string_view word) {
   const size_t at = word.find("%s");
   return at != word.npos && word != "%s" && word.substr(at + 2).find_first_of(".-_") != 0;
 }
 
+/// A response file (`@args`), a wildcard (`*.ll`) or an undefined `%{name}` may stand for the test.
 bool is_opaque_word(std::string_view word) {
   return embeds_test_path(word) || word.starts_with('@') || word.ends_with("*.ll") ||
          contains_text(word, "%{");
@@ -134,6 +137,7 @@ bool is_opaque(const ShellCommand& command) {
   const auto runs_command = [](std::string_view word) {
     return word.starts_with("$(") || word.starts_with('`');
   };
+  // `opt <(cat %s)` and `opt $(ls %S)`
   if (command.input.starts_with('(') || std::ranges::any_of(command.arguments, runs_command))
     return true;
   const std::string_view tool = plain_tool_name(command.tool);
@@ -214,7 +218,8 @@ bool passes_module_on(const ModuleUse& use) {
 }
 
 bool is_configured_word(std::string_view word) {
-  // Tests make names such as `%tmain.o`, but put punctuation after `%s`, `%S` and `%p`.
+  // `%tmain.o` is a temporary file, but `%shlibext` is not `%s`: a path made from `%s`, `%S` or
+  // `%p` goes on with punctuation.
   const std::string_view name = word.substr(0, word.find_first_of("./-_"));
   return word.starts_with('%') && !word.starts_with("%t") && name != "%s" && name != "%S" &&
          name != "%p" && name != "%T";

@@ -1,4 +1,5 @@
-// What the tools in RUN lines do with the modules they are given.
+// What the tools in RUN lines do with the modules that they are given, and which commands hide
+// that. To teach irscan a tool, add it to the table in tools.cpp.
 #pragma once
 
 #include "index/lex/lit/script.h"
@@ -40,7 +41,7 @@ bool is_configured_word(std::string_view word);
 bool is_whole_substitution(const ShellCommand& command);
 
 /// The first command that may give the test's text to a tool in a way that irscan does not see:
-/// through lit's configuration, another shell, a wildcard or a word that only holds `%s`.
+/// through lit's configuration, another shell, a wildcard or a word such as `--input=%s`.
 const ShellCommand* find_opaque_command(const TestScript& script);
 
 } // namespace irscan

@@ -10,10 +10,10 @@
 
 namespace irscan {
 
-/// How closely a tool looks at a module.
+/// How far a tool gets in reading a module.
 enum class ReadDepth : uint8_t {
-  none,   ///< it is bytes to this tool, as to `diff` or `llvm-ar`
-  parses, ///< as `llvm-extract` does, or `opt -disable-verify`
+  none,   ///< it does not read it as IR, like `diff` and `llvm-ar`
+  parses, ///< it skips the verifier, like `llvm-extract` and `opt -disable-verify`
   verifies,
 };
 
@@ -26,17 +26,18 @@ struct Expectation {
   IRSCAN_FIELDS(kind, pattern, line)
 };
 
+/// One command that is given one module.
 struct ModuleUse {
-  uint32_t line = 0;
+  uint32_t line = 0; ///< of its RUN line
   std::string tool;
   ReadDepth depth = ReadDepth::none;
   Reading reading;
-  bool only_reads_and_writes = false; ///< so that only the module can make it fail
+  bool only_reads_and_writes = false; ///< no pass runs, so only the module can make it fail
   bool must_fail = false;             ///< under `not`
   bool may_fail = false;              ///< before `||`
-  bool gets_bitcode = false; ///< it gets the module as bitcode, whose reader mends some faults
-  uint32_t xfail_line = 0;   ///< of the test's `XFAIL: *`
-  std::string altered_by;    ///< a command on the way to the tool that irscan cannot follow
+  bool gets_bitcode = false; ///< as from `llvm-as -disable-verify`; reading it repairs some faults
+  uint32_t xfail_line = 0;   ///< of the test's `XFAIL: *`; else 0
+  std::string altered_by;    ///< an earlier tool, such as `awk`, whose effect is unknown
 
   /// One list for each command that checks what the tool writes to standard error.
   std::vector<std::vector<Expectation>> checks;
@@ -47,7 +48,7 @@ struct ModuleUse {
                 gets_bitcode, xfail_line, altered_by, checks, checks_see_output, input_name)
 };
 
-/// A test's use of another file.
+/// A test's use of another file, as in `RUN: not llvm-dis %S/Inputs/bad.bc`.
 struct ExternalUse {
   std::string path; ///< from the test's folder
   ModuleUse use;

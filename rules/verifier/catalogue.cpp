@@ -1,3 +1,7 @@
+// A diagnostic does not say which check of the verifier printed it, so it is matched by its text
+// against the message of every check in the source. If several fit, the intrinsic or the kind of
+// debug node that it is about may tell them apart. One check that is left is covered; several are
+// ambiguous.
 #include "rules/verifier/catalogue.h"
 
 #include "rules/verifier/rule_id.h"
@@ -57,8 +61,8 @@ private:
     SiteNumbers best;
     size_t most_fixed = 0;
     for (const auto [number, site] : llvm::enumerate(sites_)) {
-      // A blank at the end is either the site's own, which it has lost, or stands before an empty
-      // gap.
+      // A site's message was trimmed, so a diagnostic that ends in a blank may fit only once it is
+      // trimmed too. Untrimmed, it fits "bad name: …" with nothing in the gap.
       if (!can_print(site.message, message) && !can_print(site.message, message.rtrim()))
         continue;
       const size_t fixed =
@@ -72,6 +76,7 @@ private:
     return best;
   }
 
+  /// Keeps the sites that fit, unless none does.
   void narrow(SiteNumbers& found, llvm::function_ref<bool(const CheckSite&)> fits) const {
     const auto misfits = [&](uint32_t number) { return !fits(sites_[number]); };
     if (!std::ranges::all_of(found, misfits))

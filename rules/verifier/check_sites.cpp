@@ -1,3 +1,6 @@
+// The source is lexed, not compiled. A call of Check, CheckFailed or the like is a site. Its
+// message is the string literals of its message argument, with a gap for whatever else is added to
+// them, so `Check(C, "invalid " + GV.getName() + " member")` has the message "invalid … member".
 #include "rules/verifier/check_sites.h"
 
 #include "index/lex/c_source.h"
@@ -100,9 +103,10 @@ std::optional<CheckSite> read_site(std::string_view source, Tokens tokens) {
   const Tokens rest = tokens.subspan(2, std::min(tokens.size() - 2, most_tokens_in_check));
   const size_t length = length_of_group(rest);
   std::string message = message_of(argument_of(rest.first(length), *number));
-  // Without words of its own, it defines a check or passes another's message on.
-  const bool is_plumbing = message == message_gap && (number == 0 || tokens.front().in_directive);
-  if (length == rest.size() || message.empty() || is_plumbing)
+  // `CheckFailed(Message)`, and a call within `#define Check`, only pass another check's message
+  // on.
+  const bool only_forwards = message == message_gap && (number == 0 || tokens.front().in_directive);
+  if (length == rest.size() || message.empty() || only_forwards)
     return std::nullopt;
   return CheckSite{.message = std::move(message),
                    .code = code_of(source, tokens.front(), rest[length])};

@@ -1,6 +1,8 @@
-// The parser quotes what varies, so its quotations and numbers are left out. The verifier quotes
-// fixed words (an attribute's name) far more often, so its words are kept. The messages that break
-// either habit are listed as templates.
+// An id is a message in lower case with dashes, less the parts that vary from one module to the
+// next. In the parser's messages those are quotations and numbers: "use of undefined value '%x'"
+// gives parser/use-of-undefined-value. The verifier mostly quotes fixed words, such as an
+// attribute's name, so all its words are kept. Messages for which either rule is wrong are listed
+// as templates.
 #include "rules/verifier/rule_id.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -29,6 +29,7 @@ std::vector<std::string> check_prefixes(const ShellCommand& filecheck) {
   std::vector<std::string> prefixes;
   bool awaits_list = false;
   for (std::string_view argument : filecheck.arguments) {
+    // llvm-reduce takes FileCheck's options as `--test-arg --check-prefix=A`.
     if (argument == "--test-arg" || argument == "-test-arg")
       continue;
     consume(argument, "--test-arg=");
@@ -85,6 +86,7 @@ std::optional<CheckDirective> find_check_directive(std::string_view line,
     if (word == "RUN" || word == "COM")
       break;
     CheckDirective directive = split_directive_name(word);
+    // With --check-prefix=A-NOT, `A-NOT:` is a plain check.
     if (directive.prefix.size() < word.size() && is_enabled(word))
       directive = {word};
     else if (!is_enabled(directive.prefix))

@@ -34,6 +34,7 @@ std::vector<SplitPart> find_split_parts(std::string_view text) {
 }
 
 std::optional<std::string_view> find_ir_in_mir(std::string_view text) {
+  // Only comments may come before `--- |`, and the block is the indented lines after it.
   std::string_view rest = text.substr(byte_order_mark_size(text));
   for (bool found = false; !found;) {
     std::string_view header = take_until(rest, '\n');

@@ -1,3 +1,9 @@
+// Three steps turn a file into commands:
+//
+//   1. Find the keywords. Every text file of a scan is searched, so this looks only at colons, and
+//      with AVX2 only at those after two letters that can end a keyword.
+//   2. Join lines that end in a backslash, and expand DEFINE: names and %if.
+//   3. Split each line into commands, as a shell would (shell.h).
 #include "index/lex/lit/script.h"
 
 #include "support/text.h"
@@ -62,7 +68,7 @@ std::optional<LitLine> next_keyword(std::string_view text, size_t from) {
   return std::nullopt;
 }
 
-/// Whether lit stops somewhere in the text between two keywords.
+/// Whether the text between two keywords has a line that ends in `END.`, at which lit stops.
 bool holds_end_mark(std::string_view gap) {
   constexpr std::string_view mark = "END.";
   for (size_t at = find_text(gap, mark); at != std::string_view::npos;
@@ -83,6 +89,7 @@ constexpr std::pair<std::string_view, std::string_view> synonyms[] = {
     {"%{t:real}", "%t"}, {"%{/s:real}", "%s"}, {"%{/S:real}", "%S"}, {"%{/t:real}", "%t"},
     {"%{fs-sep}", "/"}};
 
+/// Expands a RUN line: DEFINE: names, %if, and the many spellings of %s, %S and %t.
 class Substitutions {
 public:
   /// How deep definitions and %if may nest, and how much text they may add to one test.
@@ -93,9 +100,9 @@ public:
   void define(std::string_view body);
 
   /// Appends the command to `out`, with a newline. Which features lit will have is not known, so a
-  /// command with %if is appended once for each way that it can read. The test's own path becomes
-  /// %s, its folder %S and its temporary name %t; names from lit's configuration stay as they are.
-  /// False if it is past the limits.
+  /// command with %if is appended once for each different choice of branches. The test's own path
+  /// becomes %s, its folder %S and its temporary name %t; names from lit's configuration stay as
+  /// they are. False if it is past the limits.
   bool expand(std::string_view command, std::string& out);
 
 private:
@@ -108,9 +115,10 @@ private:
 /// Resolves every `%if CONDITION %{ ... %} %else %{ ... %}` for one choice of the conditions.
 class BranchChooser {
 public:
-  /// Further conditions share the last one's value, which bounds the readings of a line.
+  /// Further conditions share the last one's value, so a line has at most 16 expansions.
   static constexpr size_t max_conditions = 4;
 
+  /// Bit N of `false_conditions` says that the Nth different condition is false.
   std::string choose(std::string_view command, uint32_t false_conditions) {
     false_conditions_ = false_conditions;
     std::string out;
@@ -118,6 +126,7 @@ public:
     return out;
   }
 
+  /// It grows as `choose` meets new conditions.
   uint32_t choices() const { return 1U << conditions_.size(); }
 
 private:
@@ -178,14 +187,14 @@ bool Substitutions::expand(std::string_view command, std::string& out) {
   const std::string undecided = out.substr(start);
   out.resize(start);
   BranchChooser chooser;
-  std::vector<std::string> readings;
+  std::vector<std::string> expansions;
   for (uint32_t choice = 0; choice < chooser.choices(); ++choice) {
-    std::string reading = chooser.choose(undecided, choice);
-    if (std::ranges::find(readings, reading) != readings.end())
+    std::string expansion = chooser.choose(undecided, choice);
+    if (std::ranges::find(expansions, expansion) != expansions.end())
       continue;
-    out += reading;
+    out += expansion;
     out += '\n';
-    readings.push_back(std::move(reading));
+    expansions.push_back(std::move(expansion));
   }
   growth_ += out.size() - start;
   return growth_ <= max_growth;
@@ -218,7 +227,7 @@ bool Substitutions::substitute(std::string_view text, int depth, std::string& ou
   return true;
 }
 
-/// The directive that starts at `lines[next]`, which moves past its last line.
+/// The directive that starts at `lines[next]`, with its continuation lines. Moves `next` past them.
 std::string_view take_directive(const std::vector<LitLine>& lines, size_t& next,
                                 std::string& joined) {
   const LitLine& first = lines[next++];

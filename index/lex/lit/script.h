@@ -1,4 +1,4 @@
-// The commands of a lit test, with continuation lines joined and substitutions made.
+// Reads a test as lit does: finds its RUN:, DEFINE: and XFAIL: lines, and makes commands of them.
 #pragma once
 
 #include "index/lex/lit/shell.h"
@@ -27,6 +27,7 @@ std::vector<LitLine> find_lit_lines(std::string_view text);
 /// The first keyword on one line.
 std::optional<LitLine> find_lit_keyword(std::string_view line);
 
+/// The commands of a test, with continuation lines joined and substitutions made.
 class TestScript {
 public:
   /// `lines` points into `text`; nothing else does.
@@ -38,13 +39,13 @@ public:
   std::vector<ShellCommand> commands;
   uint32_t xfail_line = 0;     ///< the first XFAIL:, if there is one
   bool always_xfails = false;  ///< `XFAIL: *`, rather than on some targets
-  uint32_t oversized_line = 0; ///< a RUN line whose substitutions are past the limits
+  uint32_t oversized_line = 0; ///< the RUN line at which substitutions grew too large; else 0
 
   bool is_test() const { return !commands.empty() || oversized_line != 0; }
 
 private:
-  std::string expanded_;
-  std::vector<std::string_view> words_;
+  std::string expanded_;                ///< the text that the commands' words point into
+  std::vector<std::string_view> words_; ///< the commands' arguments
 };
 
 } // namespace irscan

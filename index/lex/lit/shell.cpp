@@ -1,3 +1,7 @@
+// One pass over the line. Operators end a command or redirect it; words go to the current command.
+// Words such as `not` and `env A=1` before the tool are noted or skipped, so that in
+// `env A=1 not opt %s 2>&1` the tool is `opt`. Quotes are removed in place, which lets every word
+// be a view of the line.
 #include "index/lex/lit/shell.h"
 
 #include "support/characters.h"
@@ -59,6 +63,7 @@ void redirect_output(char*& at, const char* end, char stream, ShellCommand& comm
   const bool appends = take(at, end, '>');
   const bool duplicates = take(at, end, '&');
   const std::string_view target = take_target(at, end);
+  // Order matters: `2>&1 > %t` sends errors down the pipe, and `> %t 2>&1` into the file.
   if (duplicates && (target == "1" || target == "2")) {
     if (stream == '2' && command.output.empty())
       command.merges_errors = true;
@@ -82,7 +87,7 @@ bool precedes_tool(std::string_view word) {
          word.find('=') != std::string_view::npos || is_one_of(word, leaders);
 }
 
-/// Whether the text after a `||` fails the test all the same.
+/// Whether the text after a `||` fails the test all the same, as in `opt %s || exit 1`.
 bool still_fails(std::string_view alternative) {
   alternative = trim_start(alternative);
   return alternative.starts_with("false") || alternative.starts_with("exit 1");

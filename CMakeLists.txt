@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(irscan VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Verifies, indexes and searches trees of LLVM IR")
 
+option(IRSCAN_TUNED "Build engine/tuned/, if this LLVM is one that it was tested with" ON)
 option(IRSCAN_TESTS "Build the tests" OFF)
 option(IRSCAN_BENCHMARKS "Build the programs in bench/" OFF)
 option(IRSCAN_FUZZERS "Build the fuzzers, which takes Clang" OFF)
@@ -28,14 +29,14 @@ function(add_room room)
 endfunction()
 
 add_room(support fmt::fmt PkgConfig::xxhash)
-add_room(index irscan_support TBB::tbb re2_static zstd::libzstd_static)
-add_room(rules irscan_index llvm_static)
+add_room(index irscan_support TBB::tbb re2_static zstd::libzstd_static llvm_support)
+include(cmake/engine.cmake)
+add_room(rules irscan_engine)
 add_room(scanner irscan_rules)
 add_room(tools irscan_scanner simdjson_static benchmark::benchmark Boost::headers)
 
 set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS
-  IRSCAN_VERSION="${PROJECT_VERSION}" IRSCAN_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
-include(cmake/hooks.cmake)
+  IRSCAN_VERSION="${PROJECT_VERSION}")
 include(cmake/serve.cmake)
 
 add_executable(irscan tools/irscan/main.cpp)

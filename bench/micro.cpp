@@ -1,19 +1,18 @@
 // Google Benchmark timings of the scan's inner loops, on a made-up test or on a file of yours.
 //
 //   micro [--benchmark_filter=REGEX] [FILE.ll]
+#include "engine/any/module.h"
+#include "engine/engine.h"
+#include "engine/host/strip_comments.h"
 #include "index/store/segment_format.h"
 #include "index/store/term_table.h"
 #include "index/store/tokenizer.h"
-#include "scanner/fence/fence.h"
-#include "scanner/fence/strip_comments.h"
-#include "scanner/modules/load.h"
 #include "support/file_contents.h"
 #include "support/hash.h"
 #include "support/terminal.h"
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <llvm/IR/Verifier.h>
 
 #include <random>
 
@@ -54,7 +53,13 @@ void add(const char* name, std::string_view text, Work work) {
   });
 }
 
-size_t input_size(const int&, std::string_view input) { return input.size(); }
+struct SizeJob {
+  static constexpr JobNumber number = JobNumber::first_spare;
+  IRSCAN_FIELDS()
+  using Reply = size_t;
+};
+
+size_t input_size(const SizeJob&, std::string_view input) { return input.size(); }
 
 void run_benchmarks(const std::string& text) {
   std::vector<uint32_t> edges(edge_capacity(text.size()));
@@ -70,17 +75,14 @@ void run_benchmarks(const std::string& text) {
   std::string scratch(text.size() + strip_slack, '\0');
   const std::string code(scratch.data(), strip_comments(text, scratch.data()));
   add("strip_comments", text, [&] { return strip_comments(text, scratch.data()); });
-  const Reading reading;
-  constexpr auto unchecked = LoadedModule::Checks::none;
-  add("parse/with_comments", text,
-      [&] { return LoadedModule(text, false, reading, unchecked).verdict; });
-  add("parse/stripped", text,
-      [&] { return LoadedModule(code, false, reading, unchecked).verdict; });
-  const LoadedModule loaded(code, false, reading, unchecked);
-  if (loaded.module() != nullptr)
-    add("verify", text, [&] { return llvm::verifyModule(*loaded.module()); });
-  add("fence/round_trip", "",
-      [] { return run_fenced<input_size>({}, 0, "", Transfer::verbatim).end; });
+  greet_engine({.in_process = true});
+  add("parse/with_comments", text, [&] { return any::parse_text(text)->verdict; });
+  add("parse/stripped", text, [&] { return any::parse_text(code)->verdict; });
+  const auto parsed = any::parse_text(code);
+  if (parsed->get() != nullptr)
+    add("verify", text,
+        [&] { return any::api.VerifyModule(parsed->get(), LLVMReturnStatusAction, nullptr); });
+  add("fence/round_trip", "", [] { return run_job({}, SizeJob{}).end; });
 
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same list on every run
   BlockList blocks(20'000);
@@ -101,6 +103,7 @@ void run_benchmarks(const std::string& text) {
 } // namespace irscan
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
+  irscan::offer_job<irscan::SizeJob, irscan::input_size>();
   irscan::become_worker_if_asked(argc, argv);
   benchmark::Initialize(&argc, argv);
   if (argc < 2) {

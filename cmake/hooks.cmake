@@ -1,23 +1,23 @@
 # Functions of LLVM and of the C++ runtime whose calls the linker routes to __wrap_NAME.
 function(wrap_symbols)
   list(TRANSFORM ARGN PREPEND "LINKER:--wrap=")
-  target_link_options(irscan_scanner INTERFACE ${ARGN})
+  target_link_options(irscan_engine INTERFACE ${ARGN})
   # Wanted from the start, since the callers come later on the link line than the hooks.
   list(TRANSFORM ARGN REPLACE "--wrap=" "--undefined=__wrap_")
-  target_link_options(irscan_scanner INTERFACE ${ARGN})
+  target_link_options(irscan_engine INTERFACE ${ARGN})
 endfunction()
 
-# scanner/modules/load.cpp
+# engine/tuned/load.cpp
 wrap_symbols(_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE
   _ZNK4llvm9SourceMgr16getLineAndColumnENS_5SMLocEj)
 
-# scanner/modules/common_tokens.cpp
+# engine/tuned/common_tokens.cpp
 wrap_symbols(_ZN4llvm7LLLexer8LexTokenEv)
 
-# scanner/modules/shortcuts.cpp
+# engine/tuned/shortcuts.cpp
 wrap_symbols(bcmp _ZN4llvm6detail9IEEEFloatC1Ed)
 
-# scanner/modules/complaints.cpp
+# engine/tuned/verifier_hooks.cpp
 wrap_symbols(
   _ZNK4llvm5Twine5printERNS_11raw_ostreamE
   _ZNK4llvm5Value5printERNS_11raw_ostreamEb
@@ -28,15 +28,14 @@ wrap_symbols(
   _ZNK4llvm11NamedMDNode5printERNS_11raw_ostreamERNS_17ModuleSlotTrackerEb
   _ZN4llvm26GenericConvergenceVerifierINS_17GenericSSAContextINS_8FunctionEEEE5clearEv)
 
-# scanner/modules/source_map.cpp
+# engine/tuned/source_map.cpp
 wrap_symbols(
   _ZN4llvm10BasicBlockC1ERNS_11LLVMContextERKNS_5TwineEPNS_8FunctionEPS0_
   _ZN4llvm11Instruction10insertIntoEPNS_10BasicBlockENS_21ilist_iterator_w_bitsINS_12ilist_detail12node_optionsIS0_Lb0ELb0EvLb1ES1_EELb0ELb0EEE
   _ZN4llvm10BasicBlock21insertDbgRecordBeforeEPNS_9DbgRecordENS_21ilist_iterator_w_bitsINS_12ilist_detail12node_optionsINS_11InstructionELb0ELb0EvLb1ES0_EELb0ELb0EEE)
 
-# scanner/fence/allocator.cpp; sanitizers bring an allocator of their own.
+# engine/tuned/allocator.cpp; sanitizers bring an allocator of their own.
 if(NOT IRSCAN_SANITIZE)
-  target_link_libraries(irscan_scanner PUBLIC mimalloc)
   wrap_symbols(malloc calloc realloc free __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
     _ZNK4llvm17ManagedStaticBase21RegisterManagedStaticEPFPvvEPFvS1_E)
 endif()

@@ -1,6 +1,7 @@
 // A module that a file holds, and what irscan found out about it.
 #pragma once
 
+#include "engine/jobs.h"
 #include "support/codec.h"
 
 #include <array>
@@ -10,19 +11,6 @@
 #include <vector>
 
 namespace irscan {
-
-enum class Verdict : uint8_t {
-  valid,
-  broken_debug_info,
-  invalid,
-  parse_error,
-  fatal,
-  timeout,
-  too_large
-};
-constexpr std::array<std::string_view, 7> verdict_names = {
-    "valid", "broken-debug-info", "invalid", "parse-error", "fatal", "timeout", "too-large"};
-constexpr std::string_view name_of(Verdict verdict) { return verdict_names.at(size_t(verdict)); }
 
 enum class Status : uint8_t { ok, expected, unexpected, unknown };
 constexpr std::array<std::string_view, 4> status_names = {"ok", "expected", "unexpected",
@@ -50,24 +38,6 @@ struct Diagnostic {
                 source_line)
 };
 
-/// LLVM's tools do not all read a module alike.
-enum class Reader : uint8_t {
-  llvm_as, ///< takes the module as it is written
-  opt,     ///< infers a missing data layout from the triple, and merges debug types by ODR
-  llc,     ///< always takes the data layout from the triple, which is the host's if there is none
-};
-
-/// How a tool's command line has it read a module.
-struct Reading {
-  Reader reader = Reader::llvm_as;
-  std::string triple;      ///< replaces the module's, unless empty
-  std::string data_layout; ///< likewise
-  bool allow_incomplete_ir = false;
-
-  IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir)
-  bool operator==(const Reading&) const = default;
-};
-
 /// A module to give to LLVM.
 struct ModuleSource {
   std::string part;    ///< empty when it is the whole file
@@ -80,7 +50,12 @@ struct ModuleSource {
   uint32_t first_line = 1; ///< the line of the file on which `in_file` starts
   /// The file's line for each line of `rewritten`, when lines were added or removed.
   std::vector<uint32_t> file_lines;
+  /// Why it has no bytes, as for the part of an archive that is cut off. It is then a parse error.
+  std::string error;
 
+  ModuleForm form() const { return {reading, is_bitcode}; }
+  /// For a job that has no use for comments.
+  Transfer transfer() const { return is_bitcode ? Transfer::verbatim : Transfer::without_comments; }
   std::string_view bytes() const { return is_rewritten ? rewritten : in_file; }
 
   /// The line of the real file for a line of the module; 0 stays 0.

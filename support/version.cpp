@@ -7,8 +7,6 @@ namespace irscan {
 
 std::string_view irscan_version() { return IRSCAN_VERSION; }
 
-std::string_view llvm_version() { return IRSCAN_LLVM_VERSION; }
-
 std::string_view build_id() {
   std::string_view id;
   // The first object that the loader lists is the program itself.

@@ -7,9 +7,6 @@ namespace irscan {
 
 std::string_view irscan_version();
 
-/// The version of the linked LLVM, such as "22.1.8".
-std::string_view llvm_version();
-
 /// The linker's hash of this very program, and so of the LLVM inside it.
 std::string_view build_id();
 

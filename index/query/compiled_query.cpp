@@ -42,9 +42,9 @@ std::vector<LiteralFinder> choose_leads(const Requirements& requirements) {
   return {best->begin(), best->end()};
 }
 
-Group compile_group(const Query& source, IntrinsicBaseName intrinsic_base_name) {
+Group compile_group(const Query& source, IntrinsicNames intrinsics) {
   const std::vector<const Atom*> atoms = source.all_atoms();
-  const MatcherSetting setting{ir_regions_of(atoms), intrinsic_base_name};
+  const MatcherSetting setting{ir_regions_of(atoms), intrinsics};
   Group group{.source = source, .regions = regions_of(atoms)};
   for (const Atom* atom : atoms) {
     group.reads_lines |= !filters_files(atom->field);
@@ -115,9 +115,8 @@ bool Group::matches(const Line& line, std::vector<std::string_view>* hits) const
                               [&](const auto& matcher) { return matcher->find(line, nullptr); });
 }
 
-CompiledQuery::CompiledQuery(Query query, IntrinsicBaseName intrinsic_base_name)
-    : query_(std::move(query)) {
-  add_groups(query_, true, intrinsic_base_name);
+CompiledQuery::CompiledQuery(Query query, IntrinsicNames intrinsics) : query_(std::move(query)) {
+  add_groups(query_, true, intrinsics);
   for (const Group& group : groups_) {
     reads_lines_ |= group.reads_lines;
     needs_document_ |= group.has_regions ||
@@ -126,14 +125,13 @@ CompiledQuery::CompiledQuery(Query query, IntrinsicBaseName intrinsic_base_name)
   }
 }
 
-void CompiledQuery::add_groups(const Query& query, bool prints,
-                               IntrinsicBaseName intrinsic_base_name) {
+void CompiledQuery::add_groups(const Query& query, bool prints, IntrinsicNames intrinsics) {
   if (query.kind == Query::Kind::group) {
-    groups_.push_back(compile_group(query, intrinsic_base_name));
+    groups_.push_back(compile_group(query, intrinsics));
     groups_.back().prints = prints;
   }
   for (const Query& child : query.children)
-    add_groups(child, prints != (query.kind == Query::Kind::negation), intrinsic_base_name);
+    add_groups(child, prints != (query.kind == Query::Kind::negation), intrinsics);
 }
 
 Truth CompiledQuery::evaluate(std::span<const Truth> truths) const {

@@ -39,7 +39,7 @@ RegionSet ir_regions_of(std::span<const Atom* const> atoms);
 class CompiledQuery {
 public:
   /// Throws QueryError.
-  CompiledQuery(Query query, IntrinsicBaseName intrinsic_base_name);
+  CompiledQuery(Query query, IntrinsicNames intrinsics);
 
   const Query& query() const { return query_; }
   const std::vector<Group>& groups() const { return groups_; }
@@ -51,7 +51,7 @@ public:
   Truth evaluate(std::span<const Truth> truths) const;
 
 private:
-  void add_groups(const Query& query, bool prints, IntrinsicBaseName intrinsic_base_name);
+  void add_groups(const Query& query, bool prints, IntrinsicNames intrinsics);
 
   Query query_;
   std::vector<Group> groups_; ///< in the order in which they are written

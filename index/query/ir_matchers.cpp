@@ -105,9 +105,9 @@ private:
 
 class IntrinsicMatcher : public IrMatcher {
 public:
-  IntrinsicMatcher(const Atom& atom, IntrinsicBaseName base_name)
+  IntrinsicMatcher(const Atom& atom, IntrinsicNames intrinsics)
       : wanted_(full_intrinsic_name(atom.value)), has_wildcard_(atom.has_wildcard()),
-        base_name_(base_name) {
+        intrinsics_(intrinsics) {
     requirements = wildcard_requirements(wanted_);
   }
 
@@ -119,15 +119,16 @@ public:
 private:
   bool is_wanted(std::string_view name) const {
     if (has_wildcard_)
-      return matches_wildcards(wanted_, name) || matches_wildcards(wanted_, base_name_(name));
+      return matches_wildcards(wanted_, name) ||
+             matches_wildcards(wanted_, intrinsics_.base_name(name));
     // `llvm.memcpy` finds `llvm.memcpy.p0.p0.i64`, but not `llvm.memcpy.inline`, another intrinsic.
     return name == wanted_ || (name.starts_with(wanted_) && name[wanted_.size()] == '.' &&
-                               base_name_(name).size() <= wanted_.size());
+                               intrinsics_.base_name(name).size() <= wanted_.size());
   }
 
   std::string wanted_;
   bool has_wildcard_;
-  IntrinsicBaseName base_name_;
+  IntrinsicNames intrinsics_;
 };
 
 class OperandMatcher : public IrMatcher {
@@ -256,7 +257,7 @@ std::unique_ptr<Matcher> make_ir_matcher(const Atom& atom, const MatcherSetting&
   if (atom.field == Field::op)
     matcher = std::make_unique<OpcodeMatcher>(atom);
   else if (atom.field == Field::intrinsic)
-    matcher = std::make_unique<IntrinsicMatcher>(atom, setting.intrinsic_base_name);
+    matcher = std::make_unique<IntrinsicMatcher>(atom, setting.intrinsics);
   else if (atom.field == Field::operand)
     matcher = std::make_unique<OperandMatcher>(atom);
   else

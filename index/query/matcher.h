@@ -1,6 +1,7 @@
 // Finds one atom on one line. To add a field, add a matcher and name it in `make_matcher`.
 #pragma once
 
+#include "index/lex/intrinsics.h"
 #include "index/lex/ir_reader.h"
 #include "index/lex/literal.h"
 #include "index/lex/regions.h"
@@ -31,12 +32,9 @@ public:
   bool needs_document = false;
 };
 
-/// Gives "llvm.memcpy" for "llvm.memcpy.p0.p0.i64". It takes LLVM to know, so the caller does.
-using IntrinsicBaseName = std::string_view (*)(std::string_view name);
-
 struct MatcherSetting {
   RegionSet ir_regions; ///< where IR is looked for: code, check or both
-  IntrinsicBaseName intrinsic_base_name;
+  IntrinsicNames intrinsics;
 };
 
 /// For an atom that finds text. Throws QueryError for a value that its field cannot take.

@@ -43,6 +43,8 @@ Index::Index(const std::string& folder, const std::string& manifest_path)
 
 std::string_view Index::notes() const { return manifest_.read(manifest_section::notes); }
 
+std::string_view Index::intrinsics() const { return manifest_.read(manifest_section::intrinsics); }
+
 uint32_t Index::file_count() const { return manifest_.count<FileEntry>(manifest_section::files); }
 
 const FileEntry& Index::file(uint32_t number) const {

@@ -52,6 +52,8 @@ public:
   const std::vector<std::string>& segment_names() const { return segment_names_; }
   /// What the scan stored about the index as a whole.
   std::string_view notes() const;
+  /// What the scan stored about LLVM's intrinsics.
+  std::string_view intrinsics() const;
 
   /// Files are numbered in the order of their paths.
   uint32_t file_count() const;

@@ -222,9 +222,9 @@ void IndexWriter::write_manifest(const IndexContents& contents) {
   }
 
   const std::string encoded_summary = encode(summary);
-  const std::array<std::string_view, 9> sections = {
+  const std::array<std::string_view, 10> sections = {
       encoded_summary, contents.notes, bytes_of(files),   bytes_of(file_ends), paths,
-      records,         owners,         bytes_of(folders), folder_texts};
+      records,         owners,         bytes_of(folders), folder_texts,        contents.intrinsics};
   write_checked_file(join_path(folder_, draft_name), sections);
   rename_into_place(manifest_name);
 }

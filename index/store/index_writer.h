@@ -34,6 +34,7 @@ struct IndexContents {
   std::vector<File> files;
   std::vector<Index::Folder> folders;
   std::string notes;
+  std::string intrinsics;
 
   /// Appends the segments of `index`, and returns the place of the first.
   uint32_t add_segments_of(const Index& index);

@@ -10,6 +10,7 @@
 //   owners        for each document of each segment, the number of its file or `no_entry`
 //   folders       a FolderEntry for each folder, in the order of their paths
 //   folder_texts  their paths and listings
+//   intrinsics    the scan's list of LLVM's intrinsics, which a search would else need LLVM for
 #pragma once
 
 #include "index/store/index.h"
@@ -22,7 +23,18 @@ namespace irscan {
 constexpr std::string_view manifest_name = "manifest";
 
 namespace manifest_section {
-enum : size_t { summary, notes, files, file_ends, paths, records, owners, folders, folder_texts };
+enum : size_t {
+  summary,
+  notes,
+  files,
+  file_ends,
+  paths,
+  records,
+  owners,
+  folders,
+  folder_texts,
+  intrinsics
+};
 }
 
 struct ManifestSummary {

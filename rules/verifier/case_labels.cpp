@@ -2,8 +2,6 @@
 
 #include "support/characters.h"
 
-#include <llvm/IR/Intrinsics.h>
-
 #include <algorithm>
 
 namespace irscan {
@@ -21,11 +19,9 @@ std::string without_separators(std::string_view name) {
 
 } // namespace
 
-CaseLabels::CaseLabels(const CSource& source) : source_(source) {
-  for (llvm::Intrinsic::ID id = 1; id < llvm::Intrinsic::num_intrinsics; ++id) {
-    const llvm::StringRef name = llvm::Intrinsic::getBaseName(id);
-    intrinsics_.emplace(without_separators(name.split('.').second), name);
-  }
+CaseLabels::CaseLabels(const CSource& source, IntrinsicNames intrinsics) : source_(source) {
+  for (const std::string_view name : intrinsics.names())
+    intrinsics_.emplace(without_separators(name.substr(intrinsic_prefix.size())), name);
 }
 
 // An enumerator mostly has underscores for the dots, but `vastart` is `llvm.va_start`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/lex/c_source.h"
+#include "index/lex/intrinsics.h"
 
 #include <string>
 #include <unordered_map>
@@ -11,7 +12,7 @@ namespace irscan {
 
 class CaseLabels {
 public:
-  explicit CaseLabels(const CSource& source);
+  CaseLabels(const CSource& source, IntrinsicNames intrinsics);
 
   /// Call it for every token in turn.
   void advance_to(size_t place);
@@ -32,7 +33,7 @@ private:
 
   const CSource& source_;
   std::vector<Switch> switches_;
-  /// The linked LLVM's intrinsics, by their names without dots and underscores.
+  /// LLVM's intrinsics, by their names without dots and underscores.
   std::unordered_map<std::string, std::string_view> intrinsics_;
 };
 

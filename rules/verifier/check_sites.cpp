@@ -125,11 +125,11 @@ const CFunction* function_around(const CToken& token, const CSource& source,
 
 } // namespace
 
-std::vector<CheckSite> read_check_sites(std::string_view text) {
+std::vector<CheckSite> read_check_sites(std::string_view text, IntrinsicNames intrinsics) {
   const CSource source(text);
   const std::vector<CFunction> functions = source.functions();
   LineCounter lines(text);
-  CaseLabels labels(source);
+  CaseLabels labels(source, intrinsics);
   std::vector<CheckSite> sites;
   // A few checks stand in macros, which a table of attributes then expands.
   for (const Tokens tokens : {Tokens(source.tokens()), Tokens(source.directive_tokens())})

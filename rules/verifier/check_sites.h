@@ -1,6 +1,7 @@
 // Reads the checks out of LLVM's Verifier.cpp, of any version.
 #pragma once
 
+#include "index/lex/intrinsics.h"
 #include "rules/verifier/family.h"
 
 #include <cstdint>
@@ -25,6 +26,7 @@ struct CheckSite {
 };
 
 /// In the order of their lines. Any text will do: what is not a verifier has no sites.
-std::vector<CheckSite> read_check_sites(std::string_view source);
+/// `intrinsics` tells how IR spells a `case` such as `Intrinsic::vastart`.
+std::vector<CheckSite> read_check_sites(std::string_view source, IntrinsicNames intrinsics = {});
 
 } // namespace irscan

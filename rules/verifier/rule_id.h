@@ -1,12 +1,12 @@
 // Names the rule behind one of LLVM's messages, such as "parser/use-of-undefined-value".
 #pragma once
 
+#include "engine/jobs.h"
+
 #include <string>
 #include <string_view>
 
 namespace irscan {
-
-enum class Stage { parser, verifier };
 
 /// The message's own words, without the names, types and numbers that vary. It depends on nothing
 /// but its arguments, so a message built from LLVM's source, with "?" for each part that is filled

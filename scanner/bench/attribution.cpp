@@ -1,3 +1,6 @@
+// A sample is a stack of addresses, which this program's symbol table turns into functions. The
+// innermost function of the verifier decides the family. Where that is only one of its loops, the
+// helper that it was calling may tell: a stack in DominatorTree is a check of dominance.
 #include "scanner/bench/attribution.h"
 
 #include "support/file_contents.h"

@@ -1,8 +1,8 @@
 // Tells from a sampled stack which family of rules was being checked.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/verifier/family.h"
-#include "scanner/bench/sampler.h"
 
 #include <cstdint>
 #include <optional>

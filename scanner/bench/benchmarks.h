@@ -1,9 +1,10 @@
 // Chooses the benchmarks of a run.
 #pragma once
 
+#include "scanner/bench/constructs.h"
+#include "scanner/bench/examples.h"
 #include "scanner/bench/shapes.h"
 #include "scanner/bench/survey.h"
-#include "scanner/bench/timing.h"
 
 #include <cstdint>
 #include <functional>
@@ -28,7 +29,7 @@ struct BenchmarkChoice {
 
   bool wants(const std::string& name) const { return !filter || filter(name); }
   /// Whether any opcode or intrinsic could be wanted, so that the tree must be read.
-  bool wants_constructs() const;
+  bool wants_constructs(const ConstructKinds& kinds) const;
 };
 
 struct BenchmarkPlan {
@@ -37,7 +38,7 @@ struct BenchmarkPlan {
 };
 
 /// `survey` is null if there is no tree.
-BenchmarkPlan plan_benchmarks(const BenchmarkChoice& choice, const Survey* survey,
-                              const Limits& limits, const Progress& progress);
+BenchmarkPlan plan_benchmarks(const BenchmarkChoice& choice, const ConstructKinds& kinds,
+                              const Survey* survey, const Limits& limits, const Progress& progress);
 
 } // namespace irscan

@@ -1,6 +1,6 @@
 #include "scanner/bench/comparison.h"
 
-#include "scanner/bench/statistics.h"
+#include "support/statistics.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,50 +1,36 @@
-// The things in a module whose verification can be counted and timed one by one.
+// The kinds of construct that the engine can count and time, by their names.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/verifier/family.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
-#include <cstdint>
 #include <string>
-
-namespace llvm {
-class DbgRecord;
-class Function;
-class Instruction;
-class Module;
-} // namespace llvm
+#include <string_view>
+#include <vector>
 
 namespace irscan {
 
-/// Numbers a function's definition, its declaration, each opcode and each intrinsic, in this order.
-/// A debug record counts as the intrinsic that it replaced.
-using ConstructKind = uint32_t;
+class ConstructKinds {
+public:
+  /// There are none if the engine cannot cut out examples.
+  explicit ConstructKinds(const Limits& limits);
 
-ConstructKind number_of_construct_kinds();
-/// "function/define", "op/add" or "intrinsic/masked.load".
-std::string name_of_construct(ConstructKind kind);
-bool is_intrinsic(ConstructKind kind);
-/// `name` is without "llvm.".
-ConstructKind kind_of_intrinsic(std::string_view name);
+  /// By ConstructKind: "function/define", "op/add", "intrinsic/masked.load".
+  const std::vector<std::string>& names() const { return names_; }
+  /// One past the last kind if there is none of that name.
+  ConstructKind named(std::string_view name) const;
+  bool is_intrinsic(ConstructKind kind) const;
 
-/// The kind whose inlined checks this one goes through: `call` for an intrinsic, else mostly
-/// itself.
-ConstructKind inlined_kind_of(ConstructKind kind);
-/// The family of those inlined checks.
-Family inlined_family_of(ConstructKind kind);
+  /// The kind whose inlined checks this one goes through: `call` for an intrinsic, else mostly
+  /// itself.
+  ConstructKind inlined_kind_of(ConstructKind kind) const;
+  /// The family of those inlined checks.
+  Family inlined_family_of(ConstructKind kind) const;
 
-struct Construct {
-  ConstructKind kind = 0;
-  llvm::Function* function = nullptr;
-  llvm::Instruction* instruction = nullptr; ///< null for a function; for a record, the next one
-  llvm::DbgRecord* record = nullptr;
+private:
+  bool is_debug_record(ConstructKind kind) const;
 
-  /// Equal for constructs of a kind that are much alike in their types and operands.
-  uint32_t form() const;
+  std::vector<std::string> names_;
 };
-
-/// In the order in which they are written.
-void for_each_construct(llvm::Module& module, llvm::function_ref<void(const Construct&)> visit);
 
 } // namespace irscan

@@ -4,11 +4,7 @@
 #include "scanner/bench/profile.h"
 
 #include "scanner/bench/attribution.h"
-#include "scanner/bench/find_examples.h"
-#include "scanner/bench/timing.h"
-#include "scanner/bench/verification.h"
-
-#include <llvm/IR/Module.h>
+#include "scanner/bench/examples.h"
 
 #include <cmath>
 #include <numeric>
@@ -18,7 +14,6 @@ namespace {
 
 constexpr size_t places_shown = 10;
 constexpr size_t most_modules_retimed = 200;
-constexpr double nanoseconds_per_calibration = 40e6;
 /// Rarer constructs are not worth the time that it takes to calibrate them.
 constexpr double least_share_of_constructs = 0.001;
 
@@ -41,36 +36,25 @@ struct Tally {
   double total() const { return std::reduce(named.begin(), named.end(), inlined); }
 };
 
-Samples calibration_job(const Example& example, std::string_view) {
-  const RepeatedExample repeated(example, false);
-  const double deadline = thread_nanoseconds() + nanoseconds_per_calibration;
-  const auto verify_often = [&] {
-    while (thread_nanoseconds() < deadline)
-      passes_verifier(*repeated.module());
-  };
-  return sample_stacks(verify_often, nanoseconds_per_calibration);
-}
-
 /// The nanoseconds that one construct spends in the verifier's loops, and in the checks that every
 /// instruction gets.
 std::pair<double, double> calibrate(const Example& example, const Attributor& attributor,
                                     const Limits& limits) {
-  const JobOutcome outcome = run_fenced<calibration_job>(limits, example, {}, Transfer::verbatim);
   Tally tally;
-  if (outcome.returned())
-    tally.add(outcome.reply<Samples>(), attributor);
+  tally.add(run_job(limits, SampleExampleJob{example}).reply_or_empty<SampleExampleJob>(),
+            attributor);
   if (tally.samples == 0)
     return {};
   const double scale = std::max(0.0, time_example(example, limits).nanoseconds) / tally.total();
   return {tally.inlined * scale, tally.named[size_t(Family::instructions)] * scale};
 }
 
-FamilyTimes estimate_inlined(const Survey& survey, const Attributor& attributor,
-                             const Tally& sampled) {
+FamilyTimes estimate_inlined(const Survey& survey, const ConstructKinds& kinds,
+                             const Attributor& attributor, const Tally& sampled) {
   std::map<ConstructKind, uint64_t> counts;
   uint64_t total = 0;
   for (const auto& [kind, count] : survey.counts()) {
-    counts[inlined_kind_of(kind)] += count;
+    counts[kinds.inlined_kind_of(kind)] += count;
     total += count;
   }
   std::vector<ConstructKind> common;
@@ -82,7 +66,7 @@ FamilyTimes estimate_inlined(const Survey& survey, const Attributor& attributor,
   for (const auto& [kind, found] : find_examples(survey, common, [](uint64_t, uint64_t) {}))
     if (found.example) {
       const auto [inlined, general] = calibrate(*found.example, attributor, survey.limits());
-      nanoseconds[size_t(inlined_family_of(kind))] += double(counts[kind]) * inlined;
+      nanoseconds[size_t(kinds.inlined_family_of(kind))] += double(counts[kind]) * inlined;
       predicted += double(counts[kind]) * general;
     }
   // A construct that is repeated runs faster than one among others, and the machine's speed may
@@ -93,7 +77,7 @@ FamilyTimes estimate_inlined(const Survey& survey, const Attributor& attributor,
   return nanoseconds;
 }
 
-void add_families(Profile& profile, const Survey& survey) {
+void add_families(Profile& profile, const Survey& survey, const ConstructKinds& kinds) {
   const Attributor attributor;
   Tally tally;
   for (const SurveyedModule& module : survey.modules())
@@ -104,7 +88,7 @@ void add_families(Profile& profile, const Survey& survey) {
     return;
 
   // An estimate cannot explain more than the samples left open.
-  const auto estimates = estimate_inlined(survey, attributor, tally);
+  const auto estimates = estimate_inlined(survey, kinds, attributor, tally);
   const double claimed = std::reduce(estimates.begin(), estimates.end());
   const double scale = (claimed > tally.inlined ? tally.inlined / claimed : 1) / tally.total();
   for (size_t i = 0; i < family_names.size(); ++i) {
@@ -115,31 +99,6 @@ void add_families(Profile& profile, const Survey& survey) {
       profile.families.push_back(share);
   }
   std::ranges::stable_sort(profile.families, std::greater{}, &FamilyShare::total);
-}
-
-using NamedTimes = std::vector<std::pair<std::string, double>>;
-
-/// The best of a few passes: for the whole module, under an empty name, and for each function.
-NamedTimes retime_job(const std::pair<Reading, bool>& request, std::string_view input) {
-  const LoadedModule loaded(input, request.second, request.first, LoadedModule::Checks::none);
-  llvm::Module* module = loaded.module();
-  if (!module)
-    return {};
-  drop_outdated_debug_info(*module);
-  bool is_valid = true;
-  NamedTimes times{{"", HUGE_VAL}};
-  for (const llvm::Function& function : *module)
-    times.emplace_back("@" + function.getName().str(), HUGE_VAL);
-  for (int pass = 0; pass < 2; ++pass) {
-    const double whole = nanoseconds_of([&] { is_valid = passes_verifier(*module); });
-    if (!is_valid) // the file has changed
-      return {};
-    std::vector<double> now = nanoseconds_by_function(*module);
-    now.insert(now.begin(), whole);
-    for (const auto [best, time] : llvm::zip(times, now))
-      best.second = std::min(best.second, time);
-  }
-  return times;
 }
 
 void keep_slowest(std::vector<SlowPlace>& places) {
@@ -164,12 +123,10 @@ void add_slowest(Profile& profile, const Survey& survey) {
       break;
     survey.reopen(*module, [&](const ModuleSource& source) {
       const JobOutcome outcome =
-          run_fenced<retime_job>(survey.limits(), std::pair(source.reading, source.is_bitcode),
-                                 source.bytes(), Transfer::verbatim);
-      if (outcome.returned())
-        for (const auto& [function, nanoseconds] : outcome.reply<NamedTimes>())
-          (function.empty() ? profile.slowest_modules : profile.slowest_functions)
-              .push_back({module->name, function, nanoseconds});
+          run_job(survey.limits(), TimeFunctionsJob{source.form()}, source.bytes());
+      for (const auto& [function, nanoseconds] : outcome.reply_or_empty<TimeFunctionsJob>())
+        (function.empty() ? profile.slowest_modules : profile.slowest_functions)
+            .push_back({module->name, function, nanoseconds});
     });
     keep_slowest(profile.slowest_modules);
     keep_slowest(profile.slowest_functions);
@@ -178,13 +135,13 @@ void add_slowest(Profile& profile, const Survey& survey) {
 
 } // namespace
 
-Profile make_profile(const Survey& survey) {
+Profile make_profile(const Survey& survey, const ConstructKinds& kinds) {
   Profile profile{.modules = survey.modules().size(), .invalid_modules = survey.invalid_modules()};
   for (const SurveyedModule& module : survey.modules()) {
     profile.parse_nanoseconds += module.parse_nanoseconds;
     profile.verify_nanoseconds += module.verify_nanoseconds;
   }
-  add_families(profile, survey);
+  add_families(profile, survey, kinds);
   add_slowest(profile, survey);
   return profile;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rules/verifier/family.h"
+#include "scanner/bench/constructs.h"
 #include "scanner/bench/survey.h"
 
 #include <algorithm>
@@ -43,6 +44,6 @@ struct Profile {
 };
 
 /// The survey must be a sampled one.
-Profile make_profile(const Survey& survey);
+Profile make_profile(const Survey& survey, const ConstructKinds& kinds);
 
 } // namespace irscan

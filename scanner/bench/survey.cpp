@@ -1,61 +1,15 @@
 #include "scanner/bench/survey.h"
 
-#include "scanner/bench/verification.h"
 #include "scanner/inputs/documents.h"
 #include "scanner/inputs/find_modules.h"
-#include "scanner/modules/load.h"
 
-#include <llvm/IR/Module.h>
+#include <llvm/ADT/STLExtras.h>
 #include <tbb/parallel_for.h>
 
 #include <atomic>
 
 namespace irscan {
 namespace {
-
-struct Request {
-  Reading reading;
-  bool is_bitcode = false;
-  bool sampled = false;
-
-  IRSCAN_FIELDS(reading, is_bitcode, sampled)
-};
-
-std::vector<ConstructUse> uses_in(llvm::Module& module) {
-  std::map<std::pair<ConstructKind, uint32_t>, ConstructUse> by_form;
-  uint32_t function_size = 0;
-  for_each_construct(module, [&](const Construct& construct) {
-    if (!construct.instruction)
-      function_size = construct.function->getInstructionCount();
-    ConstructUse& use = by_form[{construct.kind, construct.form()}];
-    use = {construct.kind, construct.form(), use.count + 1,
-           std::min(use.smallest_function, function_size)};
-  });
-  const auto uses = llvm::make_second_range(by_form);
-  return {uses.begin(), uses.end()};
-}
-
-std::optional<ModuleFindings> survey_job(const Request& request, std::string_view input) {
-  ModuleFindings findings;
-  const double start = thread_nanoseconds();
-  const LoadedModule loaded(input, request.is_bitcode, request.reading, LoadedModule::Checks::none);
-  findings.parse_nanoseconds = thread_nanoseconds() - start;
-  llvm::Module* module = loaded.module();
-  if (!module)
-    return std::nullopt;
-  drop_outdated_debug_info(*module);
-
-  bool is_valid = false;
-  const auto verify = [&] { is_valid = passes_verifier(*module); };
-  findings.verify_nanoseconds = nanoseconds_of(verify);
-  if (!is_valid)
-    return std::nullopt;
-  // In a pass of its own, since taking samples takes time.
-  if (request.sampled)
-    findings.samples = sample_stacks(verify, findings.verify_nanoseconds);
-  findings.uses = uses_in(*module);
-  return findings;
-}
 
 std::string name_of(const ModuleSource& source, std::string path) {
   for (const std::string& detail : {source.part, source.variant})
@@ -117,11 +71,9 @@ Survey::FileFindings Survey::survey_file(uint32_t file, bool sampled) const {
   const TreeFile& found = tree_.files[file];
   findings.error = with_modules(file, [&](const std::vector<ModuleSource>& sources) {
     for (const auto [number, source] : llvm::enumerate(sources)) {
-      const JobOutcome outcome = run_fenced<survey_job>(
-          limits_, Request{source.reading, source.is_bitcode, sampled}, source.bytes(),
-          source.is_bitcode ? Transfer::verbatim : Transfer::without_comments);
       auto reply =
-          outcome.returned() ? outcome.reply<std::optional<ModuleFindings>>() : std::nullopt;
+          run_job(limits_, SurveyJob{source.form(), sampled}, source.bytes(), source.transfer())
+              .reply_or_empty<SurveyJob>();
       if (reply)
         findings.modules.push_back(
             {std::move(*reply), file, static_cast<uint32_t>(number),

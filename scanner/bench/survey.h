@@ -1,10 +1,8 @@
 // Reads and verifies every module of a tree once, noting times, samples and constructs.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/module.h"
-#include "scanner/bench/constructs.h"
-#include "scanner/bench/sampler.h"
-#include "scanner/fence/fence.h"
 #include "scanner/tree/walk.h"
 #include "support/file_contents.h"
 
@@ -18,26 +16,7 @@ namespace irscan {
 
 using Progress = std::function<void(uint64_t done, uint64_t total)>;
 
-/// How often a module has one form of a construct.
-struct ConstructUse {
-  ConstructKind kind = 0;
-  uint32_t form = 0;
-  uint64_t count = 0;
-  uint32_t smallest_function = UINT32_MAX; ///< in instructions, of those that have it
-
-  IRSCAN_FIELDS(kind, form, count, smallest_function)
-};
-
-struct ModuleFindings {
-  double parse_nanoseconds = 0;
-  double verify_nanoseconds = 0;
-  Samples samples;
-  std::vector<ConstructUse> uses;
-
-  IRSCAN_FIELDS(parse_nanoseconds, verify_nanoseconds, samples, uses)
-};
-
-struct SurveyedModule : ModuleFindings {
+struct SurveyedModule : ModuleSurvey {
   uint32_t file = 0;   ///< in the tree
   uint32_t source = 0; ///< among the file's modules
   std::string name;    ///< its path as shown, with its part or variant

@@ -93,11 +93,10 @@ void collect_bitcode(std::vector<Member>& found, const Member& file, int levels_
       member.name = file.name + ", " + member.name;
     const size_t earlier = found.size();
     collect_bitcode(found, member, levels_left - 1);
-    // What is lost may have been modules too. The archive's magic stands for it, and cannot be
-    // read.
+    // What is lost may have been modules too, so the member stays in the list to carry the error.
     if (member.is_broken_off && !found.empty()) {
       found.resize(earlier);
-      found.push_back({member.name, file.bytes.substr(0, archive_magic.size())});
+      found.push_back({member.name, file.bytes.substr(0, 0), /*is_broken_off=*/true});
     }
   }
 }
@@ -115,8 +114,11 @@ std::vector<ModuleSource> find_bitcode_modules(std::string_view bytes) {
   collect_bitcode(found, {.bytes = bytes});
   std::vector<ModuleSource> sources;
   PartNames names;
-  for (const Member& member : found)
+  for (const Member& member : found) {
     add_modules(sources, member.bytes, names.unique(member.name));
+    if (member.is_broken_off)
+      sources.back().error = "the archive is cut short or damaged";
+  }
   return sources;
 }
 

@@ -1,12 +1,8 @@
 #include "scanner/inputs/documents.h"
 
 #include "scanner/inputs/containers.h"
-#include "scanner/modules/load.h"
+#include "scanner/scan/diagnostics.h"
 #include "support/paths.h"
-
-#include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/Module.h>
-#include <llvm/IR/ModuleSummaryIndex.h>
 
 namespace irscan {
 namespace {
@@ -14,46 +10,7 @@ namespace {
 /// As git and grep decide it.
 constexpr size_t bytes_checked_for_nul = 8000;
 
-struct Printed {
-  std::string text;
-  std::string error;
-
-  IRSCAN_FIELDS(text, error)
-};
-
-void print_summary(std::string_view bitcode, const std::string& name, llvm::raw_ostream& stream) {
-  const llvm::MemoryBufferRef buffer(bitcode, name);
-  const auto info = llvm::expectedToOptional(llvm::getBitcodeLTOInfo(buffer));
-  if (info && info->HasSummary)
-    if (const auto summary = llvm::expectedToOptional(llvm::getModuleSummaryIndex(buffer)))
-      (*summary)->print(stream);
-}
-
-Printed disassemble_job(const std::string& name, std::string_view bitcode) {
-  const LoadedModule loaded(bitcode, /*is_bitcode=*/true, {}, LoadedModule::Checks::debug_info);
-  llvm::Module* module = loaded.module();
-  if (!module)
-    return {.error = loaded.diagnostics.front().message};
-  return {print_module(*module, bitcode, name, nullptr)};
-}
-
 } // namespace
-
-std::string print_module(llvm::Module& module, std::string_view bitcode, const std::string& name,
-                         llvm::AssemblyAnnotationWriter* observer) {
-  module.setModuleIdentifier(name);
-  if (module.getSourceFileName().empty())
-    module.setSourceFileName(name);
-  module.removeDebugIntrinsicDeclarations();
-
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  stream.SetBuffered();
-  module.print(stream, observer);
-  print_summary(bitcode, name, stream);
-  stream.SetUnbuffered();
-  return text;
-}
 
 FileKind classify_file(std::string_view bytes) {
   if (holds_bitcode(bytes))
@@ -66,18 +23,20 @@ Disassembly disassemble(std::string_view path, std::string_view bytes, const Lim
   const std::vector<ModuleSource> sources = find_bitcode_modules(bytes);
   JobBatch batch(limits);
   for (const ModuleSource& source : sources)
-    batch.add<disassemble_job>(std::string(file_name(path)), source.bytes(), Transfer::verbatim);
+    batch.add(PrintJob{.is_bitcode = true, .name = file_name(path)}, source.bytes());
   const std::vector<JobOutcome> outcomes = batch.run();
 
   Disassembly disassembly;
   for (size_t i = 0; i < sources.size(); ++i) {
-    Printed printed =
-        outcomes[i].returned() ? outcomes[i].reply<Printed>() : Printed{.error = outcomes[i].text};
+    auto printed = outcomes[i].reply_or_empty<PrintJob>();
     const std::string& part = sources[i].part;
-    if (printed.error.empty())
+    if (outcomes[i].returned() && !printed.error) {
       disassembly.documents.push_back({part, std::move(printed.text)});
-    else if (disassembly.error.empty())
-      disassembly.error = part.empty() ? printed.error : part + ": " + printed.error;
+    } else if (disassembly.error.empty()) {
+      disassembly.error = part.empty() ? "" : part + ": ";
+      disassembly.error +=
+          printed.error ? describe(*printed.error, sources[i], limits).message : outcomes[i].text;
+    }
   }
   return disassembly;
 }

@@ -1,9 +1,9 @@
 // Decides which modules a file holds, and makes the file's record from their results.
 #pragma once
 
+#include "engine/jobs.h"
 #include "index/store/index.h"
 #include "rules/file_record.h"
-#include "scanner/fence/fence.h"
 
 #include <memory>
 #include <string_view>

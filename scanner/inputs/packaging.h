@@ -1,4 +1,4 @@
-// Opens the files that compilers wrap bitcode in: archives and objects. It runs outside the fence,
+// Opens the files that compilers wrap bitcode in: archives and objects. It runs outside a worker,
 // so it trusts no offset or size, and its work is linear in the size of the file.
 #pragma once
 
@@ -7,8 +7,6 @@
 #include <vector>
 
 namespace irscan {
-
-constexpr std::string_view archive_magic = "!<arch>\n";
 
 struct Member {
   std::string name;

@@ -1,9 +1,9 @@
 // The lints about tests that pass on any failure: commands under `not`, and tests marked XFAIL.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/lint/finding.h"
 #include "rules/lit/lit_test.h"
-#include "scanner/fence/fence.h"
 
 #include <span>
 #include <string_view>

@@ -15,15 +15,14 @@ struct ModuleLint {
   /// Each llvm.* function that is renamed on load, and its new name.
   std::vector<std::pair<std::string, std::string>> renamed;
   std::vector<std::string> unknown; ///< the llvm.* functions that are no intrinsics
-
-  IRSCAN_FIELDS(findings, renamed, unknown)
+  std::string limit_passed;         ///< why LLVM did not finish, if it met a limit
 };
 
 /// Whether `lint_module` could find anything in this text.
 bool may_have_module_findings(std::string_view text);
 
-/// The job: finds calls of faulty intrinsics, and debug info that is dropped. It finds nothing in
-/// a module that cannot be parsed. `text` has no comments.
-ModuleLint lint_module(const Reading& reading, std::string_view text);
+/// Finds calls of faulty intrinsics, and debug info that is dropped. It finds nothing in a module
+/// that LLVM cannot parse or crashes on, which is for a scan to report. It runs jobs of its own.
+ModuleLint lint_module(const ModuleSource& source, const Limits& limits);
 
 } // namespace irscan

@@ -1,8 +1,8 @@
 // `irscan lint`: finds tests that pass whatever the compiler does.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/lint/finding.h"
-#include "scanner/fence/fence.h"
 #include "scanner/tree/walk.h"
 
 #include <functional>

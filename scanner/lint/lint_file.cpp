@@ -132,13 +132,9 @@ private:
       const ModuleSource& source = modules_[i];
       if (!may_have_module_findings(source.bytes()))
         continue;
-      const JobOutcome outcome = run_fenced<lint_module>(limits_, source.reading, source.bytes(),
-                                                         Transfer::without_comments);
-      if (outcome.end == JobOutcome::End::timeout || outcome.end == JobOutcome::End::out_of_memory)
-        lint_.limit_passed = outcome.text;
-      if (!outcome.returned()) // a crash is for a scan to report
-        continue;
-      auto module = outcome.reply<ModuleLint>();
+      ModuleLint module = lint_module(source, limits_);
+      if (!module.limit_passed.empty())
+        lint_.limit_passed = module.limit_passed;
       match_forbidden_intrinsics(module);
       const std::vector<ModuleUse> uses =
           module.findings.empty() ? std::vector<ModuleUse>() : test_.uses_of(i, Verdict::valid);

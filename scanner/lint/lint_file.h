@@ -1,9 +1,9 @@
 // Lints one file, and notes what can be decided only once all files are known.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/lint/finding.h"
 #include "rules/lint/negative_checks.h"
-#include "scanner/fence/fence.h"
 
 #include <cstdint>
 #include <string>

@@ -2,112 +2,92 @@
 // which is parsed and printed.
 #include "scanner/lint/spellings.h"
 
-#include "scanner/modules/load.h"
+#include "scanner/inputs/intrinsic_names.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/AutoUpgrade.h>
-#include <llvm/IR/Intrinsics.h>
-#include <llvm/IR/Module.h>
 
 namespace irscan {
 namespace {
 
 using Answer = std::optional<std::string>; // what is printed instead, if the spelling is stale
 
-/// The first function of `text` as LLVM prints it, without the comment above it.
-std::optional<std::string> reprint(const std::string& text) {
-  const LoadedModule loaded(text, false, {}, LoadedModule::Checks::none);
-  if (!loaded.module() || loaded.module()->empty())
+/// A declaration of `@f` as LLVM prints it.
+struct Reprinted {
+  std::string parameter;  ///< with its attributes
+  std::string rest;       ///< of the line, after the parameter
+  std::string attributes; ///< the function's own
+
+  bool has(std::string_view word) const {
+    return contains_text(fmt::format("declare void @f({}){} {}", parameter, rest, attributes),
+                         word);
+  }
+};
+
+std::optional<Reprinted> reprint(const std::string& declaration, const Limits& limits) {
+  const std::string text = run_job(limits, PrintJob{}, declaration).reply_or_empty<PrintJob>().text;
+  const auto after = [&](std::string_view start) {
+    const size_t found = text.find(start);
+    return found == text.npos ? std::string_view() : rest_of_line(text, found + start.size());
+  };
+  const std::string_view line = after("@f(");
+  if (line.empty())
     return std::nullopt;
-  const llvm::Function& function = *loaded.module()->begin();
-  std::string printed;
-  llvm::raw_string_ostream out(printed);
-  function.print(out);
-  out << function.getAttributes().getFnAttrs().getAsString();
-  return printed.substr(printed.find("declare"));
+  const std::string_view group = after("attributes #0 = {");
+  const size_t end = line.rfind(')');
+  return Reprinted{std::string(line.substr(0, end)), std::string(line.substr(end + 1)),
+                   std::string(trim(group.substr(0, group.rfind('}'))))};
 }
 
-Answer ask_about_attribute(const std::string& word) {
-  const auto on_parameter = reprint(fmt::format("declare void @f(ptr {})", word));
-  const auto on_function = reprint(fmt::format("declare void @f(ptr) {}", word));
-  for (const auto& printed : {on_parameter, on_function})
-    if (printed && contains_text(*printed, word))
-      return std::nullopt;
-  if (on_parameter) {
-    const size_t start = on_parameter->find("(ptr") + 4;
-    return std::string(trim(on_parameter->substr(start, on_parameter->rfind(')') - start)));
-  }
+Answer ask_about_attribute(const std::string& word, const Limits& limits) {
+  const auto on_parameter = reprint(fmt::format("declare void @f(ptr {})", word), limits);
+  const auto on_function = reprint(fmt::format("declare void @f(ptr) {}", word), limits);
+  if ((on_parameter && on_parameter->has(word)) || (on_function && on_function->has(word)))
+    return std::nullopt;
+  if (std::string_view printed; on_parameter && consume(printed = on_parameter->parameter, "ptr"))
+    return std::string(trim(printed));
   // A word that the parser takes here and that leaves no attribute is no attribute at all.
-  if (on_function && !on_function->ends_with('\n'))
-    return on_function->substr(on_function->rfind('\n') + 1);
-  return std::nullopt;
+  return on_function && !on_function->attributes.empty() ? Answer(on_function->attributes)
+                                                         : std::nullopt;
 }
 
-Answer ask_about_type(const std::string& type) {
-  const auto printed = reprint(fmt::format("declare void @f({})", type));
-  return printed && !contains_text(*printed, type) ? Answer("ptr") : std::nullopt;
+Answer ask_about_type(const std::string& type, const Limits& limits) {
+  const auto printed = reprint(fmt::format("declare void @f({})", type), limits);
+  return printed && !printed->has(type) ? Answer("ptr") : std::nullopt;
 }
 
-/// Whether a suffix has a pointer with a type behind it, as in `.p0i8`.
-bool has_typed_pointer(std::string_view suffixes) {
-  while (!suffixes.empty()) {
-    std::string_view piece = take_until(suffixes, '.');
-    if (consume(piece, "p") && !piece.empty() && llvm::isDigit(piece[0]) &&
-        !llvm::all_of(piece, llvm::isDigit))
-      return true;
-  }
-  return false;
-}
-
-Answer ask_about_intrinsic(std::string_view name) {
+Answer ask_about_intrinsic(std::string_view name, const Limits& limits) {
   const bool is_whole = name.ends_with('(');
   name.remove_suffix(is_whole);
-  const llvm::Intrinsic::ID id = llvm::Intrinsic::lookupIntrinsicID(name);
-  if (id == llvm::Intrinsic::not_intrinsic) {
-    for (llvm::Intrinsic::ID other = 1; other < llvm::Intrinsic::num_intrinsics; ++other)
-      if (!is_whole && llvm::Intrinsic::getBaseName(other).starts_with(name))
-        return std::nullopt;
-    return "";
+  const IntrinsicNames intrinsics = intrinsic_names(limits);
+  const IntrinsicNames::Entry known = intrinsics.find(name);
+  if (!known)
+    return !is_whole && intrinsics.has_name_starting_with(name) ? std::nullopt : Answer("");
+  if (known.is_overloaded) {
+    const std::string_view suffix = name.substr(known.name.size());
+    const bool is_stale =
+        read_type_suffix(suffix).has_typed_pointer || (is_whole && suffix.empty());
+    return is_stale ? Answer("") : std::nullopt;
   }
-  if (llvm::Intrinsic::isOverloaded(id)) {
-    const std::string_view suffixes = name.substr(llvm::Intrinsic::getBaseName(id).size());
-    return has_typed_pointer(suffixes) || (is_whole && suffixes.empty()) ? Answer("")
-                                                                         : std::nullopt;
-  }
-  llvm::LLVMContext context;
-  llvm::Module module("", context);
-  llvm::Function* replacement = nullptr;
-  if (!llvm::UpgradeIntrinsicFunction(llvm::Intrinsic::getOrInsertDeclaration(&module, id),
-                                      replacement))
-    return std::nullopt;
-  if (consume(name, "llvm.dbg."))
+  const Upgrade upgrade =
+      run_job(limits, ProbeIntrinsicJob{}, name).reply_or_empty<ProbeIntrinsicJob>();
+  if (upgrade.kind != Upgrade::Kind::none && consume(name, "llvm.dbg."))
     return "#dbg_" + std::string(name);
-  return replacement ? std::nullopt : Answer("");
-}
-
-Answer ask(const Spelling::Kind& kind, std::string_view text) {
-  if (kind == Spelling::Kind::intrinsic)
-    return ask_about_intrinsic(text);
-  return kind == Spelling::Kind::word ? ask_about_attribute(std::string(text))
-                                      : ask_about_type(std::string(text));
+  return upgrade.kind == Upgrade::Kind::removed ? Answer("") : std::nullopt;
 }
 
 } // namespace
 
 std::map<SpellingKey, std::string> find_stale_spellings(const std::set<SpellingKey>& spellings,
                                                         const Limits& limits) {
-  JobBatch batch(limits);
-  for (const auto& [kind, text] : spellings)
-    batch.add<ask>(kind, text, Transfer::verbatim);
-  const std::vector<JobOutcome> outcomes = batch.run();
   std::map<SpellingKey, std::string> stale;
-  auto outcome = outcomes.begin();
   for (const SpellingKey& spelling : spellings) {
-    if (const Answer answer = outcome->returned() ? outcome->reply<Answer>() : std::nullopt)
+    const auto& [kind, text] = spelling;
+    const Answer answer = kind == Spelling::Kind::intrinsic ? ask_about_intrinsic(text, limits)
+                          : kind == Spelling::Kind::word    ? ask_about_attribute(text, limits)
+                                                            : ask_about_type(text, limits);
+    if (answer)
       stale.emplace(spelling, *answer);
-    ++outcome;
   }
   return stale;
 }

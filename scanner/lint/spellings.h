@@ -1,8 +1,8 @@
-// Asks the linked LLVM whether it still prints a spelling.
+// Asks LLVM whether it still prints a spelling.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/lint/negative_checks.h"
-#include "scanner/fence/fence.h"
 
 #include <map>
 #include <set>

@@ -54,7 +54,7 @@ public:
     const FileEntry& entry = index_.file(file.entry);
     if (entry.kind == FileKind::too_large)
       return {};
-    // Other options make other modules of a file, and another LLVM numbers its intrinsics anew.
+    // Other options make other modules of a file, and another LLVM upgrades them otherwise.
     const std::optional<FileRecord> record = records_.recall(index_.record(file.entry));
     if (!record || !entry.has_facts)
       return {.scanned_otherwise = true};

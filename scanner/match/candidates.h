@@ -1,7 +1,7 @@
 // Chooses the files in which a pattern must be looked for, with the index's help.
 #pragma once
 
-#include "scanner/match/facts.h"
+#include "index/match/facts.h"
 #include "scanner/scan/scan.h"
 
 #include <cstdint>

@@ -4,8 +4,8 @@
 #include "scanner/inputs/find_modules.h"
 #include "scanner/match/candidates.h"
 #include "scanner/match/match_hits.h"
-#include "scanner/match/match_job.h"
 #include "scanner/search/search.h"
+#include "support/paths.h"
 #include "support/terminal.h"
 
 #include <fmt/format.h>
@@ -37,7 +37,7 @@ class Run {
 public:
   Run(const Pattern& pattern, Workspace workspace, const MatchOptions& options)
       : pattern_(pattern), workspace_(std::move(workspace)), options_(options),
-        jobs_(pattern, options.ordered) {}
+        encoded_pattern_(encode(pattern)) {}
 
   MatchTotals run(const std::function<bool(FileHits&&)>& take) {
     if (options_.where)
@@ -148,7 +148,9 @@ private:
       OpenFile& opened = open.emplace_back(*file);
       read(opened, result);
       for (const ModuleSource& source : opened.modules.sources)
-        jobs_.add(batch, file->path, source);
+        batch.add(
+            MatchJob{source.form(), encoded_pattern_, options_.ordered, file_name(file->path)},
+            source.bytes(), source.transfer());
     }
     const std::vector<JobOutcome> outcomes = batch.run();
     std::span<const JobOutcome> rest = outcomes;
@@ -189,9 +191,9 @@ private:
 
   void finish(const OpenFile& opened, std::span<const JobOutcome> outcomes,
               BatchResult& result) const {
-    std::vector<ModuleMatches> found;
+    std::vector<MatchJob::Reply> found;
     for (const JobOutcome& outcome : outcomes) {
-      found.push_back(outcome.returned() ? outcome.reply<ModuleMatches>() : ModuleMatches{});
+      found.push_back(outcome.reply_or_empty<MatchJob>());
       result.unparsed_modules += !found.back().parsed;
     }
     std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.contents.bytes(),
@@ -205,7 +207,7 @@ private:
   const Pattern& pattern_;
   Workspace workspace_;
   const MatchOptions& options_;
-  MatchJobs jobs_;
+  std::string encoded_pattern_;
   llvm::StringSet<> wanted_paths_; ///< as shown, when there is a `where`
   Tree walked_;
   std::vector<const TreeFile*> candidates_;

@@ -1,9 +1,9 @@
 // Finds a pattern in every module of a workspace. It prints nothing and keeps no global state.
 #pragma once
 
+#include "index/match/pattern.h"
 #include "index/query/hits.h"
 #include "index/query/query.h"
-#include "scanner/match/pattern.h"
 #include "scanner/scan/scan.h"
 
 #include <cstdint>
@@ -40,7 +40,7 @@ struct MatchTotals {
   std::vector<std::string> notices;
 };
 
-/// Parses the candidates in parallel, behind the fence. `take` gets the hits in the order of their
+/// Parses the candidates in parallel, in workers. `take` gets the hits in the order of their
 /// paths, one call at a time, and ends the run by returning false. A hit is the line of the root
 /// instruction, with its bindings and related lines. Throws QueryError for a fault in `where`.
 MatchTotals match_pattern(const Pattern& pattern, Workspace workspace, const MatchOptions& options,

@@ -71,7 +71,8 @@ FileHits hits_in_text(FileHits hits, std::string_view text, std::vector<PlacedMa
 
 std::vector<FileHits> hits_in_file(const std::string& path, std::string_view bytes,
                                    const std::vector<ModuleSource>& sources,
-                                   std::vector<ModuleMatches> found, const MatchOptions& options) {
+                                   std::vector<MatchJob::Reply> found,
+                                   const MatchOptions& options) {
   std::vector<FileHits> hits;
   std::vector<PlacedMatch> in_text;
   for (auto [source, module] : llvm::zip_equal(sources, found)) {

@@ -3,7 +3,6 @@
 
 #include "index/query/hits.h"
 #include "scanner/match/match.h"
-#include "scanner/match/match_job.h"
 
 #include <string>
 #include <string_view>
@@ -15,6 +14,6 @@ namespace irscan {
 /// variants match on it. Each module of bitcode gives its own. `found` goes with `sources`.
 std::vector<FileHits> hits_in_file(const std::string& path, std::string_view bytes,
                                    const std::vector<ModuleSource>& sources,
-                                   std::vector<ModuleMatches> found, const MatchOptions& options);
+                                   std::vector<MatchJob::Reply> found, const MatchOptions& options);
 
 } // namespace irscan

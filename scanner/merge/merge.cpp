@@ -131,6 +131,7 @@ IndexContents join_indexes(const std::vector<Shard>& shards, ScanNotes& notes) {
     contents.folders.push_back(shards.front().index->folder(folder));
   sort_skipped(notes.skipped);
   contents.notes = encode(notes);
+  contents.intrinsics = shards.front().index->intrinsics();
   return contents;
 }
 

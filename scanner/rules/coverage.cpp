@@ -1,5 +1,6 @@
 #include "scanner/rules/coverage.h"
 
+#include "scanner/inputs/intrinsic_names.h"
 #include "support/file_contents.h"
 #include "support/paths.h"
 
@@ -37,7 +38,7 @@ std::vector<CheckSite> sites_of(const std::string& path) {
     throw Error(fmt::format("cannot read {}: {}", path, source.error()));
   if (source.bytes().size() > largest_source)
     throw Error(fmt::format("{} is larger than the 16 MB that a verifier's source may be", path));
-  std::vector<CheckSite> sites = read_check_sites(source.bytes());
+  std::vector<CheckSite> sites = read_check_sites(source.bytes(), intrinsic_names({}));
   if (sites.empty())
     throw Error(
         fmt::format("{} has no check in it: is it LLVM's lib/IR/Verifier.cpp, in UTF-8?", path));

@@ -1,12 +1,11 @@
 #include "scanner/scan/checkout.h"
 
+#include "engine/jobs.h"
 #include "support/file_contents.h"
 #include "support/paths.h"
-#include "support/version.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Config/llvm-config.h>
 
 #include <set>
 
@@ -42,7 +41,7 @@ std::vector<std::string> checkout_warnings(const std::vector<Root>& roots) {
       const unsigned major = major_version_at(folder);
       if (major == 0)
         continue;
-      if (major != LLVM_VERSION_MAJOR)
+      if (major != llvm_major_version())
         warnings.push_back(fmt::format(
             "{} is in a checkout of LLVM {}, but this irscan judges by LLVM {}, so failures may "
             "only be differences between the two; -DLLVM_DIR builds irscan with another LLVM",

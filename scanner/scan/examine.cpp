@@ -1,8 +1,8 @@
 #include "scanner/scan/examine.h"
 
 #include "scanner/inputs/documents.h"
+#include "scanner/scan/last_file_cache.h"
 #include "scanner/scan/new_segments.h"
-#include "scanner/scan/precedent.h"
 #include "scanner/scan/verify.h"
 #include "support/hash.h"
 #include "support/stopwatch.h"
@@ -122,13 +122,13 @@ void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
   keep(file.number, make_record(file.modules, std::move(results), options_.limits));
 }
 
-void Examiner::index(OpenFile& file, Precedent& precedent) {
+void Examiner::index(OpenFile& file, LastFileCache& last_file) {
   FileState& state = states_[file.number];
   ScannedFile& scanned = result_.files[file.number];
   if (segments_ != nullptr) {
     std::span<const Document> documents;
     if (scanned.kind == FileKind::bitcode)
-      documents = precedent.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
+      documents = last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
     segments_->add(state.entry, file.contents.bytes(), documents, file.facts);
   }
   if (file.contents.shrank()) {
@@ -163,23 +163,23 @@ void Examiner::examine(std::span<const uint32_t> numbers) {
     finish(file, outcomes);
   verifying_seconds_ += stopwatch.lap();
 
-  Precedent precedent(options_.limits, segments_ != nullptr);
+  LastFileCache last_file(options_.limits, segments_ != nullptr);
   for (OpenFile& file : files)
-    index(file, precedent);
+    index(file, last_file);
   indexing_seconds_ += stopwatch.lap();
 }
 
 void Examiner::examine_identical(std::span<const uint32_t> numbers) {
   Stopwatch stopwatch;
-  Precedent precedent(options_.limits, segments_ != nullptr);
+  LastFileCache last_file(options_.limits, segments_ != nullptr);
   for (const uint32_t number : numbers) {
     OpenFile file{number};
     if (!read(file))
       continue;
     reading_seconds_ += stopwatch.lap();
-    finish(file, precedent.verify(file.modules.sources));
+    finish(file, last_file.verify(file.modules.sources));
     verifying_seconds_ += stopwatch.lap();
-    index(file, precedent);
+    index(file, last_file);
     indexing_seconds_ += stopwatch.lap();
   }
 }

@@ -13,7 +13,7 @@
 namespace irscan {
 
 class NewSegments;
-class Precedent;
+class LastFileCache;
 
 /// What the index is to know of a file.
 struct FileState {
@@ -47,7 +47,7 @@ private:
   bool read(OpenFile& file);
   void refuse_as_too_large(uint32_t file);
   void finish(OpenFile& file, std::span<const JobOutcome> outcomes);
-  void index(OpenFile& file, Precedent& precedent);
+  void index(OpenFile& file, LastFileCache& last_file);
   void keep(uint32_t file, FileRecord record);
 
   const ScanOptions& options_;

@@ -1,5 +1,6 @@
 #include "scanner/scan/refresh.h"
 
+#include "scanner/inputs/intrinsic_names.h"
 #include "support/hash.h"
 #include "support/paths.h"
 #include "support/version.h"
@@ -104,7 +105,7 @@ bool is_lasting(const Root& root) {
 
 std::string name_of_this_program() {
   return fmt::format("irscan {} (build {:08x}) with LLVM {}", irscan_version(),
-                     static_cast<uint32_t>(hash_bytes(build_id())), llvm_version());
+                     static_cast<uint32_t>(hash_bytes(llvm_identity())), llvm_version());
 }
 
 void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,
@@ -156,6 +157,7 @@ void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanRe
   for (uint32_t folder = 0; old != nullptr && folder < old->folder_count(); ++folder)
     if (survivors.has(old->folder(folder).path))
       contents.folders.push_back(old->folder(folder));
+  contents.intrinsics = intrinsics_to_store(options.limits, old);
   writer.commit(std::move(contents));
 }
 

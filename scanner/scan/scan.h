@@ -1,8 +1,8 @@
 // The scan: walks the roots, verifies and indexes what changed, and gives every module its status.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/file_record.h"
-#include "scanner/fence/fence.h"
 #include "scanner/inputs/find_modules.h"
 #include "scanner/tree/walk.h"
 

@@ -1,72 +1,34 @@
 #include "scanner/scan/verify.h"
 
 #include "rules/verifier/rule_id.h"
-#include "scanner/match/facts.h"
-#include "scanner/modules/llvm_versions.h"
-#include "scanner/modules/load.h"
-#include "scanner/scan/file_places.h"
+#include "scanner/scan/diagnostics.h"
 #include "support/terminal.h"
 
 #include <fmt/format.h>
-#include <llvm/IR/Module.h>
+
+#include <algorithm>
 
 namespace irscan {
 namespace {
 
-using Checks = LoadedModule::Checks;
-using Places = LoadedModule::Places;
-
-struct Request {
-  Reading reading;
-  bool is_bitcode = false;
-  Places places = Places::skip;
-  bool want_facts = false;
-
-  IRSCAN_FIELDS(reading, is_bitcode, places, want_facts)
-};
-
-struct Reply {
-  Verified verified;
-  bool verifier_complained = false;
-
-  IRSCAN_FIELDS(verified, verifier_complained)
-};
-
-Reply verify_job(const Request& request, std::string_view input) {
-  LoadedModule loaded(input, request.is_bitcode, request.reading, Checks::verify, request.places);
-  Reply reply{.verifier_complained = loaded.verifier_complained};
-  reply.verified.result.verdict = loaded.verdict;
-  reply.verified.result.diagnostics = std::move(loaded.diagnostics);
-  if (const llvm::Module* module = loaded.module()) {
-    reply.verified.result.triple = std::move(loaded.written_triple);
-    if (request.want_facts)
-      reply.verified.facts = facts_of(*module);
-  }
-  return reply;
-}
-
-size_t add_job(JobBatch& batch, const ModuleSource& source, Request request) {
-  request.reading = source.reading;
-  request.is_bitcode = source.is_bitcode;
-  return batch.add<verify_job>(request, source.bytes(),
-                               source.is_bitcode ? Transfer::verbatim : Transfer::without_comments);
-}
-
-JobOutcome read_again(const ModuleSource& source, Request request, const Limits& limits) {
-  JobBatch batch(limits);
-  add_job(batch, source, std::move(request));
-  return std::move(batch.run().front());
+JobOutcome read_again(const ModuleSource& source, VerifyJob job, const Limits& limits) {
+  job.form = source.form();
+  return run_job(limits, job, source.bytes(), source.transfer());
 }
 
 Verified take_reply(const ModuleSource& source, const JobOutcome& outcome, const Limits& limits) {
-  auto reply = outcome.reply<Reply>();
+  auto reply = outcome.reply<VerifyJob>();
   // Few modules need places, and a job of their own cannot cost a module its verdict.
-  if (reply.verifier_complained) {
-    const JobOutcome located = read_again(source, {.places = Places::find}, limits);
+  if (std::ranges::count(reply.complaints, Complaint::Kind::verifier, &Complaint::kind) > 0) {
+    const JobOutcome located = read_again(source, {.wants_places = true}, limits);
     if (located.returned())
-      reply.verified.result.diagnostics = located.reply<Reply>().verified.result.diagnostics;
+      reply.complaints = located.reply<VerifyJob>().complaints;
   }
-  return std::move(reply.verified);
+  Verified verified{{.verdict = reply.verdict, .triple = std::move(reply.triple)},
+                    std::move(reply.facts)};
+  for (Complaint& complaint : reply.complaints)
+    verified.result.diagnostics.push_back(describe(std::move(complaint), source, limits));
+  return verified;
 }
 
 ModuleResult failure(Verdict verdict, std::string rule, std::string message) {
@@ -85,7 +47,8 @@ ModuleResult describe_end(const JobOutcome& outcome) {
 } // namespace
 
 size_t add_verify_job(JobBatch& batch, const ModuleSource& source, bool want_facts) {
-  return add_job(batch, source, {.want_facts = want_facts});
+  return batch.add(VerifyJob{.form = source.form(), .wants_facts = want_facts}, source.bytes(),
+                   source.transfer());
 }
 
 Verified finish_verify_job(const ModuleSource& source, std::string_view file_bytes,
@@ -95,7 +58,7 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
       finding_a_layout_may_abort()) {
     ModuleSource as_written = source;
     as_written.reading.reader = Reader::llvm_as;
-    const JobOutcome again = read_again(as_written, {.want_facts = true}, limits);
+    const JobOutcome again = read_again(as_written, {.wants_facts = true}, limits);
     return finish_verify_job(as_written, file_bytes, again, limits);
   }
   Verified verified =
@@ -103,7 +66,7 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
   verified.result.part = source.part;
   verified.result.variant = source.variant;
   if (!source.is_bitcode && !verified.result.diagnostics.empty())
-    place_in_file(verified.result, source, file_bytes);
+    place_in_file(verified.result, source, file_bytes, limits);
   return verified;
 }
 

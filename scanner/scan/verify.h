@@ -1,8 +1,8 @@
-// Verifies modules behind the fence, and makes a result of whatever comes back.
+// Verifies modules in a worker, and makes a result of whatever comes back.
 #pragma once
 
+#include "engine/jobs.h"
 #include "rules/module.h"
-#include "scanner/fence/fence.h"
 
 #include <cstdint>
 #include <string>
@@ -14,8 +14,6 @@ namespace irscan {
 struct Verified {
   ModuleResult result; ///< without its status
   std::vector<uint32_t> facts;
-
-  IRSCAN_FIELDS(result, facts)
 };
 
 /// Returns the place of the job's outcome in the batch.

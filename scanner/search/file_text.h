@@ -1,9 +1,9 @@
 // The text that searches see in a file: its own, or the disassembly of its bitcode.
 #pragma once
 
+#include "engine/jobs.h"
 #include "index/document.h"
 #include "index/store/index.h"
-#include "scanner/fence/fence.h"
 
 #include <string>
 #include <string_view>

@@ -6,11 +6,11 @@
 #include "scanner/search/search.h"
 
 #include "index/query/narrow.h"
+#include "scanner/inputs/intrinsic_names.h"
 #include "scanner/search/file_search.h"
-#include "scanner/search/intrinsics.h"
 #include "scanner/search/plan.h"
 #include "support/terminal.h"
-#include "support/version.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_pipeline.h>
@@ -57,6 +57,14 @@ ScanResult scan_roots(const Workspace& workspace, const Limits& limits) {
   return scan(options);
 }
 
+/// Fetching the names may start a worker, so a query that names no intrinsic gets none.
+IntrinsicNames intrinsics_for(const Query& query, const Workspace& workspace,
+                              const Limits& limits) {
+  if (std::ranges::count(query.all_atoms(), Field::intrinsic, &Atom::field) == 0)
+    return {};
+  return intrinsic_names(limits, workspace.index.get());
+}
+
 } // namespace
 
 bool needs_findings(const Query& query) {
@@ -65,7 +73,7 @@ bool needs_findings(const Query& query) {
 }
 
 void check_query(const Query& query) {
-  const CompiledQuery compiled(query, intrinsic_base_name);
+  const CompiledQuery compiled(query, IntrinsicNames());
   const FileFilters filters(compiled);
 }
 
@@ -77,9 +85,10 @@ std::string describe_index_problem(const Workspace& workspace) {
 
 struct Search::State {
   State(const Query& source, Workspace roots, SearchOptions settings)
-      : query(source, intrinsic_base_name), filters(query), workspace(std::move(roots)),
-        options(std::move(settings)) {}
+      : intrinsics(intrinsics_for(source, roots, settings.limits)), query(source, intrinsics),
+        filters(query), workspace(std::move(roots)), options(std::move(settings)) {}
 
+  IntrinsicNames intrinsics;
   CompiledQuery query;
   FileFilters filters;
   Workspace workspace;
@@ -124,11 +133,13 @@ void Search::check_intrinsic_names() {
       std::ranges::count(state_->workspace.roots, standard_input_path, &Root::path) == 0;
   for (const Atom* atom : state_->query.query().all_atoms()) {
     if (atom->field != Field::intrinsic || atom->has_wildcard() ||
-        is_known_intrinsic(atom->value) || (can_read_twice && may_be_called(*atom)))
+        state_->intrinsics.knows(full_intrinsic_name(atom->value)) ||
+        (can_read_twice && may_be_called(*atom)))
       continue;
     std::string sentence =
         fmt::format("LLVM {} has no intrinsic '{}'", llvm_version(), atom->value);
-    if (const std::string_view nearest = nearest_intrinsic(atom->value); !nearest.empty()) {
+    if (std::string_view nearest = state_->intrinsics.nearest(full_intrinsic_name(atom->value));
+        consume(nearest, intrinsic_prefix)) {
       sentence += fmt::format("; did you mean '{}'?", nearest);
       if (can_read_twice)
         throw QueryError(sentence, atom->source);

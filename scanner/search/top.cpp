@@ -2,8 +2,8 @@
 
 #include "index/lex/ir_syntax.h"
 #include "index/lex/lit/checks.h"
+#include "scanner/inputs/intrinsic_names.h"
 #include "scanner/search/file_filters.h"
-#include "scanner/search/intrinsics.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -79,7 +79,8 @@ private:
 
   std::string name_of(std::string_view written, IrDialect dialect) const {
     if (subject_ != TopSubject::type)
-      return std::string(subject_ == TopSubject::op ? written : intrinsic_base_name(written));
+      return std::string(subject_ == TopSubject::op ? written
+                                                    : intrinsic_names({}).base_name(written));
     std::vector<IrToken> tokens;
     IrLexer lexer(written, dialect);
     while (const IrToken token = lexer.next_code())
@@ -160,6 +161,8 @@ TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
                     SearchOptions options) {
   options.files_only = true;
   options.wants_records = needs_findings(subject);
+  if (subject == TopSubject::intrinsic) // while the index is at hand
+    intrinsic_names(options.limits, workspace.index.get());
   const Search search(query, std::move(workspace), std::move(options));
   Tally tally;
   TopResult result{.notices = search.notices()};
@@ -173,7 +176,7 @@ TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
 std::vector<Count> find_unused(TopSubject subject, const std::vector<Count>& counts) {
   std::vector<std::string_view> names;
   if (subject == TopSubject::intrinsic)
-    names = intrinsic_names();
+    names = intrinsic_names({}).names();
   else
     std::ranges::transform(opcodes(), std::back_inserter(names), &Opcode::name);
   std::unordered_set<std::string_view> used;

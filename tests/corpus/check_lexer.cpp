@@ -4,10 +4,10 @@
 // LLVM prints it, as bitcode is; all others as they are written.
 #include "helpers/llvm_oracle.h"
 
-#include "scanner/fence/fence.h"
-#include "scanner/fence/worker_process.h"
+#include "engine/any/jobs.h"
+#include "engine/any/module.h"
+#include "engine/engine.h"
 #include "scanner/inputs/containers.h"
-#include "scanner/modules/load.h"
 #include "scanner/tree/walk.h"
 #include "support/paths.h"
 
@@ -23,6 +23,18 @@ struct Comparison {
 
   IRSCAN_FIELDS(as_written, facts, difference)
 };
+
+struct CompareJob {
+  static constexpr JobNumber number = JobNumber::first_spare;
+  ModuleForm form;
+  IRSCAN_FIELDS(form)
+  using Reply = Comparison;
+};
+
+IntrinsicNames intrinsics() {
+  static const std::string list = any::list_intrinsics({}, {});
+  return IntrinsicNames(list);
+}
 
 /// Whether LLVM kept the name and the signature of a declared intrinsic.
 bool is_kept(const IrStatement& declaration, const llvm::Module& module) {
@@ -51,7 +63,7 @@ bool may_be_upgraded(std::string_view text, const llvm::Module& module) {
       undeclared[name->written_name()] = false;
     }
     if (const std::string_view callee = called_intrinsic(*statement); !callee.empty()) {
-      ++mentions[std::string(intrinsic_base_name(callee))];
+      ++mentions[std::string(intrinsics().base_name(callee))];
       undeclared.try_emplace(callee, true);
     }
   }
@@ -62,21 +74,22 @@ bool may_be_upgraded(std::string_view text, const llvm::Module& module) {
       for (const llvm::Use& use : function.uses())
         if (const auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
             call && call->isCallee(&use))
-          --mentions[std::string(intrinsic_base_name(function.getName()))];
+          --mentions[std::string(intrinsics().base_name(function.getName()))];
   return std::ranges::any_of(mentions, [](const auto& entry) { return entry.second != 0; });
 }
 
-Comparison compare(const bool& is_bitcode, std::string_view bytes) {
-  const LoadedModule loaded(bytes, is_bitcode, {}, LoadedModule::Checks::none);
-  if (!loaded.module())
+Comparison compare(const CompareJob& job, std::string_view bytes) {
+  const auto loaded = any::load_module(bytes, job.form, any::Checks::none);
+  if (loaded->get() == nullptr)
     return {};
-  const llvm::Module& module = *loaded.module();
-  const bool as_written = !is_bitcode && !may_be_upgraded(bytes, module);
+  const llvm::Module& module = *llvm::unwrap(loaded->get());
+  const bool as_written = !job.form.is_bitcode && !may_be_upgraded(bytes, module);
   std::string printed;
   if (llvm::raw_string_ostream stream(printed); !as_written)
     module.print(stream, nullptr);
   const oracle::Facts parsed = oracle::parsed_facts(module);
-  const oracle::Facts lexed = oracle::lexed_facts(as_written ? bytes : printed, module);
+  const oracle::Facts lexed =
+      oracle::lexed_facts(as_written ? bytes : printed, module, intrinsics());
   Comparison comparison{as_written, parsed.size()};
   if (const auto [ours, theirs] = std::ranges::mismatch(lexed, parsed); lexed != parsed)
     comparison.difference = fmt::format("irscan: {}; LLVM: {}", ours == lexed.end() ? "" : *ours,
@@ -94,9 +107,9 @@ int check(std::vector<std::string> paths) {
     if (suffix_of(file.path) != ".ll" && suffix_of(file.path) != ".bc")
       continue;
     const FileContents contents{std::string(file.path)};
-    const JobOutcome outcome = run_fenced<compare>({}, holds_bitcode(contents.bytes()),
-                                                   contents.bytes(), Transfer::verbatim);
-    const Comparison comparison = outcome.returned() ? outcome.reply<Comparison>() : Comparison();
+    const JobOutcome outcome =
+        run_job({}, CompareJob{{.is_bitcode = holds_bitcode(contents.bytes())}}, contents.bytes());
+    const Comparison comparison = outcome.reply_or_empty<CompareJob>();
     if (!outcome.returned())
       fmt::print("{}: not compared: {}\n", file.path, outcome.text);
     if (comparison.facts > 0)
@@ -116,6 +129,7 @@ int check(std::vector<std::string> paths) {
 } // namespace irscan
 
 int main(int argc, char** argv) try {
+  irscan::offer_job<irscan::CompareJob, irscan::compare>();
   irscan::become_worker_if_asked(argc, argv);
   const int exit_code = irscan::check({argv + 1, argv + argc});
   irscan::end_all_workers();

@@ -4,9 +4,10 @@
 // Bitcode is matched in its disassembly, so its lines come by another road than irscan's.
 #include "helpers/match_oracle.h"
 
+#include "engine/any/module.h"
+#include "engine/engine.h"
 #include "scanner/inputs/documents.h"
 #include "scanner/inputs/find_modules.h"
-#include "scanner/modules/load.h"
 #include "scanner/tree/walk.h"
 #include "support/file_contents.h"
 #include "support/output.h"
@@ -24,16 +25,23 @@ namespace {
 /// The number of a twin, and the line of an instruction that it matches.
 using Hit = std::pair<uint32_t, uint32_t>;
 
-std::vector<Hit> oracle_job(const Reading& reading, std::string_view text) {
-  const LoadedModule loaded(text, /*is_bitcode=*/false, reading, LoadedModule::Checks::none,
-                            LoadedModule::Places::find);
+struct OracleJob {
+  static constexpr JobNumber number = JobNumber::first_spare;
+  ModuleForm form;
+  IRSCAN_FIELDS(form)
+  using Reply = std::vector<Hit>;
+};
+
+std::vector<Hit> ask_oracle(const OracleJob& job, std::string_view text) {
+  const auto loaded = any::load_module(text, job.form, any::Checks::none, any::Places::find);
   std::vector<Hit> hits;
-  if (llvm::Module* module = loaded.module())
+  if (llvm::Module* module = llvm::unwrap(loaded->get()))
     for (llvm::Function& function : *module)
       for (llvm::Instruction& instruction : llvm::instructions(function))
         for (const auto& [number, twin] : llvm::enumerate(oracle::twins))
           if (twin.matches(&instruction))
-            hits.emplace_back(number, loaded.place_of(instruction).line);
+            hits.emplace_back(
+                number, loaded->place_of(llvm::wrap(&function), llvm::wrap(&instruction)).line);
   return hits;
 }
 
@@ -63,10 +71,9 @@ public:
 
 private:
   void add_module(const std::string& title, const ModuleSource& source) {
-    const JobOutcome outcome =
-        run_fenced<oracle_job>({}, source.reading, source.bytes(), Transfer::verbatim);
+    const JobOutcome outcome = run_job({}, OracleJob{source.form()}, source.bytes());
     if (outcome.returned())
-      for (const auto& [twin, line] : outcome.reply<std::vector<Hit>>())
+      for (const auto& [twin, line] : outcome.reply<OracleJob>())
         places_.at(twin).insert(fmt::format("{}:{}", title, source.file_line(line)));
   }
 
@@ -78,6 +85,7 @@ private:
 
 int main(int argc, char** argv) try {
   using namespace irscan;
+  offer_job<OracleJob, ask_oracle>();
   become_worker_if_asked(argc, argv);
   if (argc != 2)
     throw Error("usage: match_oracle CORPUS");

@@ -38,7 +38,16 @@ TEST(Bench, EachBuiltinIsValidAndItsTwinTripsItsRule) {
   }
 }
 
+TEST(Bench, TheEngineForAnyLlvmTimesEveryShape) {
+  const RunResult result =
+      Sandbox().shell("IRSCAN_ENGINE=any irscan bench --repetitions=1 --report=json");
+  EXPECT_EQ(result.exit_code, 0);
+  EXPECT_THAT(result.err, Not(HasSubstr("is not timed")));
+  EXPECT_EQ(json_each(result, "growth", "exponent").size(), shapes().size());
+}
+
 TEST(Bench, WithoutATreeEveryBuiltinAndShapeIsTimed) {
+  SKIP_WITHOUT_TUNED_ENGINE();
   const RunResult result = bench_once(Sandbox(), {});
   EXPECT_EQ(result.exit_code, 0);
   EXPECT_EQ(result.err, "");
@@ -65,6 +74,7 @@ constexpr std::string_view awkward_constructs = R"(
   })";
 
 TEST(Bench, ConstructsComeFromTheTreesValidModules) {
+  SKIP_WITHOUT_TUNED_ENGINE();
   const Sandbox box;
   box.assemble("tree/good.bc", awkward_constructs);
   box.write("tree/invalid.ll", "define void @f() {\n %a = mul i8 %a, 1\n ret void\n}");
@@ -83,19 +93,25 @@ TEST(Bench, ConstructsComeFromTheTreesValidModules) {
 }
 
 TEST(Bench, SamplesNameTheFamilyThatDoesTheWork) {
+  SKIP_WITHOUT_TUNED_ENGINE();
   const auto shape = std::ranges::find(shapes(), "invoke-fan-in", &Shape::name);
   const RunResult result =
       bench_once(Sandbox(), {"-", "--filter=^profile$"}, shape->module_of_size(1500));
   EXPECT_EQ(json_at(result, "profile/families/0/name"), "dominance");
 }
 
-/// A baseline in which builtin/gcroot took `nanoseconds`.
+/// One that the engine can time, and that takes well under a second.
+std::string a_benchmark() {
+  return prefers_tuned_engine() ? "builtin/gcroot" : "growth/alias-chain/512";
+}
+
+/// A baseline in which that benchmark took `nanoseconds`.
 std::string baseline_of(double nanoseconds) {
   std::string runs;
   for (int i = 0; i < 20; ++i)
-    runs += fmt::format(R"({}{{"name": "builtin/gcroot", "real_time": {}, "time_unit": "ns",
+    runs += fmt::format(R"({}{{"name": "{}", "real_time": {}, "time_unit": "ns",
                                "yardstick": 30000}})",
-                        i == 0 ? "" : ",", nanoseconds);
+                        i == 0 ? "" : ",", a_benchmark(), nanoseconds);
   return R"({"benchmarks": [)" + runs + "]}";
 }
 
@@ -103,24 +119,27 @@ TEST(Bench, OnlyARegressionExitsWithOne) {
   const Sandbox box;
   box.write("fast.json", baseline_of(0.001));
   box.write("slow.json", baseline_of(1e9));
-  const RunResult slower = box.irscan({"bench", "--filter=gcroot", "--baseline=fast.json"});
+  const RunResult slower =
+      box.irscan({"bench", "--filter=" + a_benchmark(), "--baseline=fast.json"});
   EXPECT_EQ(slower.exit_code, 1);
   EXPECT_THAT(slower.out, HasSubstr("1 slower, 0 faster"));
   const RunResult faster =
-      box.irscan({"bench", "--filter=gcroot", "--baseline=slow.json", "--report=json"});
+      box.irscan({"bench", "--filter=" + a_benchmark(), "--baseline=slow.json", "--report=json"});
   EXPECT_EQ(faster.exit_code, 0);
-  EXPECT_EQ(json_at(faster, "baseline/faster/0/name"), "builtin/gcroot");
+  EXPECT_EQ(json_at(faster, "baseline/faster/0/name"), a_benchmark());
 }
 
 TEST(Bench, ReadsItsOwnReportAsABaseline) {
   const Sandbox box;
-  box.irscan({"bench", "--filter=gcroot", "--report=json", "-o", "old.json"});
-  const RunResult result = box.irscan({"bench", "--filter=gcroot", "--baseline=old.json"});
+  box.irscan({"bench", "--filter=" + a_benchmark(), "--report=json", "-o", "old.json"});
+  const RunResult result =
+      box.irscan({"bench", "--filter=" + a_benchmark(), "--baseline=old.json"});
   EXPECT_THAT(result.out, HasSubstr("1 benchmark compared"));
   EXPECT_THAT(result.out, Not(HasSubstr("Not compared")));
 }
 
 TEST(Bench, ComparesNoExampleWhoseModuleHasChanged) {
+  SKIP_WITHOUT_TUNED_ENGINE();
   const Sandbox box;
   box.write("t/a.ll", "define i8 @f() {\n  ret i8 0\n}\n");
   box.irscan({"bench", "t", "--filter=^op/ret", "--report=json", "-o", "old.json"});
@@ -138,8 +157,8 @@ TEST(Bench, NamesWhatIsWrong) {
       box, {{{"bench", "--filter=("}, "--filter"},
             {{"bench", "--filter=nothing-like-it"}, "no benchmark matches"},
             {{"bench", "--baseline=scan.json"}, "cannot use scan.json as a baseline"},
-            {{"bench", "--baseline=old.json", "--filter=gcread"}, "no benchmark to compare"},
-            {{"bench", "missing"}, "missing"}});
+            {{"bench", "--baseline=old.json", "--filter=cast-chain"}, "no benchmark to compare"},
+            {{"bench", "missing", "--repetitions=1"}, "missing"}});
 }
 
 } // namespace

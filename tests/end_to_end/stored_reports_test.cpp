@@ -44,6 +44,7 @@ TEST_F(StoredReports, ALintKnowsAFindingOfEveryRule) {
 }
 
 TEST_F(StoredReports, ABenchIsCompared) {
+  SKIP_WITHOUT_TUNED_ENGINE();
   const RunResult result = against("bench.json", {"bench", "--filter=gcroot", "--repetitions=9"});
   EXPECT_EQ(json_at(result, "baseline/compared"), "1");
 }

@@ -2,15 +2,14 @@
 set(top ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${top}/support/*.cpp ${top}/index/*.cpp
   ${top}/rules/lit/*.cpp
-  ${top}/scanner/fence/strip_comments.cpp ${top}/scanner/match/pattern*.cpp
-  ${top}/scanner/match/vocabulary.cpp ${top}/scanner/search/intrinsics.cpp)
+  ${top}/engine/host/strip_comments.cpp)
 list(FILTER readers EXCLUDE REGEX "/support/version\\.cpp$")
 add_library(fuzzed STATIC ${readers} main.cpp)
 compile_by_folder(fuzzed)
 target_include_directories(fuzzed PUBLIC ${top})
 target_compile_options(fuzzed PUBLIC -fsanitize=fuzzer-no-link)
 target_link_libraries(fuzzed PUBLIC
-  fmt::fmt PkgConfig::xxhash TBB::tbb re2_static zstd::libzstd_static llvm_static)
+  fmt::fmt PkgConfig::xxhash TBB::tbb re2_static zstd::libzstd_static llvm_support)
 
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
 add_custom_target(fuzzers)
@@ -21,8 +20,3 @@ foreach(source ${sources})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name})
 endforeach()
-
-# A call is only redirected from another object file.
-set_property(SOURCE ${top}/scanner/match/vocabulary.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_options(pattern_fuzz PRIVATE LINKER:--wrap=_ZN6irscan14operator_namesEv
-  LINKER:--wrap=_ZN6irscan17nearest_intrinsicESt17basic_string_viewIcSt11char_traitsIcEE)

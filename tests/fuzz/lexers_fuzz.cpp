@@ -1,11 +1,11 @@
 // Any text, through every lexer and what is built on them.
 #include "tests/fuzz/fuzz.h"
 
+#include "engine/host/strip_comments.h"
 #include "index/lex/c_source.h"
 #include "index/lex/ir_reader.h"
 #include "index/store/tokenizer.h"
 #include "index/xref/symbols.h"
-#include "scanner/fence/strip_comments.h"
 
 #include <algorithm>
 

@@ -7,9 +7,6 @@
 namespace irscan {
 namespace {
 
-/// Stands in for LLVM's table of intrinsics, which is not the fuzzer's subject.
-std::string_view base_name(std::string_view name) { return name.substr(0, name.find('.', 5)); }
-
 bool finds(const CompiledQuery& query, std::string_view text, Language language, bool files_only) {
   DocumentSearch search(query, std::vector(query.groups().size(), Truth::maybe),
                         {.files_only = files_only});
@@ -24,7 +21,7 @@ void fuzz(std::string_view input) {
   const std::string_view text = input.substr(0, input.find('\n'));
   const std::string_view document = input.substr(next_line_start(input, 0));
   try {
-    const CompiledQuery query(parse_query(text), base_name);
+    const CompiledQuery query(parse_query(text), IntrinsicNames("llvm.memcpy*\nllvm.trap\n"));
     touch(to_string(query.query()));
     for (const Group& group : query.groups())
       touch(describe_terms(group.requirements));

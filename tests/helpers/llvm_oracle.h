@@ -7,7 +7,7 @@
 #include "index/lex/ir_syntax.h"
 #include "index/query/matcher.h"
 #include "index/xref/symbols.h"
-#include "scanner/search/intrinsics.h"
+#include "scanner/inputs/intrinsic_names.h"
 
 #include <fmt/format.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -114,7 +114,8 @@ inline Facts parsed_facts(const llvm::Module& module) {
 }
 
 /// `module` only tells which globals to count.
-inline Facts lexed_facts(std::string_view text, const llvm::Module& module) {
+inline Facts lexed_facts(std::string_view text, const llvm::Module& module,
+                         IntrinsicNames intrinsics) {
   Facts facts;
   std::vector<size_t> instruction_ends;
   std::vector<Span> uncounted; // `uselistorder` and `blockaddress` name values without using them
@@ -134,10 +135,9 @@ inline Facts lexed_facts(std::string_view text, const llvm::Module& module) {
       number = 0;
     } else if (statement->opcode) {
       const std::string_view intrinsic = called_intrinsic(*statement);
-      const bool is_known =
-          !intrinsic.empty() && llvm::Intrinsic::lookupIntrinsicID(intrinsic) != 0;
+      const bool is_known = !intrinsic.empty() && intrinsics.find(intrinsic);
       facts.push_back(describe_instruction(function, number++, statement->opcode->name,
-                                           is_known ? intrinsic_base_name(intrinsic) : ""));
+                                           is_known ? intrinsics.base_name(intrinsic) : ""));
       instruction_ends.push_back(Span::of(tokens.back().text, text).end);
     }
   }

@@ -1,12 +1,19 @@
 // A temporary folder in which a test writes files and runs the real irscan.
 #pragma once
 
+#include "engine/engine.h"
+
 #include <llvm/Support/JSON.h>
 
 #include <string>
 #include <string_view>
 #include <sys/types.h>
 #include <vector>
+
+/// Ends a test of something that a build without engine/tuned/ lacks.
+#define SKIP_WITHOUT_TUNED_ENGINE()                                                                \
+  if (!irscan::prefers_tuned_engine())                                                             \
+  GTEST_SKIP() << "it needs the tuned engine"
 
 namespace irscan::testing {
 

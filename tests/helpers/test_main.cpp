@@ -1,4 +1,4 @@
-#include "scanner/fence/fence.h"
+#include "engine/jobs.h"
 
 #include <gmock/gmock.h>
 

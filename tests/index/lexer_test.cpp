@@ -57,7 +57,8 @@ TEST(Lexer, AgreesWithLlvmOnInstructionsAndUses) {
   ASSERT_TRUE(module) << error.getLineNo() << ": " << error.getMessage().str();
   const oracle::Facts parsed = oracle::parsed_facts(*module);
   EXPECT_GT(parsed.size(), 25U);
-  EXPECT_THAT(oracle::lexed_facts(awkward_module, *module), ::testing::ContainerEq(parsed));
+  EXPECT_THAT(oracle::lexed_facts(awkward_module, *module, intrinsic_names({})),
+              ::testing::ContainerEq(parsed));
 }
 
 TEST(Lexer, KnowsEveryOpcodeOfLlvm) {
@@ -65,12 +66,6 @@ TEST(Lexer, KnowsEveryOpcodeOfLlvm) {
     if (code != llvm::Instruction::UserOp1 && code != llvm::Instruction::UserOp2) {
       EXPECT_TRUE(find_opcode(llvm::Instruction::getOpcodeName(code))) << code;
     }
-}
-
-TEST(Lexer, TellsTheSuffixOfAnIntrinsicThatLlvmLacks) {
-  EXPECT_EQ(intrinsic_base_name("llvm.old.v2.sum.nxv4i32.p0i8"), "llvm.old.v2.sum");
-  EXPECT_EQ(intrinsic_base_name("llvm.old.copy.p0s_struct.a.bs"), "llvm.old.copy");
-  EXPECT_EQ(intrinsic_base_name("llvm.old.i32.add.512"), "llvm.old.i32.add.512");
 }
 
 std::string random_text(std::mt19937& random, std::span<const std::string_view> pieces) {

@@ -68,7 +68,8 @@ TEST(CheckSites, KnowsTheCasesAboveACheck) {
     case Intrinsic::trap: break;
     }
     Check(a, "after");
-  })");
+  })",
+                                      IntrinsicNames("llvm.masked.load*\nllvm.va_start*\n"));
   ASSERT_EQ(sites.size(), 5U);
   EXPECT_THAT(sites[0].cases, ElementsAre("llvm.masked.load", "llvm.va_start"));
   EXPECT_THAT(sites[1].cases, ElementsAre("llvm.masked.load", "llvm.va_start", "llvm.long.gone"));

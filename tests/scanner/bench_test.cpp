@@ -1,6 +1,6 @@
 // The statistics of benchmarks, on made-up times.
 #include "scanner/bench/comparison.h"
-#include "scanner/bench/statistics.h"
+#include "support/statistics.h"
 
 #include <gmock/gmock.h>
 

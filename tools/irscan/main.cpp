@@ -1,6 +1,5 @@
 // Picks the command, runs it, and turns errors into messages and exit codes.
-#include "scanner/fence/fence.h"
-#include "scanner/fence/worker_process.h"
+#include "engine/jobs.h"
 #include "support/error.h"
 #include "support/json.h"
 #include "support/output.h"

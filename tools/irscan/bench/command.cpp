@@ -81,11 +81,20 @@ int bench_command(CommandLine& line) {
   Output output(output_path);
 
   Workspace workspace = open_workspace(workspace_options);
-  const bool wants_profile = choice.wants(profile_name);
+  const ConstructKinds kinds(limits);
+  const bool has_examples = !kinds.names().empty();
+  if (!has_examples)
+    notice("only growth/ is timed: the profile and the other benchmarks need the tuned engine, "
+           "which irscan runs without");
+  const bool wants_profile = has_examples && choice.wants(profile_name);
   std::optional<Survey> survey;
-  if (!workspace.roots.empty() && (wants_profile || choice.wants_constructs()))
+  std::vector<SkippedFile> unread;
+  if (!workspace.roots.empty() && (wants_profile || choice.wants_constructs(kinds)))
     survey.emplace(std::move(workspace), limits, wants_profile, progress_of("Reading the tree"));
-  bool is_complete = !survey || !report_unreadable(survey->unreadable());
+  else if (!has_examples) // a misspelt PATH is an error all the same
+    unread = workspace.even_if_damaged([&] { return walk(workspace); }).skipped;
+  std::erase_if(unread, std::not_fn(&SkippedFile::is_error));
+  bool is_complete = !report_unreadable(survey ? survey->unreadable() : unread);
   if (survey && survey->modules().empty()) {
     if (!is_complete)
       return 2;
@@ -94,10 +103,10 @@ int bench_command(CommandLine& line) {
   }
   std::optional<Profile> profile;
   if (survey && wants_profile)
-    profile = make_profile(*survey);
+    profile = make_profile(*survey, kinds);
 
-  BenchmarkPlan plan =
-      plan_benchmarks(choice, survey ? &*survey : nullptr, limits, progress_of("Finding examples"));
+  BenchmarkPlan plan = plan_benchmarks(choice, kinds, survey ? &*survey : nullptr, limits,
+                                       progress_of("Finding examples"));
   for (const std::string& name : plan.without_example)
     notice(fmt::format("{} is not timed: no example of it stays valid when repeated", name));
   if (plan.benchmarks.empty() && !profile)

@@ -4,8 +4,8 @@
 #include "scanner/bench/benchmarks.h"
 #include "scanner/bench/comparison.h"
 #include "scanner/bench/profile.h"
-#include "scanner/bench/statistics.h"
 #include "support/output.h"
+#include "support/statistics.h"
 #include "support/terminal.h"
 
 #include <optional>

@@ -4,6 +4,7 @@
 // statistics, and writes the JSON that its own tools can compare.
 #include "tools/irscan/bench/runner.h"
 
+#include "engine/jobs.h"
 #include "support/terminal.h"
 #include "support/version.h"
 

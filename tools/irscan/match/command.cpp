@@ -1,7 +1,7 @@
 // `irscan match`: finds instructions by their operands.
 #include "scanner/match/match.h"
 
-#include "scanner/match/like.h"
+#include "scanner/match/patterns.h"
 #include "support/file_contents.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"
@@ -77,7 +77,7 @@ int match_command(CommandLine& line) {
   } else if (!line.given("PATTERN")) {
     throw Error("match needs a PATTERN or --like FILE.ll; 'irscan match --help' shows some");
   }
-  const Pattern pattern = with_caret(text, [&] { return parse_pattern(text); });
+  const Pattern pattern = with_caret(text, [&] { return compile_pattern(text, options.limits); });
   if (line.given("--where"))
     options.where = read_query(where);
   if (std::ranges::count(roots.paths, standard_input_path) > 0 &&

@@ -1,5 +1,6 @@
 #include "tools/irscan/reports/json.h"
 
+#include "engine/jobs.h"
 #include "support/version.h"
 
 #include <ranges>

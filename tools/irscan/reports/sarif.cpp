@@ -1,5 +1,6 @@
 #include "tools/irscan/reports/sarif.h"
 
+#include "engine/jobs.h"
 #include "support/hash.h"
 #include "support/json.h"
 #include "support/paths.h"

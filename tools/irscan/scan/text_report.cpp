@@ -1,8 +1,8 @@
 // A scan's report for people: failures grouped by cause, the largest group first, and a summary.
 #include "tools/irscan/scan/report.h"
 
+#include "engine/jobs.h"
 #include "support/paths.h"
-#include "support/version.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/text.h"
 

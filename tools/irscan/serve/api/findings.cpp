@@ -1,6 +1,7 @@
 // The routes that tell what the scan found.
 #include "tools/irscan/serve/api/call.h"
 
+#include "engine/jobs.h"
 #include "rules/verifier/rule_id.h"
 #include "scanner/rules/coverage.h"
 #include "support/paths.h"

@@ -2,6 +2,7 @@
 #include "tools/irscan/serve/api/result_page.h"
 
 #include "scanner/match/match.h"
+#include "scanner/match/patterns.h"
 
 namespace irscan {
 namespace {
@@ -48,13 +49,14 @@ MatchTotals fill(ResultPage& page, const Pattern& pattern, const MatchOptions& o
 } // namespace
 
 Reply match_route(const Call& call) {
-  const Pattern pattern = parse_pattern(call.address.required("pattern"));
+  const std::string_view pattern = call.address.required("pattern");
   const PageRequest request = PageRequest::of(call.address);
   const MatchOptions options = options_of(call, request);
   ResultPage page(call, request);
   const std::string_view only_path = without_slashes(call.address.text("file"));
   MatchTotals totals;
-  call.run_llvm([&] { totals = fill(page, pattern, options, only_path); });
+  call.run_llvm(
+      [&] { totals = fill(page, compile_pattern(pattern, options.limits), options, only_path); });
   call.deadline.check();
   for (const SkippedFile& file : totals.skipped)
     page.add_skipped(file);

@@ -3,8 +3,8 @@
 
 #include "index/lex/opcodes.h"
 #include "index/lex/regions.h"
+#include "scanner/inputs/intrinsic_names.h"
 #include "scanner/search/file_filters.h"
-#include "scanner/search/intrinsics.h"
 #include "scanner/search/top.h"
 #include "support/text.h"
 
@@ -42,7 +42,7 @@ Names values_of(const ScanResult& scan, Field field) {
   Names names;
   switch (field) {
   case Field::intrinsic:
-    for (std::string_view name : intrinsic_names())
+    for (std::string_view name : intrinsic_names({}, scan.workspace.index.get()).names())
       if (consume(name, "llvm."))
         names.push_back(name);
     return names;

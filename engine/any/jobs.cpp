@@ -1,0 +1,44 @@
+#include "engine/any/jobs.h"
+
+#include "engine/any/module.h"
+#include "engine/engine.h"
+#include "index/match/facts.h"
+
+#include <mutex>
+
+namespace irscan::any {
+
+void start() {
+  static std::once_flag once;
+  std::call_once(once, api.InstallFatalErrorHandler, on_fatal_error);
+  module_loader = load_through_c;
+  offer_job<VerifyJob, verify>();
+  offer_job<PrintJob, print>();
+  offer_job<MatchJob, match>();
+  offer_job<DerivePatternJob, derive_pattern>();
+  offer_job<SpellTypeJob, spell_type>();
+  offer_job<ListIntrinsicsJob, list_intrinsics>();
+  offer_job<FindUpgradesJob, find_upgrades>();
+  offer_job<ProbeIntrinsicJob, probe_intrinsic>();
+  offer_job<TimeVerifierJob, time_verifier>();
+}
+
+VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
+  const auto module =
+      load_module(input, job.form, Checks::verify, job.wants_places ? Places::find : Places::skip);
+  VerifyJob::Reply reply{module->verdict, std::move(module->written_triple),
+                         std::move(module->complaints)};
+  if (job.wants_facts && module->verdict != Verdict::parse_error)
+    reply.facts = module->get() != nullptr ? facts_of(module->get()) : std::vector{unread_fact};
+  return reply;
+}
+
+PrintJob::Reply print(const PrintJob& job, std::string_view input) {
+  const ModuleForm form{.is_bitcode = job.is_bitcode};
+  const auto module = load_module(input, form, Checks::debug_info);
+  if (module->get() == nullptr)
+    return {.error = module->complaints.front()};
+  return {module->print(job.name)};
+}
+
+} // namespace irscan::any

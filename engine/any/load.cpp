@@ -1,0 +1,370 @@
+// Loads a module through LLVM's C interface, with the verdict that LLVM's tools would give.
+//
+// The tools verify in two steps. If a module's debug info is current, the reader itself verifies
+// it: it prints the complaints on standard error, and then either drops debug info that is broken
+// or ends in a fatal error. Afterwards the tool verifies what the reader returned. So here standard
+// error is captured while LLVM reads, and that one fatal error is turned into an exception.
+//
+// The C interface lacks three things that the tools use:
+//
+// - A say in the data layout while reading. Text gets a line with the layout put in, and bitcode
+//   gets its layout afterwards.
+// - Merging debug types by ODR, as `opt` does. That turns off one check, whose complaints are
+//   dropped here.
+// - A place for summaries (`^0 = ...`). They are left out, and a warning says so.
+#include "engine/any/module.h"
+
+#include "engine/any/blame.h"
+#include "engine/any/complaints.h"
+#include "engine/any/places.h"
+#include "engine/engine.h"
+#include "index/lex/ir_lexer.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include <charconv>
+#include <mutex>
+
+namespace irscan::any {
+namespace {
+
+struct BrokenModule {};
+constinit thread_local bool is_reading = false;
+
+/// LLVM's options and standard error belong to the whole process, which matters with --in-process.
+std::recursive_mutex one_at_a_time;
+
+/// Parsing a command line is the only way in which the C interface can set an option.
+void set_option(std::string_view name, bool& current, bool wanted) {
+  if (std::exchange(current, wanted) == wanted)
+    return;
+  const std::string option = fmt::format("-{}={}", name, wanted);
+  const std::array<const char*, 2> words = {"irscan", option.c_str()};
+  api.ParseCommandLineOptions(words.size(), words.data(), "");
+}
+
+void set_reader_options(bool checks_debug_info, bool allows_incomplete_ir) {
+  static bool skips_debug_info = false;
+  static bool is_incomplete_allowed = false;
+  set_option("disable-auto-upgrade-debug-info", skips_debug_info, !checks_debug_info);
+  set_option("allow-incomplete-ir", is_incomplete_allowed, allows_incomplete_ir);
+}
+
+/// What the first lines of a text say of its target. LLVM takes such lines nowhere else.
+struct TargetLines {
+  std::string triple;
+  std::string layout;
+  size_t end = 0;
+};
+
+TargetLines read_target_lines(std::string_view text) {
+  TargetLines lines;
+  IrLexer lexer(text);
+  while (true) {
+    IrToken subject = lexer.next_code();
+    if (subject.is("target"))
+      subject = lexer.next_code();
+    else if (!subject.is("source_filename"))
+      return lines;
+    const IrToken equals = lexer.next_code();
+    const IrToken value = lexer.next_code();
+    if (!equals.is('=') || value.kind != IrToken::Kind::string)
+      return lines;
+    lines.end = Span::of(value.text, text).end;
+    if (!subject.is("source_filename"))
+      (subject.is("triple") ? lines.triple : lines.layout) =
+          value.text.substr(1, value.text.size() - 2);
+  }
+}
+
+/// Whether the text has a summary that the tool would read. Only `llvm-as` does.
+bool has_summary(std::string_view text, const Reading& reading) {
+  if (reading.reader != Reader::llvm_as || text.find('^') == text.npos)
+    return false;
+  IrLexer lexer(text);
+  while (const IrToken token = lexer.next_code())
+    if (token.kind == IrToken::Kind::summary)
+      return true;
+  return false;
+}
+
+/// With blanks in its place, so that nothing else moves. The parser can skip a summary by itself,
+/// but takes some valid ones for errors when it does.
+std::string without_summary(std::string_view text) {
+  std::string rest(text);
+  IrLexer lexer(text);
+  while (IrToken token = lexer.next_code()) {
+    if (token.kind != IrToken::Kind::summary)
+      continue;
+    // An entry ends with a number, as in `^0 = flags: 8`, or with its outermost parenthesis.
+    const size_t begin = Span::of(token.text, text).begin;
+    for (int depth = 0;
+         token && (depth > 0 || (token.kind != IrToken::Kind::number && !token.is(')')));) {
+      token = lexer.next_code();
+      depth += int{token.is('(')} - int{token.is(')')};
+    }
+    std::replace_if(
+        rest.begin() + begin, rest.begin() + lexer.offset(), [](char c) { return c != '\n'; }, ' ');
+  }
+  return rest;
+}
+
+uint32_t take_number(std::string_view& text) {
+  const std::string_view digits = take_until(text, ':');
+  uint32_t number = 0;
+  std::from_chars(digits.begin(), digits.end(), number);
+  return number;
+}
+
+constexpr const char* buffer_name = "module";
+
+/// `text` is "module:LINE:COLUMN: error: MESSAGE", and then the line at fault.
+Complaint parse_error_of(std::string_view text) {
+  Complaint error{.kind = Complaint::Kind::reader};
+  if (consume(text, buffer_name) && consume(text, ":") && !text.starts_with(' '))
+    error.place = {take_number(text), take_number(text)};
+  consume(text, " error: ");
+  error.message = take_until(text, '\n');
+  return error;
+}
+
+/// Such an error may end in "(Producer: 'LLVM23.1.0' Reader: 'LLVM 22.1.8')".
+Complaint bitcode_error_of(std::string message) {
+  constexpr std::string_view label = "(Producer: '";
+  std::string_view producer = message;
+  producer.remove_prefix(std::min(producer.find(label), producer.size()));
+  consume(producer, label);
+  Complaint error{.kind = Complaint::Kind::reader,
+                  .producer = std::string(take_until(producer, '\''))};
+  error.message = std::move(message);
+  return error;
+}
+
+/// One attempt of LLVM's reader, in a context of its own.
+class ReaderRun {
+public:
+  ReaderRun(std::string_view bytes, const ModuleForm& form, bool checks_debug_info)
+      : context_(api.ContextCreate()) {
+    api.ContextSetDiagnosticHandler(context_, on_diagnostic, this);
+    set_reader_options(checks_debug_info, form.reading.allow_incomplete_ir);
+    CapturedErrors errors;
+    is_reading = true;
+    try {
+      form.is_bitcode ? read_bitcode(bytes, form.reading) : read_text(bytes, form.reading);
+    } catch (const BrokenModule&) {
+      is_broken = true;
+      context_ = nullptr; // the reader was left halfway, so nothing of it can safely be freed
+    }
+    is_reading = false;
+    if (is_broken || has_broken_debug_info)
+      complaints = split_complaints(errors.text());
+    if (is_broken && form.is_bitcode)
+      read_triple(bytes);
+    if (module != nullptr && !form.reading.triple.empty())
+      api.SetTarget(module, llvm::Triple::normalize(form.reading.triple).c_str());
+  }
+  ReaderRun(const ReaderRun&) = delete;
+  ReaderRun& operator=(const ReaderRun&) = delete;
+  ~ReaderRun() {
+    if (context_ != nullptr)
+      api.ContextDispose(context_); // with its module
+  }
+
+  LLVMModuleRef module = nullptr;
+  std::string triple;
+  bool is_broken = false;
+  bool has_broken_debug_info = false;
+  std::vector<Complaint> complaints;
+
+private:
+  static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void* argument) {
+    auto& self = *static_cast<ReaderRun*>(argument);
+    std::string message = take_text(api.GetDiagInfoDescription(diagnostic));
+    if (api.GetDiagInfoSeverity(diagnostic) == LLVMDSError)
+      self.complaints = {bitcode_error_of(std::move(message))};
+    else if (message.starts_with("ignoring invalid debug info"))
+      self.has_broken_debug_info = true;
+    else if (message.starts_with("ignoring debug info with an invalid version"))
+      self.complaints.push_back({.kind = Complaint::Kind::dropped_debug_info,
+                                 .message = message.substr(0, message.find(')') + 1)});
+  }
+
+  void read_text(std::string_view text, const Reading& reading) {
+    const TargetLines target = read_target_lines(text);
+    triple = target.triple;
+    // Of several layouts the last one counts. It shares a line, so that no line moves.
+    std::string added;
+    std::string edited;
+    if (const auto layout = choose_layout(reading, target.triple, target.layout)) {
+      added = fmt::format(R"( target datalayout = "{}" )", *layout);
+      edited.append(text.substr(0, target.end)).append(added).append(text.substr(target.end));
+    }
+    const std::string_view input = added.empty() ? text : edited;
+    char* message = nullptr;
+    LLVMMemoryBufferRef buffer =
+        api.CreateMemoryBufferWithMemoryRange(input.data(), input.size(), buffer_name, true);
+    if (api.ParseIRInContext(context_, buffer, &module, &message) == 0) { // it frees the buffer
+      triple = api.GetTarget(module);
+      api.SetModuleIdentifier(module, "", 0);
+      if (size_t size = 0; api.GetSourceFileName(module, &size) == std::string_view(buffer_name))
+        api.SetSourceFileName(module, "", 0);
+      return;
+    }
+    module = nullptr;
+    Complaint error = parse_error_of(take_text(message));
+    const TextPlace edit = place_in(text, target.end);
+    if (error.place.line == edit.line && error.place.column > edit.column)
+      error.place.column =
+          std::max<size_t>(error.place.column, edit.column + added.size()) - added.size();
+    complaints = {std::move(error)};
+  }
+
+  void read_bitcode(std::string_view bytes, const Reading& reading) {
+    const std::unique_ptr<LLVMOpaqueMemoryBuffer, decltype(api.DisposeMemoryBuffer)> buffer(
+        api.CreateMemoryBufferWithMemoryRange(bytes.data(), bytes.size(), "", false),
+        api.DisposeMemoryBuffer);
+    if (api.ParseBitcodeInContext2(context_, buffer.get(), &module) != 0)
+      return;
+    triple = api.GetTarget(module);
+    if (const auto layout = choose_layout(reading, triple, api.GetDataLayoutStr(module)))
+      api.SetDataLayout(module, layout->c_str());
+  }
+
+  /// A reader that leaves the functions for later does not verify.
+  void read_triple(std::string_view bitcode) {
+    context_ = api.ContextCreate();
+    api.ContextSetDiagnosticHandler(context_, [](LLVMDiagnosticInfoRef, void*) {}, nullptr);
+    LLVMMemoryBufferRef buffer =
+        api.CreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), "", false);
+    if (LLVMModuleRef lazy = nullptr; api.GetBitcodeModuleInContext2(context_, buffer, &lazy) == 0)
+      triple = api.GetTarget(lazy);
+  }
+
+  LLVMContextRef context_;
+};
+
+class ModuleThroughC : public Module {
+public:
+  ModuleThroughC(std::string_view bytes, const ModuleForm& form, Checks checks, Places places)
+      : bytes_(bytes), form_(form), wants_places_(places == Places::find) {
+    const std::scoped_lock lock(one_at_a_time);
+    const bool skips_summary = !form.is_bitcode && has_summary(bytes, form.reading);
+    if (skips_summary)
+      bytes_ = own_text_ = without_summary(bytes);
+    read_.emplace(bytes_, form, checks != Checks::none);
+    complaints = std::move(read_->complaints);
+    if (read_->module == nullptr && !read_->is_broken) {
+      verdict = Verdict::parse_error;
+      return;
+    }
+    written_triple = read_->triple;
+    if (form.reading.reader == Reader::opt)
+      forgive_unlisted_units();
+    if (read_->is_broken)
+      verdict = Verdict::invalid;
+    else if (read_->has_broken_debug_info)
+      verdict = Verdict::broken_debug_info;
+
+    enter_stage(Stage::verifier);
+    if (checks == Checks::verify)
+      verify();
+    else if (read_->is_broken)
+      read_.emplace(bytes_, form, /*checks_debug_info=*/false);
+    if (skips_summary)
+      complaints.push_back(
+          {.kind = Complaint::Kind::unread_summary, .message = "the summary was not checked"});
+  }
+
+  LLVMModuleRef get() const override { return read_->module; }
+
+  std::string print(std::string_view name) override {
+    api.SetModuleIdentifier(get(), name.data(), name.size());
+    if (size_t size = 0; api.GetSourceFileName(get(), &size), size == 0)
+      api.SetSourceFileName(get(), name.data(), name.size());
+    // Debug records have replaced the calls of these.
+    for (LLVMValueRef function : functions_of(get()))
+      if (name_of(function).starts_with("llvm.dbg.") && api.GetIntrinsicID(function) != 0 &&
+          api.GetFirstUse(function) == nullptr)
+        api.DeleteFunction(function);
+    std::string text = take_text(api.PrintModuleToString(get()));
+    if (wants_places_ && form_.is_bitcode)
+      bytes_ = own_text_ = text;
+    return text;
+  }
+
+  TextPlace place_of(LLVMValueRef function, LLVMValueRef instruction) override {
+    if (!written_)
+      written_.emplace(bytes_, form_.reading, get());
+    return written_->of_instruction(function, instruction);
+  }
+
+private:
+  void forgive_unlisted_units() {
+    const size_t forgiven = std::erase_if(complaints, [](const Complaint& complaint) {
+      return complaint.message == "DICompileUnit not listed in llvm.dbg.cu";
+    });
+    if (forgiven > 0 && complaints.empty())
+      read_->has_broken_debug_info = false;
+  }
+
+  void verify() {
+    if (char* text = nullptr; !read_->is_broken) {
+      if (api.VerifyModule(get(), LLVMReturnStatusAction, &text) != 0)
+        verdict = Verdict::invalid;
+      std::ranges::move(split_complaints(take_text(text)), std::back_inserter(complaints));
+    }
+    if (verdict != Verdict::valid && wants_places_) {
+      // What the verifier saw may be gone: the reader drops broken debug info, or the whole module.
+      const ReaderRun whole(bytes_, form_, /*checks_debug_info=*/false);
+      if (whole.module != nullptr)
+        place_complaints(complaints, whole.module, form_.is_bitcode ? "" : bytes_, form_.reading);
+    }
+  }
+
+  std::string_view bytes_; ///< for bitcode that has been printed, that text
+  const ModuleForm& form_;
+  bool wants_places_;
+  std::optional<ReaderRun> read_;
+  std::string own_text_; ///< what `bytes_` points to once it is not the input
+  std::optional<WrittenPlaces> written_;
+};
+
+} // namespace
+
+constinit LoadModule module_loader = load_through_c;
+
+std::unique_ptr<Module> load_through_c(std::string_view bytes, const ModuleForm& form,
+                                       Checks checks, Places places) {
+  return std::make_unique<ModuleThroughC>(bytes, form, checks, places);
+}
+
+std::optional<std::string> choose_layout(const Reading& reading, std::string_view triple,
+                                         std::string_view layout) {
+  if (!reading.data_layout.empty())
+    return reading.data_layout;
+  if (reading.reader == Reader::llvm_as || (reading.reader == Reader::opt && !layout.empty()))
+    return std::nullopt;
+  std::string target =
+      reading.triple.empty() ? std::string(triple) : llvm::Triple::normalize(reading.triple);
+  if (target.empty() && reading.reader == Reader::llc)
+    target = llvm::sys::getDefaultTargetTriple();
+  std::string inferred = target.empty() ? std::string() : api.data_layout_for(target);
+  return inferred.empty() ? std::nullopt : std::optional(std::move(inferred));
+}
+
+void on_fatal_error(const char* reason) {
+  if (std::exchange(is_reading, false) &&
+      std::string_view(reason).starts_with("Broken module found"))
+    throw BrokenModule{};
+  end_job_fatally(reason);
+}
+
+bool drop_outdated_debug_info(LLVMModuleRef module) {
+  return api.GetModuleDebugMetadataVersion(module) != current_debug_info_version &&
+         api.StripModuleDebugInfo(module) != 0;
+}
+
+} // namespace irscan::any

@@ -1,0 +1,50 @@
+// Copies a function's instructions out of LLVM, into the table that patterns are matched against.
+#pragma once
+
+#include "engine/any/api.h"
+#include "index/match/instruction_table.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace irscan::any {
+
+/// Serves the functions of one module in turn. The table points into that module.
+class Tabulator {
+public:
+  /// The table lasts until the next call.
+  const InstructionTable& tabulate(LLVMValueRef function);
+
+  LLVMValueRef value(ValueId id) const { return values_[id]; }
+
+private:
+  ValueId id_of(LLVMValueRef value);
+  InstructionTable::Instruction describe(LLVMValueRef instruction);
+
+  InstructionTable table_;
+  bool has_all_instructions_ = false;
+  std::vector<LLVMValueRef> values_;
+  llvm::DenseMap<LLVMValueRef, ValueId> ids_;
+  llvm::DenseMap<LLVMTypeRef, uint32_t> type_numbers_; ///< kept from function to function
+  std::map<unsigned, std::string> intrinsic_names_;    ///< likewise
+};
+
+/// Writes values as LLVM prints them where they are operands, which its C interface cannot.
+class OperandNames {
+public:
+  explicit OperandNames(LLVMModuleRef module) : module_(module) {}
+
+  /// Without its type: "%x", "%0", "@g" or "7". A local value must lie in `function`.
+  std::string operand_text(LLVMValueRef function, LLVMValueRef value);
+
+private:
+  LLVMModuleRef module_;
+  llvm::DenseMap<LLVMValueRef, size_t> global_numbers_;
+  LLVMValueRef numbered_function_ = nullptr;
+  llvm::DenseMap<LLVMValueRef, size_t> local_numbers_; ///< of that function
+};
+
+} // namespace irscan::any

@@ -1,0 +1,280 @@
+// The thread's side of the fence between irscan and LLVM.
+//
+// A batch of jobs goes to the worker in one order, and its replies come back one by one. So when
+// the worker dies or falls silent, the first job without a reply is the one at fault. That job gets
+// its outcome, a new worker is started, and the batch goes on from the next job.
+#include "engine/jobs.h"
+
+#include "engine/host/protocol.h"
+#include "engine/host/strip_comments.h"
+#include "engine/host/worker_process.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <mutex>
+#include <optional>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+namespace irscan {
+namespace {
+
+using End = JobOutcome::End;
+
+constexpr size_t usual_inbox_size = 16 << 20;
+constexpr size_t not_in_inbox = SIZE_MAX;
+
+JobOutcome out_of_memory(const Limits& limits) {
+  const bool in_megabytes = limits.max_memory % (1 << 20) == 0;
+  return {End::out_of_memory,
+          fmt::format("LLVM needed more memory than it could have (--max-memory is {}{})",
+                      limits.max_memory >> (in_megabytes ? 20 : 0), in_megabytes ? "M" : "")};
+}
+
+void start_engine_in_process() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    if (!start_engine(prefers_tuned_engine(), /*in_worker=*/false)) {
+      report_failed_self_test();
+      start_engine(/*tuned=*/false, /*in_worker=*/false);
+    }
+  });
+}
+
+/// Unwinding LLVM's frames leaks what they held, but lets a debugging run get past fatal errors.
+JobOutcome run_in_process(const JobHeader& job) {
+  start_engine_in_process();
+  static thread_local Stage stage;
+  stage_of_job = &stage;
+  try {
+    return {End::returned, job.run()};
+  } catch (const std::bad_alloc&) {
+    return {End::out_of_memory, "LLVM ran out of memory"};
+  } catch (const std::exception& error) {
+    return {End::fatal, error.what(), stage};
+  }
+}
+
+} // namespace
+
+constinit thread_local volatile Stage* stage_of_job = nullptr;
+
+void enter_stage(Stage stage) {
+  if (stage_of_job != nullptr)
+    *stage_of_job = stage;
+}
+
+/// A thread's inbox, and the process that it replaces whenever a job ends it.
+class Worker {
+public:
+  size_t add(JobNumber number, std::string_view request, std::string_view input, Transfer transfer);
+  std::vector<JobOutcome> run(const Limits& limits);
+  void clear();
+  /// Starts the process unless it is running.
+  const WorkerProcess& process();
+
+private:
+  enum class Stop { done, died, timed_out };
+
+  bool reserve(size_t size);
+  Stop run_from(size_t offset, const Limits& limits, std::string& replies);
+  std::optional<JobOutcome> explain_death(const Limits& limits);
+  Mailbox& mailbox() const { return *reinterpret_cast<Mailbox*>(mailbox_.data()); }
+
+  SharedMemory inbox_;
+  size_t inbox_used_ = 0;
+  std::vector<size_t> job_offsets_;
+  SharedMemory mailbox_;
+  WorkerStarter starter_;
+  std::unique_ptr<WorkerProcess> process_;
+  bool process_is_fresh_ = false;
+};
+
+bool Worker::reserve(size_t size) {
+  if (size <= inbox_.size())
+    return true;
+  SharedMemory larger = SharedMemory::create(std::max(size + inbox_used_, usual_inbox_size));
+  if (!larger && size <= usual_inbox_size)
+    throw Error("cannot share memory with a worker: " + last_error());
+  if (!larger)
+    return false;
+  std::copy_n(inbox_.data(), inbox_used_, larger.data());
+  inbox_ = std::move(larger);
+  return true;
+}
+
+size_t Worker::add(JobNumber number, std::string_view request, std::string_view input,
+                   Transfer transfer) {
+  const JobHeader largest{number, input.size(), request.size()};
+  if (!reserve(inbox_used_ + largest.size() + strip_slack)) {
+    job_offsets_.push_back(not_in_inbox);
+    return job_offsets_.size() - 1;
+  }
+  auto* job = new (inbox_.data() + inbox_used_) JobHeader(largest);
+  char* bytes = reinterpret_cast<char*>(job + 1);
+  job->input_size = transfer == Transfer::without_comments ? strip_comments(input, bytes)
+                                                           : input.copy(bytes, input.size());
+  bytes[job->input_size] = '\0';
+  request.copy(bytes + job->input_size + 1, request.size());
+  job_offsets_.push_back(inbox_used_);
+  inbox_used_ += job->size();
+  return job_offsets_.size() - 1;
+}
+
+void Worker::clear() {
+  job_offsets_.clear();
+  inbox_used_ = 0;
+  if (inbox_.size() > usual_inbox_size) {
+    process_.reset();
+    inbox_ = {};
+  }
+}
+
+std::vector<JobOutcome> Worker::run(const Limits& limits) {
+  std::vector<JobOutcome> outcomes;
+  outcomes.reserve(job_offsets_.size());
+  auto job_waits = [&] {
+    while (outcomes.size() < job_offsets_.size() && job_offsets_[outcomes.size()] == not_in_inbox)
+      outcomes.push_back(out_of_memory(limits));
+    return outcomes.size() < job_offsets_.size();
+  };
+  while (job_waits()) {
+    const size_t offset = job_offsets_[outcomes.size()];
+    if (limits.in_process) {
+      outcomes.push_back(run_in_process(*reinterpret_cast<JobHeader*>(inbox_.data() + offset)));
+      continue;
+    }
+    std::string replies;
+    const Stop stop = run_from(offset, limits, replies);
+    uint64_t size = 0;
+    for (std::string_view rest = replies; rest.size() >= sizeof size && job_waits();) {
+      std::memcpy(&size, rest.data(), sizeof size);
+      rest.remove_prefix(sizeof size);
+      if (size > rest.size())
+        break;
+      outcomes.push_back({End::returned, std::string(rest.substr(0, size))});
+      rest.remove_prefix(size);
+      process_is_fresh_ = false;
+    }
+    if (stop == Stop::done && !job_waits())
+      break;
+    std::optional<JobOutcome> outcome;
+    if (stop == Stop::timed_out)
+      outcome = {End::timeout,
+                 fmt::format("LLVM did not finish in {:g} s (--timeout)", limits.timeout_seconds)};
+    else
+      outcome = explain_death(limits);
+    process_.reset();
+    if (outcome && job_waits())
+      outcomes.push_back(std::move(*outcome));
+  }
+  clear();
+  return outcomes;
+}
+
+const WorkerProcess& Worker::process() {
+  if (!process_) {
+    process_ = starter_.start();
+    process_is_fresh_ = true;
+  }
+  return *process_;
+}
+
+Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& replies) {
+  if (!mailbox_ && !(mailbox_ = SharedMemory::create(sizeof(Mailbox))))
+    throw Error("cannot share memory with a worker: " + last_error());
+  const int socket = process().socket();
+  mailbox().death = Death::unexplained;
+  mailbox().size = 0;
+  auto collect = [&] {
+    const size_t size = std::min<size_t>(mailbox().size.exchange(0), mailbox().replies.size());
+    replies.append(mailbox().replies.data(), size);
+  };
+  const Order order{mailbox_.id(), inbox_.id(), offset, inbox_used_, limits.max_memory};
+  send(socket, &order, sizeof order, MSG_NOSIGNAL);
+
+  // Time is counted in waits without a new reply, so a scan that is suspended loses only one.
+  const int wait_ms = static_cast<int>(std::clamp(limits.timeout_seconds * 100, 1.0, 100.0));
+  double waited = 0;
+  uint32_t size_seen = 0;
+  while (true) {
+    pollfd readable{socket, POLLIN, 0};
+    if (poll(&readable, 1, wait_ms) <= 0) {
+      const uint32_t size = mailbox().size;
+      waited = std::exchange(size_seen, size) == size ? waited + wait_ms / 1000.0 : 0;
+      if (waited < limits.timeout_seconds)
+        continue;
+      process_->end();
+      // A reply that came at the last moment means that a later job was the one cut off.
+      const bool was_stuck = mailbox().size == size;
+      process_is_fresh_ = false;
+      collect();
+      return was_stuck ? Stop::timed_out : Stop::died;
+    }
+    Signal signal{};
+    const bool alive = recv(socket, &signal, 1, 0) == 1;
+    collect();
+    if (!alive || signal == Signal::done)
+      return alive ? Stop::done : Stop::died;
+    waited = size_seen = 0;
+    send(socket, &signal, 1, MSG_NOSIGNAL);
+  }
+}
+
+/// Nothing if the job should be tried again: a crash may be due to damage that an earlier file did.
+std::optional<JobOutcome> Worker::explain_death(const Limits& limits) {
+  const int status = process_->end();
+  const auto fatal = [&](std::string text) {
+    return JobOutcome{End::fatal, std::move(text), mailbox().stage};
+  };
+  switch (mailbox().death) {
+  case Death::fatal_error:
+    mailbox().last_words.back() = '\0';
+    return fatal(mailbox().last_words.data());
+  case Death::stack_overflow:
+    return fatal("LLVM crashed: stack overflow");
+  case Death::out_of_memory:
+    return out_of_memory(limits);
+  default:
+    break;
+  }
+  if (!process_is_fresh_)
+    return std::nullopt;
+  if (mailbox().death == Death::grew_too_large)
+    return out_of_memory(limits);
+  if (!WIFSIGNALED(status))
+    return fatal(fmt::format("LLVM exited with code {}", WEXITSTATUS(status)));
+  if (WTERMSIG(status) == SIGKILL)
+    return JobOutcome{End::out_of_memory, "LLVM was killed, probably for want of memory"};
+  return fatal(fmt::format("LLVM crashed: {}", strsignal(WTERMSIG(status))));
+}
+
+static Worker& this_threads_worker() {
+  thread_local Worker worker;
+  return worker;
+}
+
+JobBatch::JobBatch(const Limits& limits) : limits_(limits), worker_(this_threads_worker()) {}
+
+JobBatch::~JobBatch() { worker_.clear(); }
+
+size_t JobBatch::add_encoded(JobNumber job, std::string_view request, std::string_view input,
+                             Transfer transfer) {
+  return worker_.add(job, request, input, transfer);
+}
+
+std::vector<JobOutcome> JobBatch::run() { return worker_.run(limits_); }
+
+Hello greet_engine(const Limits& limits) {
+  if (!limits.in_process)
+    return this_threads_worker().process().hello;
+  start_engine_in_process();
+  return hello_of_engine();
+}
+
+} // namespace irscan

@@ -1,0 +1,528 @@
+// All that the rest of irscan can ask of LLVM: each job with its request and reply, and the means
+// to run it. No other header of the engine can be included from outside it.
+//
+// A job runs in a worker, a child process that belongs to the calling thread, so that no file can
+// crash or hang irscan itself. A job is a struct that holds the request and names its number and
+// its `Reply`; both travel through support/codec.h. Beside the request goes an input, which is the
+// module unless the job says otherwise.
+//
+//   const JobOutcome outcome = run_job(limits, VerifyJob{}, text, Transfer::without_comments);
+//   if (outcome.returned())
+//     use(outcome.reply<VerifyJob>().verdict);
+//
+// To add a job, give it a number and a struct here, and a function in engine/any/jobs.h.
+#pragma once
+
+#include "support/codec.h"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace irscan {
+
+enum class JobNumber : uint8_t {
+  verify,
+  print,
+  match,
+  derive_pattern,
+  spell_type,
+  list_intrinsics,
+  find_upgrades,
+  probe_intrinsic,
+  time_verifier,
+
+  // These need LLVM's C++ interface, so only the tuned engine does them.
+  list_constructs,
+  survey,
+  shrink,
+  cut_example,
+  repeat_example,
+  sample_example,
+  time_functions,
+
+  /// Tests and benchmarks number their own jobs from here.
+  first_spare,
+  last_spare = 31,
+};
+
+// ---- The engine ----
+
+/// What a worker says before its first job.
+struct Hello {
+  std::string llvm_version;
+  std::string llvm_identity;
+  bool is_tuned = false;
+  uint32_t jobs = 0; ///< a bit for each JobNumber that it can do
+
+  bool can_do(JobNumber job) const { return (jobs >> uint32_t(job) & 1) != 0; }
+  IRSCAN_FIELDS(llvm_version, llvm_identity, is_tuned, jobs)
+};
+
+// These three start no worker.
+
+/// Such as "22.1.8".
+std::string_view llvm_version();
+unsigned llvm_major_version();
+/// Differs whenever a job's reply might, so it tells whether a stored reply still holds.
+std::string_view llvm_identity();
+
+/// Before LLVM 22 only a target knows its data layout, and it aborts on a triple that it refuses.
+inline bool finding_a_layout_may_abort() { return llvm_major_version() < 22; }
+
+// ---- Running jobs ----
+
+struct Limits {
+  double timeout_seconds = 60;
+  uint64_t max_size = uint64_t{1} << 30;
+  uint64_t max_memory = uint64_t{4} << 30;
+  bool in_process = false; ///< run jobs on the calling thread, with no time or memory limit
+};
+
+/// The part of LLVM that a message or a crash comes from.
+enum class Stage : uint8_t { parser, verifier };
+
+struct JobOutcome {
+  enum class End : uint8_t { returned, fatal, timeout, out_of_memory };
+
+  End end = End::returned;
+  std::string text; ///< the encoded reply if it returned, else a sentence on what happened
+  Stage stage = Stage::parser; ///< the last that it entered, if its end was fatal
+
+  bool returned() const { return end == End::returned; }
+  template <class Job>
+  typename Job::Reply reply() const {
+    return decode<typename Job::Reply>(text);
+  }
+  /// An empty reply if the job did not return.
+  template <class Job>
+  typename Job::Reply reply_or_empty() const {
+    return returned() ? reply<Job>() : typename Job::Reply{};
+  }
+};
+
+/// How a job's input reaches it.
+enum class Transfer : uint8_t {
+  verbatim,
+  without_comments, ///< for IR text; every token keeps its line and column
+};
+
+class Worker;
+
+/// Gathers jobs and runs them in one round trip. Use one batch at a time on a thread, and start no
+/// oneTBB work between `add` and `run`, or the thread may take up a task that does the same.
+class JobBatch {
+public:
+  explicit JobBatch(const Limits& limits);
+  JobBatch(const JobBatch&) = delete;
+  JobBatch& operator=(const JobBatch&) = delete;
+  ~JobBatch();
+
+  /// Copies `input` at once. Returns the place of the job's outcome in what `run` returns.
+  template <class Job>
+  size_t add(const Job& job, std::string_view input, Transfer transfer = Transfer::verbatim) {
+    return add_encoded(Job::number, encode(job), input, transfer);
+  }
+
+  /// Runs the jobs added since the last call. Throws Error only if no worker can be started.
+  std::vector<JobOutcome> run();
+
+private:
+  size_t add_encoded(JobNumber job, std::string_view request, std::string_view input,
+                     Transfer transfer);
+
+  Limits limits_;
+  Worker& worker_;
+};
+
+/// Runs a single job.
+template <class Job>
+JobOutcome run_job(const Limits& limits, const Job& job, std::string_view input = {},
+                   Transfer transfer = Transfer::verbatim) {
+  JobBatch batch(limits);
+  batch.add(job, input, transfer);
+  return std::move(batch.run().front());
+}
+
+/// Runs a job that reads no user's module, and so can fail only if the machine does. Throws Error.
+template <class Job>
+typename Job::Reply ask_llvm(const Limits& limits, const Job& job, std::string_view input = {}) {
+  // The user's limits on time and memory are meant for modules.
+  const JobOutcome outcome = run_job({.in_process = limits.in_process}, job, input);
+  if (!outcome.returned())
+    throw Error(outcome.text);
+  return outcome.template reply<Job>();
+}
+
+/// Starts this thread's worker if it has none. Throws Error if it cannot.
+Hello greet_engine(const Limits& limits);
+
+/// Workers are this same program started again, so `main` must call this first. In a worker it does
+/// not return.
+void become_worker_if_asked(int argc, char** argv);
+
+/// Ends every thread's worker, so that none outlives the program even for a moment. Call it when no
+/// job is running.
+void end_all_workers();
+
+// ---- Reading and verifying a module ----
+
+/// LLVM's tools do not all read a module alike.
+enum class Reader : uint8_t {
+  llvm_as, ///< takes the module as it is written
+  opt,     ///< infers a missing data layout from the triple, and merges debug types by ODR
+  llc,     ///< always takes the data layout from the triple, which is the host's if there is none
+};
+
+/// How a tool's command line has it read a module.
+struct Reading {
+  Reader reader = Reader::llvm_as;
+  std::string triple;      ///< replaces the module's, unless empty
+  std::string data_layout; ///< likewise
+  bool allow_incomplete_ir = false;
+
+  IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir)
+  bool operator==(const Reading&) const = default;
+};
+
+/// How a job is to take its input.
+struct ModuleForm {
+  Reading reading;
+  bool is_bitcode = false;
+
+  IRSCAN_FIELDS(reading, is_bitcode)
+};
+
+enum class Verdict : uint8_t {
+  valid,
+  broken_debug_info,
+  invalid,
+  parse_error,
+  fatal,
+  timeout,
+  too_large
+};
+constexpr std::array<std::string_view, 7> verdict_names = {
+    "valid", "broken-debug-info", "invalid", "parse-error", "fatal", "timeout", "too-large"};
+constexpr std::string_view name_of(Verdict verdict) { return verdict_names.at(size_t(verdict)); }
+
+/// Both count from 1 in the job's input, and are 0 when unknown. The column is in bytes.
+struct TextPlace {
+  uint32_t line = 0;
+  uint32_t column = 0;
+
+  IRSCAN_FIELDS(line, column)
+};
+
+/// One thing that LLVM said of a module.
+struct Complaint {
+  enum class Kind : uint8_t {
+    reader,             ///< the error of the parser or the bitcode reader
+    verifier,           ///< a check that failed
+    dropped_debug_info, ///< the warning on debug info of another version
+    unread_summary,     ///< the engine's own warning that it could not check `^0 = ...` lines
+  };
+
+  Kind kind = Kind::verifier;
+  std::string message;
+  std::string detail; ///< the values that LLVM printed below the message
+  TextPlace place;
+  bool is_only_enclosing = false; ///< the place is that of the function around the fault
+  std::string function;
+  std::string callee;    ///< the function that it is about, or that its instruction calls
+  std::string producer;  ///< of bitcode that could not be read, such as "LLVM23.1.0"
+  uint32_t left_out = 0; ///< how many more followed this one, once there were `max_complaints`
+
+  IRSCAN_FIELDS(kind, message, detail, place, is_only_enclosing, function, callee, producer,
+                left_out)
+};
+
+constexpr size_t max_complaints = 1000;
+
+struct VerifyJob {
+  static constexpr JobNumber number = JobNumber::verify;
+  ModuleForm form;
+  bool wants_places = false; ///< for the verifier's complaints, which is slower
+  bool wants_facts = false;
+  IRSCAN_FIELDS(form, wants_places, wants_facts)
+
+  struct Reply {
+    Verdict verdict = Verdict::valid;
+    std::string triple; ///< the module's own, even if the reading replaces it
+    std::vector<Complaint> complaints;
+    std::vector<uint32_t> facts; ///< see index/match/facts.h
+    IRSCAN_FIELDS(verdict, triple, complaints, facts)
+  };
+};
+
+/// Prints a module as `llvm-dis` does, valid or not.
+struct PrintJob {
+  static constexpr JobNumber number = JobNumber::print;
+  bool is_bitcode = false;
+  std::string_view name; ///< for the "ModuleID" line
+  IRSCAN_FIELDS(is_bitcode, name)
+
+  struct Reply {
+    std::string text;
+    std::optional<Complaint> error;
+    IRSCAN_FIELDS(text, error)
+  };
+};
+
+// ---- Instruction patterns ----
+
+/// Lines and columns count from 1 in the module's text, or for bitcode in its disassembly.
+struct PlacedMatch {
+  uint32_t line = 0;
+  uint32_t column = 0;
+  std::vector<uint32_t> related_lines;
+  std::vector<std::pair<std::string, std::string>> bindings; ///< each name, and its value
+
+  IRSCAN_FIELDS(line, column, related_lines, bindings)
+};
+
+struct MatchJob {
+  static constexpr JobNumber number = JobNumber::match;
+  ModuleForm form;
+  std::string_view pattern; ///< an encoded Pattern, of index/match/pattern.h
+  bool ordered = false;     ///< never try operands the other way round
+  std::string_view name;    ///< as for a PrintJob
+  IRSCAN_FIELDS(form, pattern, ordered, name)
+
+  struct Reply {
+    bool parsed = false;
+    std::vector<PlacedMatch> matches;
+    std::string disassembly; ///< of bitcode that has a match
+    IRSCAN_FIELDS(parsed, matches, disassembly)
+  };
+};
+
+/// Writes the pattern for what `@src` returns, or the first function if none has that name.
+struct DerivePatternJob {
+  static constexpr JobNumber number = JobNumber::derive_pattern;
+  ModuleForm form;
+  IRSCAN_FIELDS(form)
+
+  struct Reply {
+    std::optional<Complaint> error;
+    std::string function; ///< such as "@src"; empty if the module defines none
+    std::string pattern;  ///< empty if the function returns no instruction's result
+    IRSCAN_FIELDS(error, function, pattern)
+  };
+};
+
+/// Its input is a type as a user wrote it.
+struct SpellTypeJob {
+  static constexpr JobNumber number = JobNumber::spell_type;
+  IRSCAN_FIELDS()
+
+  struct Reply {
+    std::string text;    ///< as LLVM prints it
+    uint32_t digest = 0; ///< as facts have it
+    std::string error;
+    IRSCAN_FIELDS(text, digest, error)
+  };
+};
+
+// ---- Intrinsics ----
+
+/// Has no input. The reply is a list for `IntrinsicNames`, of index/lex/intrinsics.h.
+struct ListIntrinsicsJob {
+  static constexpr JobNumber number = JobNumber::list_intrinsics;
+  IRSCAN_FIELDS()
+  using Reply = std::string;
+};
+
+/// What LLVM's readers make of the declaration of an `llvm.*` function.
+struct Upgrade {
+  enum class Kind : uint8_t {
+    none,
+    renamed,         ///< to `new_name`, with the same signature
+    other_signature, ///< replaced by `new_name`
+    removed,         ///< its calls become other instructions, or debug records
+  };
+
+  Kind kind = Kind::none;
+  std::string new_name;
+
+  IRSCAN_FIELDS(kind, new_name)
+};
+
+/// Finds what LLVM would silently change in a text as it reads it. The input must have no
+/// comments. Nothing is found in a module that cannot be parsed.
+struct FindUpgradesJob {
+  static constexpr JobNumber number = JobNumber::find_upgrades;
+  Reading reading;
+  bool checks_debug_info = false;
+  IRSCAN_FIELDS(reading, checks_debug_info)
+
+  struct Call {
+    std::string name;
+    TextPlace place; ///< of the first call
+    Upgrade upgrade;
+    IRSCAN_FIELDS(name, place, upgrade)
+  };
+  struct Reply {
+    std::vector<Call> calls; ///< one for each `llvm.*` function that is called, by name
+    std::optional<TextPlace> dropped_debug_info; ///< its first mention, if LLVM drops it
+    IRSCAN_FIELDS(calls, dropped_debug_info)
+  };
+};
+
+/// Its input is the name of an intrinsic that takes no type suffix.
+struct ProbeIntrinsicJob {
+  static constexpr JobNumber number = JobNumber::probe_intrinsic;
+  IRSCAN_FIELDS()
+  using Reply = Upgrade;
+};
+
+// ---- Timing the verifier ----
+
+struct Timing {
+  double nanoseconds = 0;
+  double yardstick = 0; ///< the nanoseconds of fixed work, timed in turn with the verifier
+  std::string error;    ///< why there is no time
+
+  IRSCAN_FIELDS(nanoseconds, yardstick, error)
+};
+
+/// One repetition of a benchmark: the time to verify a valid text.
+struct TimeVerifierJob {
+  static constexpr JobNumber number = JobNumber::time_verifier;
+  bool by_function = false; ///< give each function to a new verifier, as a pass manager does
+  std::string control;      ///< a module whose time is taken off, unless empty
+  IRSCAN_FIELDS(by_function, control)
+  using Reply = Timing;
+};
+
+/// A construct is a thing whose verification can be timed by itself: a function's definition, its
+/// declaration, an instruction, or a call of an intrinsic. This numbers their kinds.
+using ConstructKind = uint32_t;
+
+/// Has no input. The reply names each kind: "function/define", "op/add", "intrinsic/masked.load".
+struct ListConstructsJob {
+  static constexpr JobNumber number = JobNumber::list_constructs;
+  IRSCAN_FIELDS()
+  using Reply = std::vector<std::string>;
+};
+
+/// Code addresses, innermost first. A worker is this same position-dependent program, so those
+/// within the program mean the same to its parent.
+using Stack = std::vector<uint64_t>;
+
+struct Samples {
+  std::vector<Stack> stacks;
+  double nanoseconds_each = 0; ///< the time that one of them stands for
+
+  IRSCAN_FIELDS(stacks, nanoseconds_each)
+};
+
+/// How often a module has one form of a construct.
+struct ConstructUse {
+  ConstructKind kind = 0;
+  uint32_t form = 0; ///< equal for those that are much alike in their types and operands
+  uint64_t count = 0;
+  uint32_t smallest_function = UINT32_MAX; ///< in instructions, of those that have it
+
+  IRSCAN_FIELDS(kind, form, count, smallest_function)
+};
+
+struct ModuleSurvey {
+  double parse_nanoseconds = 0;
+  double verify_nanoseconds = 0;
+  Samples samples;
+  std::vector<ConstructUse> uses;
+
+  IRSCAN_FIELDS(parse_nanoseconds, verify_nanoseconds, samples, uses)
+};
+
+/// Times a module and counts its constructs. There is no reply for one that is not valid.
+struct SurveyJob {
+  static constexpr JobNumber number = JobNumber::survey;
+  ModuleForm form;
+  bool wants_samples = false;
+  IRSCAN_FIELDS(form, wants_samples)
+  using Reply = std::optional<ModuleSurvey>;
+};
+
+/// Stands for the construct of that kind, and form if one is given, in the smallest function.
+struct WantedConstruct {
+  ConstructKind kind = 0;
+  std::optional<uint32_t> form;
+
+  IRSCAN_FIELDS(kind, form)
+};
+
+/// Prints a module with only the functions that these constructs lie in, so that a large one need
+/// not be read again for each example.
+struct ShrinkJob {
+  static constexpr JobNumber number = JobNumber::shrink;
+  ModuleForm form;
+  std::vector<WantedConstruct> wanted;
+  IRSCAN_FIELDS(form, wanted)
+  using Reply = std::string;
+};
+
+/// Where copies of a construct go. Which keeps the module valid is found by trying, in this order.
+enum class Placement : uint8_t {
+  beside,       ///< next to the original
+  own_block,    ///< each in a new block; a terminator is counted with that block
+  own_function, ///< each in a new function, after the instructions that lead up to it
+};
+
+/// A small module in which one construct can be repeated.
+struct Example {
+  static constexpr uint32_t copies = 256;
+
+  std::string module; ///< as text
+  ConstructKind kind = 0;
+  uint32_t ordinal = 0; ///< among the module's constructs of that kind
+  Placement placement = Placement::beside;
+
+  IRSCAN_FIELDS(module, kind, ordinal, placement)
+};
+
+/// There is no reply if the construct does not stay valid when it is repeated.
+struct CutExampleJob {
+  static constexpr JobNumber number = JobNumber::cut_example;
+  ModuleForm form;
+  WantedConstruct wanted;
+  IRSCAN_FIELDS(form, wanted)
+  using Reply = std::optional<Example>;
+};
+
+/// Has no input. Makes the two modules that a TimeVerifierJob takes.
+struct RepeatExampleJob {
+  static constexpr JobNumber number = JobNumber::repeat_example;
+  Example example;
+  IRSCAN_FIELDS(example)
+
+  struct Reply {
+    std::string repeated;
+    std::string control; ///< with the blocks or functions that hold the copies, but no copy
+    IRSCAN_FIELDS(repeated, control)
+  };
+};
+
+/// Has no input. Samples the verifier on the repeated example.
+struct SampleExampleJob {
+  static constexpr JobNumber number = JobNumber::sample_example;
+  Example example;
+  IRSCAN_FIELDS(example)
+  using Reply = Samples;
+};
+
+/// The best of a few times, in nanoseconds: for the whole module under an empty name, and then for
+/// each function. There are none for a module that is not valid.
+struct TimeFunctionsJob {
+  static constexpr JobNumber number = JobNumber::time_functions;
+  ModuleForm form;
+  IRSCAN_FIELDS(form)
+  using Reply = std::vector<std::pair<std::string, double>>;
+};
+
+} // namespace irscan

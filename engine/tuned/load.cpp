@@ -1,0 +1,339 @@
+// LLVM's tools verify a module in up to two steps, and the verdict depends on their order.
+//
+// 1. Inside the reader, before module flags are upgraded, UpgradeDebugInfo verifies a module whose
+//    debug info is current. It aborts if the module is broken, and drops debug info that is broken
+//    or of another version. The linker routes that call to `Loader::check_debug_info`.
+// 2. The tool verifies what the reader returned.
+#include "engine/tuned/load.h"
+
+#include "engine/tuned/blame.h"
+#include "engine/tuned/hook.h"
+#include "engine/tuned/tuned.h"
+
+#include <fmt/format.h>
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/AssemblyAnnotationWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/ModuleSummaryIndex.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FormattedStream.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include <mutex>
+#include <shared_mutex>
+
+namespace irscan::tuned {
+namespace {
+
+using any::Checks;
+using any::Places;
+
+constinit thread_local LoadedModule::Loader* active_loader = nullptr;
+
+/// Takes nothing for granted, since the flags are not verified yet.
+unsigned debug_info_version(const llvm::Module& module) {
+  const llvm::NamedMDNode* flags = module.getModuleFlagsMetadata();
+  if (!flags)
+    return 0;
+  for (const llvm::MDNode* flag : flags->operands()) {
+    if (flag->getNumOperands() < 3 || !flag->getOperand(1) ||
+        !flag->getOperand(1).equalsStr("Debug Info Version"))
+      continue;
+    const auto* number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(flag->getOperand(2));
+    return number ? number->getZExtValue() : 0;
+  }
+  return 0;
+}
+
+/// Whether the reader has upgrades to make after the first step, other than to module flags.
+bool awaits_upgrades(const llvm::Module& module) {
+  return module.getNamedMetadata("nvvm.annotations") ||
+         llvm::any_of(module, [](const llvm::Function& function) {
+           return function.getName().starts_with("objc_") ||
+                  function.getName().starts_with("clang.arc");
+         });
+}
+
+/// Sets LLVM's -allow-incomplete-ir, which is one variable for the whole process, for the length of
+/// a parse. With --in-process, a parse that needs the option runs alone.
+class IncompleteIrSetting {
+public:
+  explicit IncompleteIrSetting(bool allow) : is_set_(allow) {
+    static std::shared_mutex parsers;
+    // A worker runs one job at a time, and must hold no lock when LLVM ends that job.
+    if (!job_memory_is_discarded() && allow)
+      exclusive_ = std::unique_lock(parsers);
+    else if (!job_memory_is_discarded())
+      shared_ = std::shared_lock(parsers);
+    if (is_set_)
+      option().setValue(true);
+  }
+  IncompleteIrSetting(const IncompleteIrSetting&) = delete;
+  IncompleteIrSetting& operator=(const IncompleteIrSetting&) = delete;
+  ~IncompleteIrSetting() {
+    if (is_set_)
+      option().setValue(false);
+  }
+
+private:
+  static llvm::cl::opt<bool>& option() {
+    static llvm::cl::Option* const found = llvm::cl::getRegisteredOptions()["allow-incomplete-ir"];
+    return *static_cast<llvm::cl::opt<bool>*>(found);
+  }
+
+  bool is_set_;
+  std::shared_lock<std::shared_mutex> shared_;
+  std::unique_lock<std::shared_mutex> exclusive_;
+};
+
+void print_summary(llvm::MemoryBufferRef bitcode, llvm::raw_ostream& stream) {
+  const auto info = llvm::expectedToOptional(llvm::getBitcodeLTOInfo(bitcode));
+  if (info && info->HasSummary)
+    if (const auto summary = llvm::expectedToOptional(llvm::getModuleSummaryIndex(bitcode)))
+      (*summary)->print(stream);
+}
+
+} // namespace
+
+/// Notes the line on which each instruction is printed.
+struct PrintedLines : llvm::AssemblyAnnotationWriter {
+  void emitInstructionAnnot(const llvm::Instruction* instruction,
+                            llvm::formatted_raw_ostream& stream) override {
+    lines[instruction] = stream.getLine() + 1;
+  }
+
+  llvm::DenseMap<const llvm::Instruction*, uint32_t> lines;
+};
+
+class LoadedModule::Loader {
+public:
+  Loader(LoadedModule& result, std::string_view bytes, Reading reading, Checks checks,
+         Places places)
+      : result_(result), bytes_(bytes), reading_(std::move(reading)), checks_(checks),
+        places_(places), context_(take_fresh_context()) {
+    context_->setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo*, void*) {});
+    if (reading_.reader == Reader::opt)
+      context_->enableDebugTypeODRUniquing();
+  }
+
+  llvm::Module* module() const { return module_.get(); }
+
+  TextPlace place_of(const llvm::Instruction& instruction) const {
+    if (is_bitcode_)
+      return {printed_.lines.lookup(&instruction), 0};
+    return line_and_column(map_ ? map_->definition(&instruction) : nullptr);
+  }
+
+  std::string print(std::string_view name) {
+    module_->setModuleIdentifier(name);
+    if (module_->getSourceFileName().empty())
+      module_->setSourceFileName(name);
+    module_->removeDebugIntrinsicDeclarations();
+
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    stream.SetBuffered();
+    module_->print(stream, places_ == Places::find ? &printed_ : nullptr);
+    if (is_bitcode_)
+      print_summary({bytes_, name}, stream);
+    stream.SetUnbuffered();
+    return text;
+  }
+
+  void read_text() {
+    // The lexer reads on to the NUL, so the text is not copied.
+    sources_.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(bytes_), {});
+    sources_.setDiagHandler([](const llvm::SMDiagnostic&, void*) {});
+    module_ = std::make_unique<llvm::Module>("", *context_);
+    std::optional<llvm::ModuleSummaryIndex> summary; // opt and llc skip over a summary
+    if (reading_.reader == Reader::llvm_as)
+      summary.emplace(/*HaveGVs=*/true);
+
+    llvm::SMDiagnostic error;
+    llvm::LLParser parser(bytes_, sources_, error, module_.get(), summary ? &*summary : nullptr,
+                          *context_);
+    if (places_ == Places::find)
+      map_.emplace(parser, sources_, bytes_);
+    const IncompleteIrSetting setting(reading_.allow_incomplete_ir);
+    active_loader = this;
+    const bool failed = parser.Run(/*UpgradeDebugInfo=*/true, [&](auto triple, auto layout) {
+      return any::choose_layout(reading_, triple, layout);
+    });
+    active_loader = nullptr;
+
+    if (failed && result_.verdict != Verdict::invalid) {
+      reject({.message = error.getMessage().str(),
+              .place = line_and_column(error.getLoc().getPointer())});
+    } else {
+      check_module();
+    }
+    if (map_)
+      map_->stop_watching();
+  }
+
+  void read_bitcode() {
+    is_bitcode_ = true;
+    active_loader = this;
+    auto parsed = llvm::parseBitcodeFile({bytes_, ""}, *context_,
+                                         llvm::ParserCallbacks([&](auto triple, auto layout) {
+                                           return any::choose_layout(reading_, triple, layout);
+                                         }));
+    active_loader = nullptr;
+    if (!parsed)
+      return reject(
+          {.message = llvm::toString(parsed.takeError()),
+           .producer = llvm::expectedToOptional(llvm::getBitcodeProducerString({bytes_, ""}))
+                           .value_or("")});
+    module_ = std::move(*parsed);
+    check_module();
+  }
+
+  /// The first step.
+  void check_debug_info(llvm::Module& module) {
+    if (checks_ == Checks::none)
+      return;
+    const unsigned version = debug_info_version(module);
+    if (version != llvm::DEBUG_METADATA_VERSION) {
+      const bool may_have_metadata = is_bitcode_ || bytes_.find('!') != std::string_view::npos;
+      if (may_have_metadata && llvm::StripDebugInfo(module))
+        result_.complaints.push_back(
+            {.kind = Complaint::Kind::dropped_debug_info,
+             .message = fmt::format("ignoring debug info with an invalid version ({})", version)});
+      return;
+    }
+
+    const VerifierRun run = verify(module, /*forgive_debug_info=*/true);
+    if (run.broken) {
+      result_.verdict = Verdict::invalid;
+      disarm_upgrades(module);
+    } else if (run.broken_debug_info) {
+      result_.verdict = Verdict::broken_debug_info;
+      llvm::StripDebugInfo(module);
+    } else if (!awaits_upgrades(module)) {
+      const auto flags = module.getModuleFlagsMetadata()->operands();
+      verified_flags_.assign(flags.begin(), flags.end());
+    }
+  }
+
+private:
+  /// The tools have stopped by now, so the upgrades that remain must not crash on what is broken.
+  void disarm_upgrades(llvm::Module& module) const {
+    if (checks_ == Checks::debug_info)
+      return;
+    for (const char* name : {"llvm.module.flags", "nvvm.annotations"})
+      if (llvm::NamedMDNode* list = module.getNamedMetadata(name))
+        list->clearOperands();
+  }
+
+  /// The second step, left out where it could only repeat the first.
+  void check_module() {
+    enter_stage(Stage::verifier);
+    bool is_verified = !verified_flags_.empty() &&
+                       llvm::equal(verified_flags_, module_->getModuleFlagsMetadata()->operands());
+    result_.written_triple = module_->getTargetTriple().str();
+    if (!reading_.triple.empty()) {
+      llvm::Triple triple(llvm::Triple::normalize(reading_.triple));
+      is_verified = is_verified && triple == module_->getTargetTriple();
+      module_->setTargetTriple(std::move(triple));
+    }
+    if (checks_ == Checks::verify && !is_verified && result_.verdict != Verdict::invalid &&
+        verify(*module_, /*forgive_debug_info=*/false).broken)
+      result_.verdict = Verdict::invalid;
+  }
+
+  VerifierRun verify(llvm::Module& module, bool forgive_debug_info) {
+    VerifierRun run = run_verifier(module, {.forgive_debug_info = forgive_debug_info,
+                                            .track_functions = places_ == Places::find});
+    if (run.complaints.empty())
+      return run;
+    if (map_)
+      map_->add_top_level(module);
+    Blamer blamer(module, map_ ? &*map_ : nullptr);
+    for (FailedCheck& check : run.complaints) {
+      Culprit culprit = blamer.blame(check);
+      result_.complaints.push_back({.message = std::move(check.message),
+                                    .detail = std::move(check.detail),
+                                    .place = line_and_column(culprit.place),
+                                    .is_only_enclosing = culprit.is_only_enclosing,
+                                    .function = std::move(culprit.function),
+                                    .callee = std::move(culprit.callee)});
+    }
+    result_.complaints.back().left_out = run.left_out;
+    return run;
+  }
+
+  TextPlace line_and_column(const char* place) const {
+    if (!place)
+      return {};
+    const size_t offset = place - bytes_.data();
+    return {sources_.getBufferInfo(sources_.getMainFileID()).getLineNumber(place),
+            uint32_t(offset - bytes_.substr(0, offset).rfind('\n'))};
+  }
+
+  void reject(Complaint error) {
+    error.kind = Complaint::Kind::reader;
+    result_.verdict = Verdict::parse_error;
+    result_.complaints = {std::move(error)};
+  }
+
+  LoadedModule& result_;
+  std::string_view bytes_;
+  Reading reading_;
+  Checks checks_;
+  Places places_;
+  bool is_bitcode_ = false;
+  std::unique_ptr<llvm::LLVMContext> context_;
+  std::unique_ptr<llvm::Module> module_;
+  llvm::SourceMgr sources_;
+  std::optional<SourceMap> map_;
+  PrintedLines printed_;
+  /// The module's flags when the first step found nothing wrong; empty if it must be repeated.
+  llvm::SmallVector<const llvm::MDNode*> verified_flags_;
+};
+
+LoadedModule::LoadedModule(std::string_view bytes, const ModuleForm& form, Checks checks,
+                           Places places)
+    : loader_(std::make_unique<Loader>(*this, bytes, form.reading, checks, places)) {
+  if (form.is_bitcode)
+    loader_->read_bitcode();
+  else
+    loader_->read_text();
+}
+
+LoadedModule::~LoadedModule() {
+  if (job_memory_is_discarded())
+    std::ignore = loader_.release();
+}
+
+llvm::Module* LoadedModule::module() const {
+  return verdict == Verdict::parse_error ? nullptr : loader_->module();
+}
+
+LLVMModuleRef LoadedModule::get() const { return llvm::wrap(module()); }
+
+std::string LoadedModule::print(std::string_view name) { return loader_->print(name); }
+
+TextPlace LoadedModule::place_of(LLVMValueRef, LLVMValueRef instruction) {
+  return loader_->place_of(*llvm::unwrap<llvm::Instruction>(instruction));
+}
+
+IRSCAN_HOOK(bool, upgrade_debug_info, "_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE",
+            (llvm::Module & module)) {
+  if (!active_loader)
+    return real_upgrade_debug_info(module);
+  enter_stage(Stage::verifier);
+  active_loader->check_debug_info(module);
+  enter_stage(Stage::parser);
+  return false; // whether it changed the module, which neither reader asks
+}
+
+/// The parser works out where each instruction lies even when nobody has asked it to record that.
+/// Its error messages get their lines another way.
+using LineAndColumn = std::pair<unsigned, unsigned>;
+IRSCAN_HOOK(LineAndColumn, line_and_column, "_ZNK4llvm9SourceMgr16getLineAndColumnENS_5SMLocEj",
+            (const llvm::SourceMgr* sources, llvm::SMLoc place, unsigned buffer)) {
+  return active_loader ? LineAndColumn(1, 1) : real_line_and_column(sources, place, buffer);
+}
+
+} // namespace irscan::tuned

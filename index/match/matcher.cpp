@@ -1,0 +1,202 @@
+// The matcher walks the pattern and the instruction's operands together, and backtracks.
+//
+// Each step is given the rest of the match as a continuation. When the rest fails, the step tries
+// its next choice: another alternative, or its operands the other way round. So a choice made deep
+// inside one operand is revisited when a name that it bound does not suit a later operand, which
+// LLVM's own PatternMatch.h does not do.
+#include "index/match/matcher.h"
+
+#include "index/match/vocabulary.h"
+#include "support/text.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/Error.h>
+
+#include <algorithm>
+
+namespace irscan {
+namespace {
+
+using Instruction = InstructionTable::Instruction;
+
+bool equals_integer(const llvm::APInt& value, std::string_view literal) {
+  const llvm::APInt wanted = integer_value(literal);
+  return fits(wanted, value.getBitWidth()) && wanted.sextOrTrunc(value.getBitWidth()) == value;
+}
+
+/// The literal is rounded to the value's type, so that 0.1 finds the `float` nearest to it.
+bool equals_floating(const llvm::APFloat& value, std::string_view literal) {
+  if (literal == "nan")
+    return value.isNaN();
+  llvm::APFloat wanted(value.getSemantics());
+  const auto status = llvm::expectedToOptional(
+      wanted.convertFromString(literal, llvm::APFloat::rmNearestTiesToEven));
+  const bool out_of_range =
+      !status || (*status != llvm::APFloat::opOK && (wanted.isInfinity() || wanted.isZero()));
+  return !out_of_range && wanted.bitwiseIsEqual(value);
+}
+
+bool is_leaf(const Pattern& pattern, const InstructionTable& table, ValueId id) {
+  using Kind = Pattern::Kind;
+  const InstructionTable::Value& value = table.values[id];
+  switch (pattern.kind) {
+  case Kind::integer:
+    return value.kind == ValueKind::integer &&
+           equals_integer(table.integers[value.detail], pattern.text);
+  case Kind::boolean:
+    return value.kind == ValueKind::integer && table.integers[value.detail].getBitWidth() == 1 &&
+           table.integers[value.detail].isOne() == (pattern.text == "true");
+  case Kind::floating:
+    return value.kind == ValueKind::floating &&
+           equals_floating(table.floats[value.detail], pattern.text);
+  case Kind::global:
+    return value.kind == ValueKind::global && table.global_names[value.detail] == pattern.text;
+  case Kind::argument:
+    return value.kind == ValueKind::argument;
+  case Kind::constant:
+    return is_constant(value.kind);
+  case Kind::poison:
+    return value.kind == ValueKind::poison;
+  case Kind::undef:
+    return value.kind == ValueKind::undef;
+  case Kind::null:
+    return value.kind == ValueKind::null;
+  case Kind::zero_initializer:
+    return value.is_all_zeros;
+  default:
+    return pattern.kind == Kind::any;
+  }
+}
+
+bool is_operator(const Operator& op, const Instruction& instruction) {
+  if (op.kind == Operator::Kind::opcode)
+    return instruction.opcode == op.opcode;
+  std::string_view suffix = instruction.callee;
+  return instruction.intrinsic == op.intrinsic && consume(suffix, op.callee) &&
+         (suffix.empty() || (op.kind == Operator::Kind::intrinsic && suffix[0] == '.'));
+}
+
+/// `variant` is the instruction's own, or its predicate swapped.
+bool has_modifiers(const Operator& op, uint32_t flags, std::string_view variant) {
+  const auto holds = [&](const Modifier& modifier) {
+    return modifier.variant.empty() ? (flags & modifier.flags) == modifier.flags
+                                    : variant == modifier.variant;
+  };
+  return std::ranges::all_of(op.modifiers,
+                             [&](const auto& group) { return std::ranges::any_of(group, holds); });
+}
+
+class PatternMatcher {
+public:
+  PatternMatcher(const InstructionTable& table, bool ordered) : table_(table), ordered_(ordered) {}
+
+  std::optional<InstructionMatch> match_root(const Pattern& pattern, ValueId root) {
+    if (!match(pattern, root, [] { return true; }))
+      return std::nullopt;
+    if (found_.instructions.empty()) // the pattern is `_`
+      found_.instructions.push_back(root);
+    return std::exchange(found_, {});
+  }
+
+private:
+  using Rest = llvm::function_ref<bool()>;
+
+  /// Leaves `found_` as it was when it fails.
+  bool match(const Pattern& pattern, ValueId value, Rest rest) {
+    const size_t instructions = found_.instructions.size();
+    const size_t bindings = found_.bindings.size();
+    // How a pattern without names matched cannot matter to the rest, so one way is enough. Else a
+    // tree of commutative operators would take exponential time to fail.
+    if (pattern.has_names ? bind(pattern.name, value) && match_shape(pattern, value, rest)
+                          : match_shape(pattern, value, [] { return true; }) && rest())
+      return true;
+    found_.instructions.resize(instructions);
+    found_.bindings.resize(bindings);
+    return false;
+  }
+
+  bool bind(std::string_view name, ValueId value) {
+    if (name.empty())
+      return true;
+    for (const auto& [bound_name, bound_value] : found_.bindings)
+      if (bound_name == name)
+        return bound_value == value;
+    found_.bindings.emplace_back(name, value);
+    return true;
+  }
+
+  bool match_shape(const Pattern& pattern, ValueId value, Rest rest) {
+    if (!pattern.types.empty() &&
+        std::ranges::count(pattern.types, table_.types[table_.values[value].type],
+                           &TypePattern::text) == 0)
+      return false;
+    if (pattern.kind == Pattern::Kind::alternatives)
+      return std::ranges::any_of(pattern.children,
+                                 [&](const Pattern& child) { return match(child, value, rest); });
+    if (pattern.kind != Pattern::Kind::instruction)
+      return is_leaf(pattern, table_, value) && rest();
+    return table_.values[value].kind == ValueKind::instruction &&
+           match_instruction(pattern, value, rest);
+  }
+
+  bool match_instruction(const Pattern& pattern, ValueId value, Rest rest) {
+    const Instruction& instruction = table_.instructions[value];
+    bool straight = false; // whether to try the operands as they are written
+    bool swapped = false;  // and the first two the other way round
+    for (const Operator& op : pattern.operators) {
+      if (!is_operator(op, instruction))
+        continue;
+      const bool suits = has_modifiers(op, instruction.flags, instruction.variant);
+      straight |= suits;
+      if (is_comparison(instruction.opcode))
+        swapped |= has_modifiers(op, instruction.flags, swapped_predicate(instruction.variant));
+      else
+        swapped |=
+            suits && (op.is_commutative || (instruction.opcode == "call" &&
+                                            is_commutative_intrinsic(instruction.intrinsic)));
+    }
+    swapped &= !ordered_;
+    if (!straight && !swapped)
+      return false;
+    const std::span<const ValueId> written = table_.operands_of(instruction);
+    llvm::SmallVector<ValueId, 8> operands(written.begin(), written.end());
+    const size_t wanted = pattern.children.size();
+    if (pattern.more_operands ? operands.size() < wanted : operands.size() != wanted)
+      return false;
+    found_.instructions.push_back(value);
+    if (straight && match_operands(pattern.children, operands, rest))
+      return true;
+    // A call that was never verified may lack its intrinsic's operands.
+    if (!swapped || operands.size() < 2 || (straight && operands[0] == operands[1]))
+      return false;
+    std::swap(operands[0], operands[1]);
+    return match_operands(pattern.children, operands, rest);
+  }
+
+  bool match_operands(llvm::ArrayRef<Pattern> patterns, llvm::ArrayRef<ValueId> operands,
+                      Rest rest) {
+    if (patterns.empty())
+      return rest();
+    return match(patterns[0], operands[0], [&] {
+      return match_operands(patterns.drop_front(), operands.drop_front(), rest);
+    });
+  }
+
+  const InstructionTable& table_;
+  bool ordered_;
+  InstructionMatch found_;
+};
+
+} // namespace
+
+std::vector<InstructionMatch> find_matches(const InstructionTable& table, const Pattern& pattern,
+                                           bool ordered) {
+  std::vector<InstructionMatch> matches;
+  PatternMatcher matcher(table, ordered);
+  for (ValueId root = 0; root < table.instructions.size(); ++root)
+    if (std::optional<InstructionMatch> match = matcher.match_root(pattern, root))
+      matches.push_back(std::move(*match));
+  return matches;
+}
+
+} // namespace irscan

@@ -1,0 +1,90 @@
+// The patterns of `irscan match`, and their parser. docs/match.md describes the language.
+#pragma once
+
+#include "index/lex/intrinsics.h"
+#include "support/codec.h"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace irscan {
+
+constexpr size_t max_pattern_size = 16384;
+constexpr size_t max_pattern_depth = 64;
+constexpr size_t max_pattern_terms = 1000;
+constexpr size_t max_literal_size = 100;
+
+/// A word after an opcode. It has one of these two members.
+struct Modifier {
+  std::string variant; ///< a predicate such as `eq`, or the `xchg` of `atomicrmw`
+  uint32_t flags = 0;  ///< all of which must be set: `nsw` is one, and `fast` is seven
+
+  IRSCAN_FIELDS(variant, flags)
+};
+
+/// What an instruction must be, apart from its operands.
+struct Operator {
+  enum class Kind : uint8_t { opcode, intrinsic, function };
+
+  Kind kind = Kind::opcode;
+  std::string opcode;          ///< "call" for the other two kinds
+  std::string intrinsic;       ///< the callee without its suffix; empty when it is no intrinsic
+  std::string callee;          ///< for the kind `intrinsic`, the real name may go on with a suffix
+  bool is_commutative = false; ///< its opcode is; a call depends on what it calls
+  /// One modifier of each group must hold.
+  std::vector<std::vector<Modifier>> modifiers;
+
+  IRSCAN_FIELDS(kind, opcode, intrinsic, callee, is_commutative, modifiers)
+};
+
+struct TypePattern {
+  std::string text; ///< as LLVM prints it
+  uint32_t digest = 0;
+
+  IRSCAN_FIELDS(text, digest)
+};
+
+struct Pattern {
+  enum class Kind : uint8_t {
+    any,
+    instruction,  ///< one of `operators`, with `children` for its operands
+    alternatives, ///< one of `children`
+    integer,
+    boolean,
+    floating,
+    global,
+    argument,
+    constant,
+    poison,
+    undef,
+    null,
+    zero_initializer,
+  };
+
+  Kind kind = Kind::any;
+  std::string text; ///< a literal's digits, or a global's name
+  std::vector<Operator> operators;
+  std::vector<Pattern> children;
+  bool more_operands = false;     ///< any number may follow `children`
+  std::string name;               ///< the `%name` that the value is bound to, if any
+  std::vector<TypePattern> types; ///< the value has one of them, unless there are none
+  bool has_names = false;         ///< here or below
+
+  IRSCAN_FIELDS(kind, text, operators, children, more_operands, name, types, has_names)
+};
+
+/// What only LLVM knows. It is asked when a pattern names an intrinsic or a type.
+struct LlvmKnowledge {
+  std::function<IntrinsicNames()> intrinsics;
+  /// Gives LLVM's reason in place of the type if it is none.
+  std::function<std::variant<TypePattern, std::string>(std::string_view written)> parse_type;
+};
+
+/// Throws QueryError, as the parser of queries does.
+Pattern parse_pattern(std::string_view text, const LlvmKnowledge& llvm);
+
+} // namespace irscan

@@ -1,0 +1,63 @@
+#include "scanner/scan/last_file_cache.h"
+
+#include "scanner/inputs/documents.h"
+#include "scanner/scan/verify.h"
+#include "support/hash.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <algorithm>
+
+namespace irscan {
+
+std::span<const JobOutcome> LastFileCache::verify(std::span<const ModuleSource> sources) {
+  // The same bytes may make other modules under another name.
+  std::string key;
+  for (const ModuleSource& source : sources)
+    key += encode(hash_bytes(source.bytes())) + encode(source.reading) + encode(source.is_bitcode);
+  if (key == sources_key_)
+    return outcomes_;
+  JobBatch batch(limits_);
+  for (const ModuleSource& source : sources)
+    add_verify_job(batch, source, want_facts_);
+  outcomes_ = batch.run();
+  sources_key_ = std::move(key);
+  return outcomes_;
+}
+
+std::span<const Document> LastFileCache::disassemble(std::string_view path, std::string_view bytes,
+                                                     uint64_t hash) {
+  if (disassembled_hash_ != hash || !rename_documents(file_name(path))) {
+    documents_.clear();
+    documents_ = irscan::disassemble(path, bytes, limits_).documents;
+  }
+  disassembled_hash_ = hash;
+  disassembled_name_ = file_name(path);
+  return documents_;
+}
+
+/// A document's first line names its file. False if the name may stand further down too, as it does
+/// in a summary and in a module that has no source file name.
+bool LastFileCache::rename_documents(std::string_view name) {
+  if (name == disassembled_name_)
+    return true;
+  auto first_line = [](std::string_view of) { return "; ModuleID = '" + std::string(of) + "'\n"; };
+  const std::string old_line = first_line(disassembled_name_);
+  std::string quoted = "\"";
+  llvm::raw_string_ostream stream(quoted);
+  llvm::printEscapedString(disassembled_name_, stream);
+  quoted += '"';
+  auto names_it_once = [&](const Document& document) {
+    return document.text.starts_with(old_line) && !contains_text(document.text, quoted);
+  };
+  if (name.find('\n') != name.npos || !std::ranges::all_of(documents_, names_it_once))
+    return false;
+  for (Document& document : documents_)
+    document.text.replace(0, old_line.size(), first_line(name));
+  return true;
+}
+
+} // namespace irscan

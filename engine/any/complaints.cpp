@@ -38,6 +38,8 @@ bool is_printed_value(std::string_view line) {
   const size_t blank = line.find(' ');
   if (blank == 0 || blank == line.npos || (line.find('(') < blank && line.ends_with(')')))
     return true;
+  if (line.starts_with("depth=")) // a cycle: "depth=1: entries(b) c"
+    return true;
   std::vector<IrToken> tokens;
   IrLexer lexer(line.substr(0, 1000));
   while (const IrToken token = lexer.next_code())

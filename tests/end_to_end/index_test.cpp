@@ -133,6 +133,24 @@ TEST_F(IndexOnDisk, DamageIsNoticedAndEveryRootRebuilt) {
   }
 }
 
+// irscan 0.1.0 wrote it, for `irscan t` and then `irscan u --exclude 'skip*'`.
+TEST_F(IndexOnDisk, OneOfFormat1IsRebuiltFromItsRoots) {
+  for (const char* file : {"t/a.ll", "u/b.ll", "u/skip.ll"})
+    write(file, valid_module());
+  ASSERT_EQ(shell("cp -R '" + source_path("tests/stored/index-format-1") +
+                  "' .irscan; touch .irscan/lock")
+                .exit_code,
+            0);
+  EXPECT_EQ(indexed_files(), "t/a.ll\nu/b.ll\n");
+  const RunResult scan = irscan({"--report=json"});
+  EXPECT_THAT(scan.err,
+              HasSubstr("rebuilding the index in .irscan: manifest has format version 1"));
+  EXPECT_THAT(json_each(scan, "modules", "path"), ElementsAre("t/a.ll", "u/b.ll"));
+  const RunResult search = irscan({"search", "--cached", "-l", "define"});
+  EXPECT_EQ(search.out, "t/a.ll\nu/b.ll\n");
+  EXPECT_EQ(search.err, "");
+}
+
 TEST_F(IndexOnDisk, BitcodeWithNoTextInItDoesNotStopACount) {
   write("a.ll", valid_module());
   write("cut.bc", "BC\xc0\xde");

@@ -2,6 +2,7 @@
 // matcher. The tests compare the two on random modules, and bench/match.py on a real tree.
 #pragma once
 
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -14,6 +15,16 @@ using llvm::ICmpInst;
 using llvm::Instruction;
 using llvm::Value;
 namespace intrinsic = llvm::Intrinsic;
+
+/// `m_c_SpecificICmp`, which LLVM 19 lacks.
+bool compares(Value* value, ICmpInst::Predicate wanted, const auto& left, const auto& right) {
+#if LLVM_VERSION_MAJOR >= 20
+  return match(value, m_c_SpecificICmp(wanted, left, right));
+#else
+  ICmpInst::Predicate found{};
+  return match(value, m_c_ICmp(found, left, right)) && found == wanted;
+#endif
+}
 
 struct Twin {
   std::string_view pattern;
@@ -29,7 +40,7 @@ constexpr Twin twins[] = {
        Value* test = nullptr;
        Value* x = nullptr;
        return match(root, m_Select(m_Value(test), m_Value(), m_Value(x))) &&
-              match(test, m_c_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(x), m_SpecificInt(0)));
+              compares(test, ICmpInst::ICMP_EQ, m_Specific(x), m_SpecificInt(0));
      }},
     {"add nsw(shl(%x, const), %x) : <4 x i32>",
      [](Instruction* root) {
@@ -57,8 +68,7 @@ constexpr Twin twins[] = {
     {"icmp ult(add(%x, _), %x)",
      [](Instruction* root) {
        Value* x = nullptr;
-       return match(root, m_c_SpecificICmp(ICmpInst::ICMP_UGT, m_Value(x),
-                                           m_c_Add(m_Deferred(x), m_Value())));
+       return compares(root, ICmpInst::ICMP_UGT, m_Value(x), m_c_Add(m_Deferred(x), m_Value()));
      }},
     {"llvm.smax|llvm.smin(sub(0, %x), %x)",
      [](Instruction* root) {

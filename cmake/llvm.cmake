@@ -15,6 +15,11 @@ elseif(LLVM_VERSION_MAJOR GREATER 22)
   message(WARNING "irscan has not been tested with LLVM ${LLVM_PACKAGE_VERSION}")
 endif()
 
+# LLVM's default build has no type information, which its headers would have us refer to.
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+endif()
+
 # Assertions change the names that the linker knows two of the hooked functions by.
 set(IRSCAN_HAS_TUNED 0)
 if(IRSCAN_TUNED AND LLVM_VERSION_MAJOR MATCHES "^(21|22)$" AND NOT LLVM_ENABLE_ASSERTIONS)

@@ -75,6 +75,10 @@ done:)";
 // The rule that is left for an intrinsic whose own checks became part of its signature.
 constexpr std::string_view wrong_argument = "Intrinsic has incorrect argument type";
 
+constexpr std::string_view no_vectors = LLVM_VERSION_MAJOR >= 21
+                                            ? "argument and result disagree on vector use"
+                                            : "Intrinsic does not support vectors";
+
 constexpr Builtin table[] = {
     {"coro.id", "call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr @table)",
      "null, ptr @table", "null, ptr @variable", "info argument of llvm.coro.id must refer to"},
@@ -174,10 +178,9 @@ constexpr Builtin table[] = {
      "the scale of s[mul|div]_fix[_sat] must be less than the width"},
     {"umul.fix.sat", "call i32 @llvm.umul.fix.sat(i32 %n, i32 %n, i32 32)", "i32 32", "i32 33",
      "the scale of u[mul|div]_fix[_sat] must be less than or equal"},
-    {"lround", "call i64 @llvm.lround(double %x)", "(double %x)", "(<2 x double> %xs)",
-     "argument and result disagree on vector use"},
+    {"lround", "call i64 @llvm.lround(double %x)", "(double %x)", "(<2 x double> %xs)", no_vectors},
     {"llround", "call i64 @llvm.llround(double %x)", "(double %x)", "(<2 x double> %xs)",
-     "argument and result disagree on vector use"},
+     no_vectors},
 };
 
 } // namespace

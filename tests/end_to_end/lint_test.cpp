@@ -111,6 +111,7 @@ TEST_F(Lint, RunLinesThatNeverRun) {
 }
 
 TEST_F(Lint, StaleNegativeChecks) {
+  SKIP_BEFORE_LLVM(21, "captures(none)");
   sandbox.copy_case("stale-check-not.ll");
   EXPECT_THAT(lint(), ElementsAre("3 stale-check-not", "4 stale-check-not"));
   EXPECT_THAT(fixes, ElementsAre(HasSubstr("captures(none)"), HasSubstr("#dbg_value")));

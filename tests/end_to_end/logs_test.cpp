@@ -108,6 +108,8 @@ TEST_F(Logs, OfOtherKindsAreClean) {
   for (const char* command :
        {"llc -print-after-all", "opt -O1 -print-changed", "opt -O1 -print-before-all",
         "opt -O1 -print-after-all -print-loop-func-scope"}) {
+    if (std::string_view(command).ends_with("func-scope") && llvm_major_version() < 21)
+      continue; // it has no such flag
     const RunResult result = scan(log_of(command));
     EXPECT_THAT(json_each(result, "modules", "status"), Not(IsEmpty())) << command;
     EXPECT_THAT(json_each(result, "modules", "status"), Each("ok")) << command;

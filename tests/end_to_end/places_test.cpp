@@ -46,10 +46,11 @@ TEST(Places, TellsTwinInstructionsApart) {
 }
 
 TEST(Places, DoNotDependOnLayout) {
-  EXPECT_EQ(place_in("define void @0() { br label %b b: /* ; */ %x = add i8\n %x, 1 ret void }"),
-            "1:43 0");
   EXPECT_EQ(place_in("define void @f() {\r\n; note\r\n\t%x = add i8 %x, 1\r\n ret void\r\n}"),
             "3:2 f");
+  SKIP_BEFORE_LLVM(21, "block comments");
+  EXPECT_EQ(place_in("define void @0() { br label %b b: /* ; */ %x = add i8\n %x, 1 ret void }"),
+            "1:43 0");
 }
 
 TEST(Places, FollowAnInstructionWithAttachments) {

@@ -28,6 +28,7 @@ RunResult scan(const Sandbox& box, Words arguments) {
 }
 
 TEST(TextReport, ShowsTheLineWithACaret) {
+  SKIP_BEFORE_LLVM(21, "block comments");
   const Sandbox box;
   box.write("a.ll", "define i8 @f() {\n\tret i8 /* é */ %x ; \033[2J\n}\n");
   const RunResult result = scan(box, {"a.ll"});
@@ -80,6 +81,7 @@ TEST(JsonReport, HoldsAnyName) {
 }
 
 TEST(Sarif, HasWhatServicesRead) {
+  SKIP_BEFORE_LLVM(21, "block comments");
   const Sandbox box;
   box.write("t/a b.ll", "define i8 @f() {\n  ret i8 /* é */ %x\n}\n");
   box.write("t/fine.ll", valid);
@@ -278,8 +280,8 @@ TEST(Checkout, OfAnotherLlvmIsNoticed) {
   const Sandbox box;
   box.write("p/llvm/test/a.ll", valid);
   EXPECT_THAT(scan(box, {"p/llvm/test"}).err, IsEmpty());
-  box.write("p/cmake/Modules/LLVMVersion.cmake", "  set(LLVM_VERSION_MAJOR 19)\n");
-  EXPECT_THAT(scan(box, {"p/llvm/test"}).err, HasSubstr("is in a checkout of LLVM 19"));
+  box.write("p/cmake/Modules/LLVMVersion.cmake", "  set(LLVM_VERSION_MAJOR 18)\n");
+  EXPECT_THAT(scan(box, {"p/llvm/test"}).err, HasSubstr("is in a checkout of LLVM 18"));
   box.write("p/cmake/Modules/LLVMVersion.cmake",
             "set(LLVM_VERSION_MAJOR " + std::to_string(LLVM_VERSION_MAJOR) + ")\n");
   EXPECT_THAT(scan(box, {"p/llvm/test"}).err, IsEmpty());

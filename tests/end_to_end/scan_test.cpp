@@ -32,10 +32,11 @@ TEST_F(Scan, NoFileEndsIt) {
     copy_case(name);
   write_modules({"a.ll", "d.ll", "z.ll"});
   const RunResult result = scan({".", "--timeout", "3", "-j1"});
+  const char* of_comment = llvm_major_version() >= 21 ? "invalid" : "parse-error";
   const char* of_summary = prefers_tuned_engine() ? "too-large" : "valid"; // the other skips it
   EXPECT_THAT(
       json_each(result, "modules", "verdict"),
-      ElementsAre("valid", "invalid", "fatal", "valid", "timeout", of_summary, "valid", "valid"));
+      ElementsAre("valid", of_comment, "fatal", "valid", "timeout", of_summary, "valid", "valid"));
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_EQ(result.err, "");
 }

@@ -177,11 +177,12 @@ TEST_F(Statuses, BrokenDebugInfoMustBeChecked) {
 TEST_F(Statuses, TheCommandLineGivesTheTripleAndLayout) {
   const char* on_stack_5 = "define void @f() {\n  %a = alloca i8\n  ret void\n}\n";
   EXPECT_EQ(status_of("; RUN: llc -mtriple=x86_64 %s", on_stack_5), "ok");
-  EXPECT_EQ(status_of("; RUN: llc -mtriple=amdgcn %s", on_stack_5), "unexpected");
   const char* in_space_1 = "define void @f(ptr addrspace(1) %p) {\n call void %p()\n ret void\n}\n";
   EXPECT_EQ(status_of("; RUN: llvm-as %s", in_space_1), "unexpected");
   EXPECT_EQ(status_of("; RUN: llvm-as -data-layout=P1 %s", in_space_1), "ok");
   EXPECT_EQ(status_of("; RUN: llc -mtriple=avr %s", in_space_1), "ok");
+  SKIP_BEFORE_LLVM(21, "the check of an alloca's address space");
+  EXPECT_EQ(status_of("; RUN: llc -mtriple=amdgcn %s", on_stack_5), "unexpected");
 }
 
 TEST_F(Statuses, PartsAndVariantsKeepTheLinesOfTheFile) {

@@ -25,6 +25,7 @@ protected:
 };
 
 TEST_F(StoredReports, AScanKnowsItsModulesPartsAndVariants) {
+  SKIP_BEFORE_LLVM(21, "the check that a stored module fails");
   const RunResult same = against("scan.json", {"tree"});
   EXPECT_EQ(json_at(same, "summary/statuses/unexpected"), "5");
   EXPECT_EQ(json_at(same, "baseline"), R"({"changed":[],"fixed":[],"new":[]})");
@@ -38,6 +39,7 @@ TEST_F(StoredReports, AScanKnowsItsModulesPartsAndVariants) {
 
 // A finding is known by its message, so this fails if one is reworded.
 TEST_F(StoredReports, ALintKnowsAFindingOfEveryRule) {
+  SKIP_BEFORE_LLVM(21, "captures(none), which a stored finding rests on");
   const RunResult same = against("lint.json", {"lint", "tree", "--enable=all"});
   EXPECT_THAT(json_each(same, "findings", "rule"), ::testing::Not(IsEmpty()));
   EXPECT_EQ(json_at(same, "baseline"), R"({"changed":[],"fixed":[],"new":[]})");

@@ -2,6 +2,7 @@
 #include "engine/any/jobs.h"
 #include "engine/any/table.h"
 #include "helpers/match_oracle.h"
+#include "helpers/sandbox.h"
 #include "index/match/facts.h"
 #include "index/match/matcher.h"
 #include "index/query/query.h"
@@ -175,7 +176,7 @@ TEST(Match, FlagsPredicatesAndAlternatives) {
     %some = call nnan float @llvm.fabs.f32(float %r)
     %in = getelementptr inbounds i8, ptr %p, i32 %a
     %eq = icmp eq i32 %a, %b
-    %ult = icmp samesign ult i32 %a, %b
+    %ult = icmp ult i32 %a, %b
     %load = load volatile i32, ptr %p
     %swap = atomicrmw xchg ptr %p, i32 1 seq_cst
     %bump = atomicrmw add ptr %p, i32 1 seq_cst)");
@@ -188,8 +189,14 @@ TEST(Match, FlagsPredicatesAndAlternatives) {
   EXPECT_EQ(module.find("fmul nnan | llvm.fabs nnan"), "fast some");
   EXPECT_EQ(module.find("getelementptr nusw | load volatile"), "in load");
   EXPECT_EQ(module.find("icmp eq|ne"), "eq");
-  EXPECT_EQ(module.find("icmp samesign ult|eq"), "ult");
   EXPECT_EQ(module.find("atomicrmw add|sub(_, 1)"), "bump");
+}
+
+TEST(Match, SameSign) {
+  SKIP_BEFORE_LLVM(21, "samesign");
+  const Module module =
+      function_of("%eq = icmp eq i32 %a, %b\n%ult = icmp samesign ult i32 %a, %b");
+  EXPECT_EQ(module.find("icmp samesign ult|eq"), "ult");
 }
 
 TEST(Match, OperandsAreAsWritten) {

@@ -15,6 +15,11 @@
   if (!irscan::prefers_tuned_engine())                                                             \
   GTEST_SKIP() << "it needs the tuned engine"
 
+/// Ends a test that needs something which came with a later LLVM than the linked one.
+#define SKIP_BEFORE_LLVM(major, what)                                                              \
+  if (irscan::llvm_major_version() < (major))                                                      \
+  GTEST_SKIP() << "this LLVM lacks " << (what)
+
 namespace irscan::testing {
 
 using Words = std::vector<std::string>;

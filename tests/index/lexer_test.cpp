@@ -1,6 +1,7 @@
 // The lexers, held against LLVM's parser and against plainer ways to do the same.
 #include "helpers/llvm_oracle.h"
 
+#include "helpers/sandbox.h"
 #include "index/lex/c_source.h"
 #include "support/characters.h"
 
@@ -51,6 +52,7 @@ ret:
 )";
 
 TEST(Lexer, AgreesWithLlvmOnInstructionsAndUses) {
+  SKIP_BEFORE_LLVM(21, "block comments");
   llvm::LLVMContext context;
   llvm::SMDiagnostic error;
   const auto module = llvm::parseAssemblyString(awkward_module, error, context);

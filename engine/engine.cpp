@@ -6,19 +6,20 @@
 #include "support/version.h"
 
 #if IRSCAN_TUNED
+#include "engine/any/captured_errors.h"
 #include "engine/tuned/tuned.h"
 #endif
 
 #include <llvm/Config/llvm-config.h>
 
+#include <atomic>
 #include <cstdlib>
-#include <mutex>
 
 namespace irscan {
 namespace {
 
 constinit std::array<EncodedJob, size_t(JobNumber::last_spare) + 1> offered_jobs{};
-constinit bool runs_tuned = false;
+constinit std::atomic<bool> self_test_failed = false;
 constinit MemoryGuard guard{watch_memory, check_watched_memory, [] {}};
 
 } // namespace
@@ -35,15 +36,19 @@ std::string_view llvm_identity() {
 }
 
 bool prefers_tuned_engine() {
-  const char* wanted = std::getenv("IRSCAN_ENGINE");
-  return IRSCAN_TUNED && (wanted == nullptr || std::string_view(wanted) != "any");
+  const char* setting = std::getenv("IRSCAN_ENGINE");
+  const std::string wanted = setting != nullptr && *setting != '\0' ? setting : "tuned";
+  if (wanted != "tuned" && wanted != "any")
+    throw Error("IRSCAN_ENGINE must be 'tuned' or 'any', not '" + wanted + "'");
+  return IRSCAN_TUNED && wanted == "tuned";
 }
 
+bool runs_chosen_engine() { return !self_test_failed; }
+
 void report_failed_self_test() {
-  static std::once_flag once;
-  std::call_once(once, notice,
-                 "the tuned engine failed its self-test with this LLVM, so LLVM's C interface is "
-                 "used instead; build irscan with -DIRSCAN_TUNED=OFF to silence this");
+  if (!self_test_failed.exchange(true))
+    notice("the tuned engine failed its self-test, so LLVM's C interface is used instead and the "
+           "index keeps no verdicts; if this recurs, build irscan with -DIRSCAN_TUNED=OFF");
 }
 
 bool start_engine([[maybe_unused]] bool tuned, [[maybe_unused]] bool in_worker) {
@@ -53,16 +58,17 @@ bool start_engine([[maybe_unused]] bool tuned, [[maybe_unused]] bool in_worker) 
     if (!tuned::start(in_worker))
       return false;
     guard = tuned::memory_guard;
-    runs_tuned = true;
+    return true;
   }
 #endif
+  any::prepare_to_capture_errors();
   return true;
 }
 
 const MemoryGuard& memory_guard() { return guard; }
 
 Hello hello_of_engine() {
-  Hello hello{std::string(llvm_version()), std::string(llvm_identity()), runs_tuned};
+  Hello hello{std::string(llvm_version()), std::string(llvm_identity())};
   for (size_t number = 0; number < offered_jobs.size(); ++number)
     hello.jobs |= uint32_t{offered_jobs[number] != nullptr} << number;
   return hello;

@@ -56,20 +56,22 @@ enum class JobNumber : uint8_t {
 struct Hello {
   std::string llvm_version;
   std::string llvm_identity;
-  bool is_tuned = false;
   uint32_t jobs = 0; ///< a bit for each JobNumber that it can do
 
   bool can_do(JobNumber job) const { return (jobs >> uint32_t(job) & 1) != 0; }
-  IRSCAN_FIELDS(llvm_version, llvm_identity, is_tuned, jobs)
+  IRSCAN_FIELDS(llvm_version, llvm_identity, jobs)
 };
 
-// These three start no worker.
+// These four start no worker.
 
 /// Such as "22.1.8".
 std::string_view llvm_version();
 unsigned llvm_major_version();
 /// Differs whenever a job's reply might, so it tells whether a stored reply still holds.
 std::string_view llvm_identity();
+/// False once the tuned engine has failed its self-test. Replies then come from the other engine,
+/// so they must not be stored under that identity.
+bool runs_chosen_engine();
 
 /// Before LLVM 22 only a target knows its data layout, and it aborts on a triple that it refuses.
 inline bool finding_a_layout_may_abort() { return llvm_major_version() < 22; }

@@ -1,5 +1,9 @@
 #include "support/paths.h"
 
+#include "support/characters.h"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <strings.h>
@@ -59,6 +63,15 @@ std::string relative_path(std::string_view path, std::string_view from) {
   if (is_within(path, from))
     return std::string(path_below(path, from));
   return std::filesystem::path(path).lexically_relative(from);
+}
+
+std::string percent_encoded(std::string_view path) {
+  static constexpr auto is_plain = ascii::Set::alphanumeric_and("/-._~");
+  std::string encoded;
+  for (const char c : path)
+    encoded +=
+        is_plain(c) ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return encoded;
 }
 
 } // namespace irscan

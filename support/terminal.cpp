@@ -42,6 +42,8 @@ std::string counted(uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+constinit std::atomic<int> error_descriptor = STDERR_FILENO;
+
 void notice(std::string_view message) {
   std::string lines = "irscan: ";
   do {
@@ -49,7 +51,7 @@ void notice(std::string_view message) {
     lines += printable(message.substr(0, end)) + '\n';
     message.remove_prefix(std::min(end + 1, message.size()));
   } while (!message.empty());
-  write_all(STDERR_FILENO, lines);
+  write_all(error_descriptor, lines);
 }
 
 Palette Palette::make(bool colour) {

@@ -1,6 +1,7 @@
 // Writing for people: users' text made harmless, colours, counts and notices.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,6 +17,9 @@ std::string with_commas(uint64_t number);
 
 /// "1 file", "50,185 files".
 std::string counted(uint64_t number, std::string_view noun);
+
+/// Where notices and progress go: standard error, or a copy of it if that may be redirected.
+extern constinit std::atomic<int> error_descriptor;
 
 /// Prints "irscan: MESSAGE" on standard error, made printable line by line.
 void notice(std::string_view message);

@@ -17,7 +17,8 @@
 // Each by its name without "LLVM".
 // clang-format off
 #define IRSCAN_LLVM_FUNCTIONS(X)                                                                   \
-  X(AddFunction) X(BasicBlockAsValue) X(CanValueUseFastMathFlags) X(ConstBitCast) X(ConstInt)      \
+  X(AddFunction) X(BasicBlockAsValue) X(CanValueUseFastMathFlags) X(ConstInt) X(ConstTrunc)        \
+  X(ConstIntOfArbitraryPrecision)                                                                  \
   X(ConstIntGetZExtValue) X(ConstNull) X(ConstRealGetDouble) X(ConstVector) X(ContextCreate)       \
   X(ContextDispose) X(ContextSetDiagnosticHandler) X(CreateMemoryBufferWithMemoryRange)            \
   X(DeleteFunction) X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule)                      \
@@ -81,6 +82,14 @@ inline std::string_view name_of(LLVMValueRef value) {
   size_t size = 0;
   const char* name = api.GetValueName2(value, &size);
   return {name, size};
+}
+
+/// LLVMGetValueKind says "instruction" of a constant that it has no name for, such as `no_cfi @f`.
+/// Here those count as block addresses, which like them have no parts to look at.
+inline LLVMValueKind kind_of(LLVMValueRef value) {
+  const LLVMValueKind kind = api.GetValueKind(value);
+  return kind == LLVMInstructionValueKind && api.IsConstant(value) != 0 ? LLVMBlockAddressValueKind
+                                                                        : kind;
 }
 
 /// One of LLVM's linked lists, for a range-based loop. The loop may delete the current element.

@@ -5,6 +5,7 @@
 // that they print, or else to the first instruction that mentions that metadata.
 #include "engine/any/blame.h"
 
+#include "engine/any/captured_errors.h"
 #include "engine/any/complaints.h"
 #include "engine/any/module.h"
 #include "engine/any/places.h"
@@ -30,13 +31,19 @@ struct Subject {
   std::string callee;
 };
 
-/// Without such as `, !dbg !7`, since the verifier may have seen the module without its debug info.
-std::string instruction_key(IrTokens tokens) {
-  const auto attachment =
-      std::ranges::adjacent_find(tokens, [](const IrToken& a, const IrToken& b) {
-        return a.is(',') && b.kind == IrToken::Kind::metadata;
-      });
-  return text_key({tokens.begin(), attachment});
+/// Equal for a value in two readings of one text. They may number metadata and attribute groups
+/// differently, and one may lack the debug info, so such as `, !dbg !7` is left out.
+std::string key_of_value(IrTokens tokens) {
+  std::string key;
+  for (const IrToken& token : tokens) {
+    const bool is_metadata = token.kind == IrToken::Kind::metadata;
+    const bool is_numbered = token.kind == IrToken::Kind::attribute_group ||
+                             (is_metadata && ascii::is_digit(token.text[1]));
+    if (is_metadata && key.ends_with(" , "))
+      return key.substr(0, key.size() - 2);
+    key.append(is_numbered ? token.text.substr(0, 1) : token.text).push_back(' ');
+  }
+  return key;
 }
 
 std::vector<Subject> subjects_of(std::string_view detail) {
@@ -72,7 +79,12 @@ std::vector<Subject> subjects_of(std::string_view detail) {
 /// Only the first value counts: which blocks a bad phi is printed with depends on their addresses.
 std::string complaint_key(const Complaint& complaint) {
   const std::vector<Subject> subjects = subjects_of(complaint.detail);
-  return complaint.message + (subjects.empty() ? "" : instruction_key(subjects[0].tokens));
+  return complaint.message + (subjects.empty() ? "" : key_of_value(subjects[0].tokens));
+}
+
+bool may_concern_debug_info(const Complaint& complaint) {
+  return contains_text(complaint.detail, "!DI") || contains_text(complaint.detail, "#dbg_") ||
+         contains_text(complaint.message, "dbg") || contains_text(complaint.message, "DI");
 }
 
 /// The first instruction named, unless a later one uses it: then the fault is in that use.
@@ -180,7 +192,7 @@ private:
     });
   }
 
-  TextPlace place_of_other(const Subject& subject, LLVMValueRef function) const {
+  TextPlace place_of_other(const Subject& subject, LLVMValueRef function) {
     const IrTokens tokens = subject.tokens;
     if (const IrToken* global = global_of(subject))
       return written_.of_top_level("@" + global->name());
@@ -189,7 +201,7 @@ private:
     if (tokens.size() < 3 || tokens[0].kind != IrToken::Kind::metadata || !tokens[1].is('='))
       return {};
     const TextPlace named = written_.of_top_level("!" + tokens[0].name());
-    return named.line != 0 ? named : written_.of_metadata(text_key(tokens.subspan(2)));
+    return named.line != 0 ? named : written_.of_metadata(tokens[0].text);
   }
 
   LLVMModuleRef module_;
@@ -205,19 +217,18 @@ private:
 } // namespace
 
 void place_complaints(std::vector<Complaint>& complaints, LLVMModuleRef module,
-                      std::string_view text, const Reading& reading) {
-  drop_outdated_debug_info(module);
+                      std::string_view bytes, const ModuleForm& form) {
+  // Each function's verifier would walk the debug info that they all share, which is quadratic.
+  if (!drop_outdated_debug_info(module) && std::ranges::none_of(complaints, may_concern_debug_info))
+    api.StripModuleDebugInfo(module);
   std::map<std::string, std::deque<Complaint*>> unclaimed;
   for (Complaint& complaint : complaints)
     if (complaint.kind == Complaint::Kind::verifier)
       unclaimed[complaint_key(complaint)].push_back(&complaint);
 
-  Blamer blamer(module, text, reading);
-  CapturedErrors errors;
-  for (LLVMValueRef function : functions_of(module)) {
-    if (unclaimed.empty() || api.VerifyFunction(function, LLVMPrintMessageAction) == 0)
-      continue;
-    for (const Complaint& again : split_complaints(errors.text())) {
+  Blamer blamer(module, form.is_bitcode ? "" : bytes, form.reading);
+  const auto claim = [&](std::string_view printed_again, LLVMValueRef function) {
+    for (const Complaint& again : split_complaints(printed_again)) {
       const auto alike = unclaimed.find(complaint_key(again));
       if (alike == unclaimed.end())
         continue;
@@ -226,10 +237,24 @@ void place_complaints(std::vector<Complaint>& complaints, LLVMModuleRef module,
       if (alike->second.empty())
         unclaimed.erase(alike);
     }
+  };
+  // To print anything of a function LLVM numbers the whole module, so a large module can afford
+  // that for only so many. The complaints about later functions get neither function nor place.
+  constexpr size_t most_bytes_numbered = size_t{128}
+                                         << 20; // of text, which is five times its bitcode
+  size_t affordable = 1 + most_bytes_numbered / (1 + bytes.size() * (form.is_bitcode ? 5 : 1));
+  CapturedErrors errors;
+  for (LLVMValueRef function : functions_of(module))
+    if (!unclaimed.empty() && api.VerifyFunction(function, LLVMReturnStatusAction) != 0) {
+      if (affordable-- == 0)
+        return;
+      api.VerifyFunction(function, LLVMPrintMessageAction);
+      claim(errors.take(), function);
+    }
+  if (char* printed = nullptr; !unclaimed.empty()) {
+    api.VerifyModule(module, LLVMReturnStatusAction, &printed);
+    claim(take_text(printed), nullptr);
   }
-  for (const auto& [key, alike] : unclaimed)
-    for (Complaint* complaint : alike)
-      blamer.blame(*complaint, complaint->detail, nullptr);
 }
 
 } // namespace irscan::any

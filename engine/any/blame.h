@@ -9,9 +9,9 @@
 
 namespace irscan::any {
 
-/// Gives the complaints their function and callee, and their place unless `text` is empty. `module`
-/// is what LLVM made of `text` without any checks, and is changed.
+/// Gives the complaints their function and callee, and in text their place. `module` is what LLVM
+/// made of `bytes` without any checks, and is changed. Text must come from `with_metadata_list`.
 void place_complaints(std::vector<Complaint>& complaints, LLVMModuleRef module,
-                      std::string_view text, const Reading& reading);
+                      std::string_view bytes, const ModuleForm& form);
 
 } // namespace irscan::any

@@ -12,15 +12,11 @@
 
 #include "index/lex/ir_syntax.h"
 #include "support/characters.h"
-#include "support/error.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace irscan::any {
 namespace {
@@ -61,14 +57,6 @@ bool is_printed_value(std::string_view line) {
   const IrToken& value = tokens[after_type];
   return value.kind != IrToken::Kind::word || find_opcode(value.text) != nullptr ||
          std::ranges::count(constant_words, value.text) > 0;
-}
-
-/// One file serves every capture, since making one costs more than reading a small module.
-int capture_file() {
-  static const Descriptor file(memfd_create("errors", MFD_CLOEXEC));
-  if (!file)
-    throw Error("cannot capture LLVM's messages: " + last_error());
-  return file.get();
 }
 
 } // namespace
@@ -132,20 +120,6 @@ std::string tidy_detail(std::string_view detail) {
     text = is_address ? rest : text.substr(at + 3);
   }
   return kept += text;
-}
-
-CapturedErrors::CapturedErrors() : original_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
-  lseek(capture_file(), 0, SEEK_SET);
-  dup2(capture_file(), STDERR_FILENO);
-}
-
-CapturedErrors::~CapturedErrors() { dup2(original_.get(), STDERR_FILENO); }
-
-std::string CapturedErrors::text() {
-  std::string text(lseek(STDERR_FILENO, 0, SEEK_CUR), '\0');
-  text.resize(std::max<ssize_t>(pread(STDERR_FILENO, text.data(), text.size(), 0), 0));
-  lseek(STDERR_FILENO, 0, SEEK_SET);
-  return text;
 }
 
 } // namespace irscan::any

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/jobs.h"
-#include "support/descriptor.h"
 
 #include <string>
 #include <string_view>
@@ -24,20 +23,5 @@ size_t size_of_leading_types(std::string_view line);
 /// A complaint's detail, fit to be stored: metadata that has no number is printed as "<0x55d0c8>",
 /// which differs from run to run.
 std::string tidy_detail(std::string_view detail);
-
-/// While it lives, what anything in this process prints on standard error comes here instead.
-class CapturedErrors {
-public:
-  CapturedErrors();
-  CapturedErrors(const CapturedErrors&) = delete;
-  CapturedErrors& operator=(const CapturedErrors&) = delete;
-  ~CapturedErrors();
-
-  /// What was printed since it was last asked.
-  std::string text();
-
-private:
-  Descriptor original_;
-};
 
 } // namespace irscan::any

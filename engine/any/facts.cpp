@@ -31,7 +31,7 @@ ValueShape instruction_shape(LLVMValueRef instruction, const OpcodeInfo& opcode)
 }
 
 ValueShape operand_shape(LLVMValueRef value) {
-  const LLVMValueKind kind = api.GetValueKind(value);
+  const LLVMValueKind kind = kind_of(value);
   if (kind == LLVMInstructionValueKind)
     return instruction_shape(value, opcode_of(value));
   switch (const Classified found = classify(value, kind); found.kind) {
@@ -40,7 +40,9 @@ ValueShape operand_shape(LLVMValueRef value) {
   case ValueKind::argument:
     return value_shape::argument;
   case ValueKind::integer:
-    return integer_shape(integer_of(found.scalar));
+    if (const std::optional<llvm::APInt> integer = integer_of(found.scalar))
+      return integer_shape(*integer);
+    return value_shape::other_constant;
   case ValueKind::floating:
     return value_shape::floating;
   case ValueKind::null:

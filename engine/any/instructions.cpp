@@ -156,7 +156,7 @@ LLVMValueRef splat_of(LLVMValueRef constant, LLVMValueKind kind) {
     if (api.GetConstOpcode(constant) != LLVMShuffleVector)
       return nullptr;
     LLVMValueRef inserted = api.GetOperand(constant, 0);
-    const bool is_splat = api.GetValueKind(inserted) == LLVMConstantExprValueKind &&
+    const bool is_splat = kind_of(inserted) == LLVMConstantExprValueKind &&
                           api.GetConstOpcode(inserted) == LLVMInsertElement &&
                           api.IsNull(api.GetOperand(inserted, 2)) != 0;
     return is_splat ? api.GetOperand(inserted, 1) : nullptr;
@@ -281,19 +281,29 @@ Classified classify(LLVMValueRef value, LLVMValueKind kind) {
   if (api.IsConstant(value) == 0)
     return {ValueKind::other};
   if (LLVMValueRef lane = splat_of(value, kind)) {
-    const Classified scalar = classify(lane, api.GetValueKind(lane));
+    const Classified scalar = classify(lane, kind_of(lane));
     if (scalar.scalar != nullptr || scalar.kind == ValueKind::null)
       return scalar;
   }
   return {ValueKind::other_constant};
 }
 
-llvm::APInt integer_of(LLVMValueRef constant) {
-  const unsigned width = api.GetIntTypeWidth(scalar_type_of(constant));
+std::optional<llvm::APInt> integer_of(LLVMValueRef constant) {
+  LLVMTypeRef type = scalar_type_of(constant);
+  const unsigned width = api.GetIntTypeWidth(type);
   if (width <= 64)
-    return {width, api.ConstIntGetZExtValue(constant)};
-  // The C interface gives no more than 64 bits.
-  return integer_value(last_word_of(constant)).sextOrTrunc(width);
+    return llvm::APInt(width, api.ConstIntGetZExtValue(constant));
+  // The C interface gives no more than 64 bits, so the number is printed. That takes quadratic
+  // time, so of a very wide one only the low bits are, and they must give the whole again.
+  constexpr unsigned widest_printed = 512;
+  if (width <= widest_printed || type != api.TypeOf(constant))
+    return integer_value(last_word_of(constant)).sextOrTrunc(width);
+  LLVMValueRef low =
+      api.ConstTrunc(constant, api.IntTypeInContext(api.GetTypeContext(type), widest_printed));
+  llvm::APInt value = integer_value(last_word_of(low)).sextOrTrunc(width);
+  if (api.ConstIntOfArbitraryPrecision(type, value.getNumWords(), value.getRawData()) != constant)
+    return std::nullopt;
+  return value;
 }
 
 llvm::APFloat floating_of(LLVMValueRef constant) {
@@ -347,7 +357,8 @@ uint32_t digest_of(LLVMTypeRef type) {
 
 std::string spell(LLVMTypeRef type) {
   std::string text = take_text(api.PrintTypeToString(type));
-  if (text.starts_with('%')) // "%pair = type { i8, i8 }"
+  if (text.starts_with('%') &&
+      api.GetTypeKind(type) == LLVMStructTypeKind) // "%pair = type { i8, i8 }"
     text.resize(IrLexer(text).next().text.size());
   return text;
 }

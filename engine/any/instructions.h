@@ -6,6 +6,7 @@
 #include "index/match/instruction_table.h"
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -57,7 +58,8 @@ struct Classified {
 };
 Classified classify(LLVMValueRef value, LLVMValueKind kind);
 
-llvm::APInt integer_of(LLVMValueRef constant);
+/// Nothing for a number that is far longer than any literal of a pattern.
+std::optional<llvm::APInt> integer_of(LLVMValueRef constant);
 llvm::APFloat floating_of(LLVMValueRef constant);
 
 /// The mask of a `shufflevector`, which LLVM does not keep as an operand.

@@ -10,11 +10,12 @@
 // - A say in the data layout while reading. Text gets a line with the layout put in, and bitcode
 //   gets its layout afterwards.
 // - Merging debug types by ODR, as `opt` does. That turns off one check, whose complaints are
-//   dropped here.
-// - A place for summaries (`^0 = ...`). They are left out, and a warning says so.
+//   dropped here. It also drops a second type with the same identifier, which is verified here.
+// - A place for summaries (`^0 = ...`). The parser then skips them, and a warning says so.
 #include "engine/any/module.h"
 
 #include "engine/any/blame.h"
+#include "engine/any/captured_errors.h"
 #include "engine/any/complaints.h"
 #include "engine/any/places.h"
 #include "engine/engine.h"
@@ -22,6 +23,8 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -60,6 +63,11 @@ struct TargetLines {
   size_t end = 0;
 };
 
+std::string unescaped(const IrToken& string) {
+  // A string has the same escapes as a name in quotes.
+  return IrToken{"%" + std::string(string.text), IrToken::Kind::local}.name();
+}
+
 TargetLines read_target_lines(std::string_view text) {
   TargetLines lines;
   IrLexer lexer(text);
@@ -75,41 +83,33 @@ TargetLines read_target_lines(std::string_view text) {
       return lines;
     lines.end = Span::of(value.text, text).end;
     if (!subject.is("source_filename"))
-      (subject.is("triple") ? lines.triple : lines.layout) =
-          value.text.substr(1, value.text.size() - 2);
+      (subject.is("triple") ? lines.triple : lines.layout) = unescaped(value);
   }
 }
 
-/// Whether the text has a summary that the tool would read. Only `llvm-as` does.
-bool has_summary(std::string_view text, const Reading& reading) {
+/// The word that says what each summary entry is, as in `^0 = module: (...)`. None unless the tool
+/// would read a summary, which only `llvm-as` does.
+std::vector<std::string_view> kinds_of_summaries(std::string_view text, const Reading& reading) {
+  std::vector<std::string_view> kinds;
   if (reading.reader != Reader::llvm_as || text.find('^') == text.npos)
-    return false;
+    return kinds;
   IrLexer lexer(text);
   while (const IrToken token = lexer.next_code())
-    if (token.kind == IrToken::Kind::summary)
-      return true;
-  return false;
+    if (token.kind == IrToken::Kind::summary && lexer.next_code().is('='))
+      kinds.push_back(lexer.next_code().text);
+  return kinds;
 }
 
-/// With blanks in its place, so that nothing else moves. The parser can skip a summary by itself,
-/// but takes some valid ones for errors when it does.
-std::string without_summary(std::string_view text) {
-  std::string rest(text);
-  IrLexer lexer(text);
-  while (IrToken token = lexer.next_code()) {
-    if (token.kind != IrToken::Kind::summary)
-      continue;
-    // An entry ends with a number, as in `^0 = flags: 8`, or with its outermost parenthesis.
-    const size_t begin = Span::of(token.text, text).begin;
-    for (int depth = 0;
-         token && (depth > 0 || (token.kind != IrToken::Kind::number && !token.is(')')));) {
-      token = lexer.next_code();
-      depth += int{token.is('(')} - int{token.is(')')};
-    }
-    std::replace_if(
-        rest.begin() + begin, rest.begin() + lexer.offset(), [](char c) { return c != '\n'; }, ' ');
-  }
-  return rest;
+/// The parser can skip every kind of entry but one, so that one is renamed to another, with blanks
+/// that keep all else in its place.
+std::string with_skippable_summary(std::string_view text, std::span<const std::string_view> kinds) {
+  constexpr std::string_view unskippable = "typeidCompatibleVTable:";
+  std::string copy(text);
+  for (const std::string_view kind : kinds)
+    if (kind == unskippable)
+      copy.replace(Span::of(kind, text).begin, kind.size(),
+                   fmt::format("{:>{}}", "typeid:", kind.size()));
+  return copy;
 }
 
 uint32_t take_number(std::string_view& text) {
@@ -160,7 +160,7 @@ public:
     }
     is_reading = false;
     if (is_broken || has_broken_debug_info)
-      complaints = split_complaints(errors.text());
+      complaints = split_complaints(errors.take());
     if (is_broken && form.is_bitcode)
       read_triple(bytes);
     if (module != nullptr && !form.reading.triple.empty())
@@ -199,7 +199,10 @@ private:
     std::string added;
     std::string edited;
     if (const auto layout = choose_layout(reading, target.triple, target.layout)) {
-      added = fmt::format(R"( target datalayout = "{}" )", *layout);
+      llvm::raw_string_ostream stream(added);
+      stream << R"( target datalayout = ")";
+      llvm::printEscapedString(*layout, stream);
+      stream << R"(" )";
       edited.append(text.substr(0, target.end)).append(added).append(text.substr(target.end));
     }
     const std::string_view input = added.empty() ? text : edited;
@@ -216,9 +219,10 @@ private:
     module = nullptr;
     Complaint error = parse_error_of(take_text(message));
     const TextPlace edit = place_in(text, target.end);
-    if (error.place.line == edit.line && error.place.column > edit.column)
-      error.place.column =
-          std::max<size_t>(error.place.column, edit.column + added.size()) - added.size();
+    if (error.place.line == edit.line && error.place.column >= edit.column + added.size())
+      error.place.column -= added.size();
+    else if (error.place.line == edit.line && error.place.column > edit.column)
+      error.place = {}; // the layout is at fault, and that came from a command line
     complaints = {std::move(error)};
   }
 
@@ -251,9 +255,9 @@ public:
   ModuleThroughC(std::string_view bytes, const ModuleForm& form, Checks checks, Places places)
       : bytes_(bytes), form_(form), wants_places_(places == Places::find) {
     const std::scoped_lock lock(one_at_a_time);
-    const bool skips_summary = !form.is_bitcode && has_summary(bytes, form.reading);
-    if (skips_summary)
-      bytes_ = own_text_ = without_summary(bytes);
+    const auto summaries = kinds_of_summaries(form.is_bitcode ? "" : bytes, form.reading);
+    if (!summaries.empty())
+      bytes_ = own_text_ = with_skippable_summary(bytes, summaries);
     read_.emplace(bytes_, form, checks != Checks::none);
     complaints = std::move(read_->complaints);
     if (read_->module == nullptr && !read_->is_broken) {
@@ -261,8 +265,8 @@ public:
       return;
     }
     written_triple = read_->triple;
-    if (form.reading.reader == Reader::opt)
-      forgive_unlisted_units();
+    if (are_all_forgiven(complaints))
+      read_->has_broken_debug_info = false;
     if (read_->is_broken)
       verdict = Verdict::invalid;
     else if (read_->has_broken_debug_info)
@@ -273,7 +277,7 @@ public:
       verify();
     else if (read_->is_broken)
       read_.emplace(bytes_, form, /*checks_debug_info=*/false);
-    if (skips_summary)
+    if (!summaries.empty())
       complaints.push_back(
           {.kind = Complaint::Kind::unread_summary, .message = "the summary was not checked"});
   }
@@ -302,25 +306,29 @@ public:
   }
 
 private:
-  void forgive_unlisted_units() {
-    const size_t forgiven = std::erase_if(complaints, [](const Complaint& complaint) {
-      return complaint.message == "DICompileUnit not listed in llvm.dbg.cu";
-    });
-    if (forgiven > 0 && complaints.empty())
-      read_->has_broken_debug_info = false;
+  /// Drops the complaints that `opt` never makes, and says whether there were some and no others.
+  bool are_all_forgiven(std::vector<Complaint>& found) const {
+    const auto is_forgiven = [&](const Complaint& complaint) {
+      return form_.reading.reader == Reader::opt &&
+             complaint.message == "DICompileUnit not listed in llvm.dbg.cu";
+    };
+    return std::erase_if(found, is_forgiven) > 0 && found.empty();
   }
 
   void verify() {
     if (char* text = nullptr; !read_->is_broken) {
-      if (api.VerifyModule(get(), LLVMReturnStatusAction, &text) != 0)
+      const bool is_broken = api.VerifyModule(get(), LLVMReturnStatusAction, &text) != 0;
+      std::vector<Complaint> found = split_complaints(take_text(text));
+      if (!are_all_forgiven(found) && is_broken)
         verdict = Verdict::invalid;
-      std::ranges::move(split_complaints(take_text(text)), std::back_inserter(complaints));
+      std::ranges::move(found, std::back_inserter(complaints));
     }
     if (verdict != Verdict::valid && wants_places_) {
       // What the verifier saw may be gone: the reader drops broken debug info, or the whole module.
-      const ReaderRun whole(bytes_, form_, /*checks_debug_info=*/false);
+      const std::string bytes = form_.is_bitcode ? std::string(bytes_) : with_metadata_list(bytes_);
+      const ReaderRun whole(bytes, form_, /*checks_debug_info=*/false);
       if (whole.module != nullptr)
-        place_complaints(complaints, whole.module, form_.is_bitcode ? "" : bytes_, form_.reading);
+        place_complaints(complaints, whole.module, bytes, form_);
     }
   }
 

@@ -9,6 +9,7 @@
 #include "index/lex/ir_syntax.h"
 #include "support/characters.h"
 #include "support/lines.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +21,14 @@ namespace {
 /// Empty for a name such as `%0`, which LLVM does not keep.
 std::string kept_name(const IrToken* name) {
   return name == nullptr || ascii::is_digit(name->text[1]) ? std::string() : name->name();
+}
+
+constexpr std::string_view list_start = "\n!irscan.numbers = !{";
+
+bool defines_numbered_metadata(const IrStatement& statement) {
+  const IrToken& name = statement.tokens[0];
+  return statement.kind == IrStatement::Kind::entity && name.kind == IrToken::Kind::metadata &&
+         kept_name(&name).empty();
 }
 
 std::string_view callee_name(const IrStatement& statement) {
@@ -48,15 +57,13 @@ TextPlace place_in(std::string_view text, size_t offset) {
   return {LineCounter(text).line_at(offset), uint32_t(offset - line_start(text, offset) + 1)};
 }
 
-std::string text_key(std::span<const IrToken> tokens) {
-  std::string key;
-  for (const IrToken& token : tokens) {
-    const bool is_renumbered =
-        token.kind == IrToken::Kind::attribute_group ||
-        (token.kind == IrToken::Kind::metadata && ascii::is_digit(token.text[1]));
-    key.append(is_renumbered ? token.text.substr(0, 1) : token.text).push_back(' ');
-  }
-  return key;
+std::string with_metadata_list(std::string_view text) {
+  std::string list;
+  IrReader reader(text);
+  while (const IrStatement* statement = reader.next())
+    if (defines_numbered_metadata(*statement))
+      append_item(list, ", ", statement->tokens[0].text);
+  return fmt::format("{}{}{}}}\n", text, list_start, list);
 }
 
 WrittenPlaces::WrittenPlaces(std::string_view text, const Reading& reading, LLVMModuleRef module)
@@ -85,13 +92,10 @@ WrittenPlaces::WrittenPlaces(std::string_view text, const Reading& reading, LLVM
         named[kept] = functions_.size();
       functions_.push_back({place});
       top_level_["@" + name->name()] = place;
+    } else if (defines_numbered_metadata(*statement)) {
+      written_metadata_.push_back(place);
     } else if (name != nullptr && statement->kind == Kind::entity) {
-      if (name->kind != IrToken::Kind::metadata || !kept_name(name).empty())
-        top_level_[name->text[0] + name->name()] = place;
-      else if (const auto [entry, is_new] =
-                   metadata_.try_emplace(text_key(statement->tokens.subspan(2)), place);
-               !is_new)
-        entry->second = {};
+      top_level_[name->text[0] + name->name()] = place;
     } else if (name != nullptr && statement->kind == Kind::label && !functions_.empty()) {
       functions_.back().labels[name->name()] = place;
     } else if (is_debug_record(*statement) && !functions_.empty()) {
@@ -199,6 +203,24 @@ TextPlace WrittenPlaces::of_top_level(std::string_view name) const {
   return top_level_.lookup(name);
 }
 
-TextPlace WrittenPlaces::of_metadata(std::string_view key) const { return metadata_.lookup(key); }
+TextPlace WrittenPlaces::of_metadata(std::string_view name) {
+  if (const std::vector<TextPlace> written = std::exchange(written_metadata_, {});
+      !written.empty()) {
+    const std::string printed = take_text(api.PrintModuleToString(module_));
+    const size_t start = find_text(printed, list_start);
+    IrLexer lexer(start == printed.npos ? "" : rest_of_line(printed, start + list_start.size()));
+    // An element is a number, or an expression with commas of its own: `!DIExpression(DW_OP_plus,
+    // 4)`.
+    size_t number = 0;
+    int depth = 0;
+    for (IrToken token; number < written.size() && (token = lexer.next_code());) {
+      depth += int{token.is('(')} - int{token.is(')')};
+      number += size_t{depth == 0 && token.is(',')};
+      if (token.kind == IrToken::Kind::metadata && kept_name(&token).empty())
+        printed_metadata_[token.text] = written[number];
+    }
+  }
+  return printed_metadata_.lookup(name);
+}
 
 } // namespace irscan::any

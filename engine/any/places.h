@@ -4,13 +4,11 @@
 
 #include "engine/any/api.h"
 #include "engine/jobs.h"
-#include "index/lex/ir_lexer.h"
 #include "support/lines.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,9 +17,9 @@ namespace irscan::any {
 
 TextPlace place_in(std::string_view text, size_t offset);
 
-/// Equal for two pieces of IR that differ only in blanks and in the numbers of metadata and
-/// attribute groups, which LLVM gives anew whenever it prints.
-std::string text_key(std::span<const IrToken> tokens);
+/// The text with a list of all its numbered metadata at the end. LLVM numbers metadata anew when it
+/// prints, and that list as printed tells which number became which.
+std::string with_metadata_list(std::string_view text);
 
 /// Each method gives an empty place for what it does not find.
 class WrittenPlaces {
@@ -37,8 +35,8 @@ public:
   TextPlace of_label(LLVMValueRef function, std::string_view name) const;
   /// `name` has its sigil, as in "@g" or "!llvm.ident".
   TextPlace of_top_level(std::string_view name) const;
-  /// For the only numbered metadata whose text after `=` has this `text_key`.
-  TextPlace of_metadata(std::string_view key) const;
+  /// `name` is such as "!7", as LLVM prints it. The text must have come from `with_metadata_list`.
+  TextPlace of_metadata(std::string_view name);
 
 private:
   struct Statement {
@@ -65,7 +63,8 @@ private:
   std::vector<Function> functions_;
   llvm::DenseMap<LLVMValueRef, size_t> function_numbers_;
   llvm::StringMap<TextPlace> top_level_;
-  llvm::StringMap<TextPlace> metadata_;
+  std::vector<TextPlace> written_metadata_; ///< emptied once `printed_metadata_` is filled
+  llvm::StringMap<TextPlace> printed_metadata_;
   LLVMValueRef paired_function_ = nullptr;
   llvm::DenseMap<LLVMValueRef, TextPlace> instructions_; ///< of that function
 };

@@ -1,7 +1,9 @@
 #include "engine/any/table.h"
 
 #include "engine/any/instructions.h"
+#include "index/lex/ir_syntax.h"
 #include "index/match/pattern_writer.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 namespace irscan::any {
@@ -34,7 +36,7 @@ InstructionTable::Instruction Tabulator::describe(LLVMValueRef instruction) {
     row.variant = opcode.variants[variant];
   if (opcode.form == OpcodeInfo::Form::call) {
     LLVMValueRef callee = api.GetCalledValue(instruction);
-    if (is_global(api.GetValueKind(callee)))
+    if (is_global(kind_of(callee)))
       row.callee = name_of(callee);
     if (const unsigned id = api.GetIntrinsicID(callee)) {
       std::string& name = intrinsic_names_[id];
@@ -60,7 +62,7 @@ ValueId Tabulator::id_of(LLVMValueRef value) {
   if (is_new_type)
     table_.types.push_back(spell(type->first));
 
-  auto [kind, scalar] = classify(value, api.GetValueKind(value));
+  auto [kind, scalar] = classify(value, kind_of(value));
   // A module that was never verified may use an instruction of another function, or of none.
   if (kind == ValueKind::instruction && has_all_instructions_)
     kind = ValueKind::other;
@@ -69,8 +71,10 @@ ValueId Tabulator::id_of(LLVMValueRef value) {
     row.detail = list.size();
     list.push_back(std::move(element));
   };
-  if (kind == ValueKind::integer)
-    append(table_.integers, integer_of(scalar));
+  if (const auto integer = kind == ValueKind::integer ? integer_of(scalar) : std::nullopt)
+    append(table_.integers, *integer);
+  else if (kind == ValueKind::integer)
+    row.kind = ValueKind::other_constant;
   else if (kind == ValueKind::floating)
     append(table_.floats, floating_of(scalar));
   else if (kind == ValueKind::global)
@@ -80,18 +84,57 @@ ValueId Tabulator::id_of(LLVMValueRef value) {
   return known->second;
 }
 
-std::string OperandNames::operand_text(LLVMValueRef function, LLVMValueRef value) {
-  const LLVMValueKind kind = api.GetValueKind(value);
-  const bool is_local = kind == LLVMInstructionValueKind || kind == LLVMArgumentValueKind ||
-                        kind == LLVMBasicBlockValueKind;
-  if (!is_local && !is_global(kind)) {
+// Most constants can be printed alone. But metadata, and a constant that mentions `%0` or
+// `@0`, get their numbers from the whole module, so those are taken from its printed text.
+std::string OperandNames::unnamed_text(LLVMValueRef value, LLVMValueKind kind) {
+  const auto alone = [&] {
     const std::string printed = take_text(api.PrintValueToString(value));
     std::string_view text = printed;
-    if (kind == LLVMMetadataAsValueValueKind) // a node is printed with its definition
-      return printed.substr(0, text.starts_with("!\"") ? text.npos : text.find(" = "));
     consume(text, spell(api.TypeOf(value)) + " ");
     return std::string(text);
+  };
+  if (!as_printed_ && kind != LLVMMetadataAsValueValueKind) {
+    const auto is_numbered_global = [](char sigil, char first) {
+      return sigil == '@' && ascii::is_digit(first);
+    };
+    if (std::string text = alone();
+        !contains_text(text, "%\"type 0x") &&
+        std::ranges::adjacent_find(text, is_numbered_global) == text.end())
+      return text;
   }
+  if (!as_printed_)
+    read_printed_module();
+  const auto found = as_printed_->find(value);
+  return found != as_printed_->end() ? found->second : alone();
+}
+
+void OperandNames::read_printed_module() {
+  as_printed_.emplace();
+  const std::string text = take_text(api.PrintModuleToString(module_));
+  IrReader reader(text);
+  for (LLVMValueRef function : definitions_of(module_))
+    for_each_instruction(function, [&](LLVMValueRef instruction) {
+      const IrStatement* statement = reader.next();
+      while (statement != nullptr && statement->opcode == nullptr)
+        statement = reader.next();
+      const std::vector<IrOperand> written =
+          statement ? operands_of(*statement) : std::vector<IrOperand>();
+      size_t position = 0;
+      for_each_operand(instruction, opcode_of(instruction), [&](LLVMValueRef operand) {
+        if (position < written.size() && kind_of(operand) != LLVMInstructionValueKind &&
+            !written[position].value.empty())
+          as_printed_->try_emplace(operand, text_of(written[position].value));
+        ++position;
+      });
+    });
+}
+
+std::string OperandNames::operand_text(LLVMValueRef function, LLVMValueRef value) {
+  const LLVMValueKind kind = kind_of(value);
+  const bool is_local = kind == LLVMInstructionValueKind || kind == LLVMArgumentValueKind ||
+                        kind == LLVMBasicBlockValueKind;
+  if (!is_local && !is_global(kind))
+    return unnamed_text(value, kind);
   const char sigil = is_local ? '%' : '@';
   if (!name_of(value).empty())
     return spell_name(sigil, name_of(value));

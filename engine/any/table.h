@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,7 +42,11 @@ public:
   std::string operand_text(LLVMValueRef function, LLVMValueRef value);
 
 private:
+  std::string unnamed_text(LLVMValueRef value, LLVMValueKind kind);
+  void read_printed_module();
+
   LLVMModuleRef module_;
+  std::optional<llvm::DenseMap<LLVMValueRef, std::string>> as_printed_;
   llvm::DenseMap<LLVMValueRef, size_t> global_numbers_;
   LLVMValueRef numbered_function_ = nullptr;
   llvm::DenseMap<LLVMValueRef, size_t> local_numbers_; ///< of that function

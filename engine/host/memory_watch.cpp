@@ -17,6 +17,7 @@ namespace {
 
 constinit int sizes_file = -1;
 constinit uint64_t size_at_start = 0;
+constinit std::atomic<uint64_t> last_growth = 0;
 constinit std::atomic<uint64_t> allowed_growth = UINT64_MAX;
 
 /// The bytes in memory that are this process's own: neither the program nor its inbox. A signal
@@ -57,6 +58,11 @@ void start_timer() {
 } // namespace
 
 void watch_memory(uint64_t limit) {
+  // Jobs leave memory behind, above all a module that LLVM gave up on halfway. A worker that ends
+  // without a cause is replaced, and its job is run again.
+  constexpr uint64_t most_left_behind = 128 << 20;
+  if (last_growth > most_left_behind)
+    end_worker(Death::unexplained);
   allowed_growth = limit;
   if (sizes_file >= 0)
     return;
@@ -69,7 +75,8 @@ void watch_memory(uint64_t limit) {
 
 void check_watched_memory() {
   const uint64_t size = private_size();
-  if (size > size_at_start && size - size_at_start > allowed_growth)
+  last_growth = size - std::min(size, size_at_start);
+  if (last_growth > allowed_growth)
     end_worker(Death::grew_too_large);
 }
 

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -120,7 +119,7 @@ std::string describe_silent_end(int status) {
 
 std::unique_ptr<WorkerProcess> WorkerStarter::launch(bool tuned) {
   if (std::exchange(has_started_one_, true)) {
-    if (!template_)
+    if (std::exchange(template_is_tuned_, tuned) != tuned || !template_)
       template_ = spawn(template_flag, tuned);
     if (auto copy = copy_of(*template_))
       return copy;
@@ -130,8 +129,7 @@ std::unique_ptr<WorkerProcess> WorkerStarter::launch(bool tuned) {
 }
 
 std::unique_ptr<WorkerProcess> WorkerStarter::start() {
-  static std::atomic<bool> tuned_engine_works = prefers_tuned_engine();
-  const bool tuned = tuned_engine_works;
+  const bool tuned = prefers_tuned_engine() && runs_chosen_engine();
   std::unique_ptr<WorkerProcess> process = launch(tuned);
   std::optional<Greeting> greeting = await_greeting(*process);
   if (!greeting) {
@@ -139,8 +137,6 @@ std::unique_ptr<WorkerProcess> WorkerStarter::start() {
     if (!tuned || !failed_by_itself(status))
       throw Error("cannot start a worker: " + describe_silent_end(status));
     report_failed_self_test();
-    tuned_engine_works = false;
-    template_.reset();
     return start();
   }
   if (!greeting->error.empty())

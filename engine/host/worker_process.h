@@ -41,6 +41,7 @@ private:
 
   bool has_started_one_ = false;
   std::unique_ptr<WorkerProcess> template_;
+  bool template_is_tuned_ = false;
 };
 
 } // namespace irscan

@@ -1,6 +1,7 @@
 // The self-test. A hook that LLVM no longer calls fails silently: a broken module would be
-// `invalid` with no diagnostic, say. So two small modules that need every hook are loaded, and
-// what comes back is compared with what must.
+// `invalid` with no diagnostic, say. So two small modules are loaded, through the lexer's shortcut
+// and in the arena, and what comes back is compared with what must. They need each hook that a
+// verdict or a diagnostic rests on. A hook that only saves time can be lost unnoticed.
 #include "engine/tuned/bench/jobs.h"
 #include "engine/tuned/load.h"
 #include "engine/tuned/tuned.h"

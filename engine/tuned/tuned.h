@@ -3,7 +3,7 @@
 // The linker routes some of LLVM's calls through this folder; cmake/hooks.cmake lists them. Each
 // hook rests on the insides of a release, so the folder is compiled only for releases that it was
 // tested with, and a worker tries the hooks on a small module before it relies on them. Until then,
-// and whenever the other engine runs, every hook passes its call straight on.
+// and whenever the other engine runs, no hook changes what LLVM does, and the arena is not used.
 #pragma once
 
 #include "engine/engine.h"

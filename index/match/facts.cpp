@@ -123,7 +123,7 @@ auto stating(FactKind kind) {
 }
 
 void need_global(FactQuery& query, std::string_view name) {
-  if (!name.starts_with("llvm."))
+  if (!name.starts_with(intrinsic_prefix))
     query.facts.push_back(global_fact(name));
 }
 

@@ -240,12 +240,13 @@ private:
 std::string full_intrinsic_name(std::string_view typed) {
   if (typed.starts_with('@'))
     typed.remove_prefix(1);
-  return (typed.starts_with("llvm.") ? "" : "llvm.") + std::string(typed);
+  return std::string(typed.starts_with(intrinsic_prefix) ? "" : intrinsic_prefix).append(typed);
 }
 
 std::string_view called_intrinsic(const IrStatement& statement) {
   const IrToken* callee = callee_of(statement);
-  if (!callee || callee->kind != Token::global || !callee->written_name().starts_with("llvm."))
+  if (!callee || callee->kind != Token::global ||
+      !callee->written_name().starts_with(intrinsic_prefix))
     return {};
   std::string_view name = callee->written_name();
   name = name.substr(0, std::min(name.find("{{"), name.find("[[")));

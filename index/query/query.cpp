@@ -2,6 +2,7 @@
 
 #include "support/terminal.h"
 #include "support/text.h"
+#include "support/utf8.h"
 
 #include <fmt/format.h>
 
@@ -40,7 +41,7 @@ std::string quote(std::string_view value) {
 
 /// How many columns `text` takes once it is made printable.
 size_t width_of(std::string_view text) {
-  return std::ranges::count_if(printable(text), [](char c) { return (c & 0xc0) != 0x80; });
+  return std::ranges::count_if(printable(text), starts_character);
 }
 
 } // namespace

@@ -10,7 +10,7 @@
 //   owners        for each document of each segment, the number of its file or `no_entry`
 //   folders       a FolderEntry for each folder, in the order of their paths
 //   folder_texts  their paths and listings
-//   intrinsics    the scan's list of LLVM's intrinsics, which a search would else need LLVM for
+//   intrinsics    the scan's list of LLVM's intrinsics, so that a search starts no worker
 #pragma once
 
 #include "index/store/index.h"

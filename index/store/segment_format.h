@@ -7,7 +7,7 @@
 //   documents  a DocumentEntry for each document
 //   texts      the documents' part names and zstd-compressed texts
 //   unindexed  a posting list of the blocks whose terms did not fit; every lookup includes them
-//   trigrams      which stretches of the terms may hold each trigram; see trigram_filter.h
+//   trigrams   which stretches of the terms may hold each trigram; see trigram_filter.h
 #pragma once
 
 #include "index/store/segment.h"

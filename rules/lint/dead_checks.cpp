@@ -191,8 +191,8 @@ private:
           return prefix; // `; CHECk-: ret`
       }
 
-      // The prefix is one edit away: `; CHEKC: ret`. But X32 and X64, or CHECK-LE and CHECK-BE,
-      // differ on purpose, and so do short prefixes such as ARM and ARC.
+      // The prefix is one edit away: `; CHEKC: ret`. But CHECK and CHECK2, or CHECK-LE and
+      // CHECK-BE, differ on purpose, and so do short prefixes such as ARM and ARC.
       const bool has_digit = own_prefix.find_first_of("0123456789") != own_prefix.npos;
       const bool has_short_end = own_prefix.size() - own_prefix.rfind('-') <= 3;
       if (is_rare && !has_digit && !has_short_end && enabled.size() > 3 &&

@@ -27,7 +27,7 @@ bool looks_like_command(std::string_view text) {
          contains_text(text, "FileCheck") || trim_end(text).ends_with('\\');
 }
 
-/// Whether a word in upper case is RUN with something added: RUN-TODO, XUN-TODO, TODO-UN.
+/// Whether a word in upper case starts with RUN or ?UN, or ends in UN: RUN-TODO, XUN-TODO, TODO-UN.
 bool is_run_with_addition(std::string_view word) {
   return word != "RUN" && (word.starts_with("RUN") || word.find("UN") == 1 || word.ends_with("UN"));
 }

@@ -150,7 +150,7 @@ std::string joined_arguments(const ShellCommand& command) {
   return text;
 }
 
-/// Whether a command's standard output is free of the module or code that it writes.
+/// Whether a command's module or code goes to `-o FILE` or nowhere, rather than to standard output.
 bool writes_elsewhere(const ShellCommand& command) {
   return command.has_flag("disable-output") || command.value_of("o").value_or("-") != "-";
 }
@@ -396,7 +396,6 @@ private:
         // `--input=%t/a.ll`
         record_input({*option.value, open(*option.value)}, kind != ToolKind::reads_no_ir);
       } else if (option.name.empty() && argument != "-" && !is_for_other_program) {
-
         const Operand operand{argument, open(argument)};
         if (operand.stream.content && may_be_module(operand, kind, !previous_option.empty()))
           operands_.push_back(operand);

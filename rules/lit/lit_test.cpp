@@ -50,8 +50,9 @@ void LitTest::plan_modules(bool is_ir) {
   std::map<const Content*, std::vector<Consumer>, ByModule> consumers_of;
   for (const CommandInput& input : flow_.inputs) {
     const Content& content = *input.content;
-    // In `%python %s | opt` the test is only the input of a script, and need not be IR. Then, and
-    // for a program, the name of the file or part decides.
+    // In `%python %s | opt` the test is only the input of a script, and need not be IR. So if a
+    // tool has altered the text, or the test is a .py or .c file, it counts as IR only by its
+    // suffix.
     const bool may_be_ir =
         (content.altered_by.empty() && (&content != &whole || !is_program(file_name_))) ||
         (content.source.part.empty() ? is_ir : has_ir_suffix(content.source.part));
@@ -212,7 +213,8 @@ void LitTest::fill(FileRecord& record) const {
         std::ranges::any_of(planned.consumers, [](const Consumer& consumer) {
           return consumer.use.depth != ReadDepth::none;
         });
-    if (module.verdict != Verdict::valid || std::ranges::any_of(planned.consumers, matters)) {
+    if (module.verdict != Verdict::valid || !module.diagnostics.empty() ||
+        std::ranges::any_of(planned.consumers, matters)) {
       const std::vector<ModuleUse> uses = uses_of(i, module.verdict);
       std::vector<LocatedUse> located_uses;
       located_uses.reserve(uses.size());

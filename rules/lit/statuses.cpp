@@ -5,6 +5,7 @@
 
 #include "rules/lit/expectations.h"
 #include "rules/lit/readings.h"
+#include "rules/verifier/rule_id.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -196,6 +197,12 @@ void judge(ModuleResult& module, std::span<const LocatedUse> located_uses) {
     return;
   }
   const bool is_valid = module.verdict == Verdict::valid;
+  if (is_valid &&
+      std::ranges::count(module.diagnostics, unread_summary_rule, &Diagnostic::rule) > 0) {
+    module.status = Status::unknown;
+    module.reason = "its summary may have an error";
+    return;
+  }
   Assessment decisive;
   for (const LocatedUse& located : located_uses) {
     Assessment assessment = is_valid ? on_valid(located) : on_failure(module, located);

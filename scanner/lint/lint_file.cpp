@@ -87,7 +87,7 @@ private:
     const bool has_hidden_prefix = !dead.empty() && may_hide_prefixes(script_);
     for (Finding& finding : dead) {
       const bool is_about_prefix = finding.rule != LintRule::misspelt_directive;
-      // A file without RUN lines may be no test at all, so only CHECK is reported as unused there.
+      // A file without RUN lines may be no test at all, so only CHECK* counts as unused there.
       if (!is_about_prefix ||
           (!has_hidden_prefix && (script_.is_test() || finding.subject.starts_with("CHECK"))))
         lint_.findings.push_back(std::move(finding));

@@ -32,13 +32,13 @@ std::string source_around(const std::vector<Root>& roots) {
   return {};
 }
 
-std::vector<CheckSite> sites_of(const std::string& path) {
+std::vector<CheckSite> sites_of(const std::string& path, const Limits& limits, const Index* index) {
   const FileContents source(path);
   if (!source)
     throw Error(fmt::format("cannot read {}: {}", path, source.error()));
   if (source.bytes().size() > largest_source)
     throw Error(fmt::format("{} is larger than the 16 MB that a verifier's source may be", path));
-  std::vector<CheckSite> sites = read_check_sites(source.bytes(), intrinsic_names({}));
+  std::vector<CheckSite> sites = read_check_sites(source.bytes(), intrinsic_names(limits, index));
   if (sites.empty())
     throw Error(
         fmt::format("{} has no check in it: is it LLVM's lib/IR/Verifier.cpp, in UTF-8?", path));
@@ -56,12 +56,13 @@ std::vector<Trigger> triggers_of(const ScanResult& scan) {
 
 } // namespace
 
-Catalogue catalogue_of(const ScanResult& scan, const std::string& source) {
+Catalogue catalogue_of(const ScanResult& scan, const std::string& source, const Limits& limits) {
   std::string path = source.empty() ? source_around(scan.workspace.roots) : source_in(source);
   if (path.empty())
     path = source;
-  Catalogue catalogue =
-      make_catalogue(triggers_of(scan), path.empty() ? std::vector<CheckSite>() : sites_of(path));
+  Catalogue catalogue = make_catalogue(
+      triggers_of(scan),
+      path.empty() ? std::vector<CheckSite>() : sites_of(path, limits, scan.workspace.index.get()));
   catalogue.source_path = path;
   return catalogue;
 }

@@ -127,16 +127,14 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
   using Kind = Complaint::Kind;
   if (!source.error.empty())
     complaint.message = source.error;
-  const bool is_the_readers =
-      complaint.kind == Kind::reader || complaint.kind == Kind::unread_summary;
-  Diagnostic diagnostic{
-      .rule = rule_id(is_the_readers ? Stage::parser : Stage::verifier, complaint.message),
-      .line = complaint.place.line,
-      .column = complaint.place.column,
-      .function = std::move(complaint.function),
-      .message = std::move(complaint.message),
-      .detail = std::move(complaint.detail),
-      .intrinsic = intrinsic_of(complaint.callee, limits)};
+  const Stage stage = complaint.kind == Kind::reader ? Stage::parser : Stage::verifier;
+  Diagnostic diagnostic{.rule = rule_id(stage, complaint.message),
+                        .line = complaint.place.line,
+                        .column = complaint.place.column,
+                        .function = std::move(complaint.function),
+                        .message = std::move(complaint.message),
+                        .detail = std::move(complaint.detail),
+                        .intrinsic = intrinsic_of(complaint.callee, limits)};
   switch (complaint.kind) {
   case Kind::reader:
     if (source.is_bitcode)
@@ -156,6 +154,7 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
     diagnostic.hint = "LLVM keeps debug info only if the module flag \"Debug Info Version\" is 3";
     break;
   case Kind::unread_summary:
+    diagnostic.rule = unread_summary_rule;
     diagnostic.severity = Severity::warning;
     diagnostic.hint =
         "only the tuned engine reads lines such as ^0 = ..., and irscan runs without it";

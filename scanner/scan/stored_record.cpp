@@ -9,7 +9,7 @@ namespace irscan {
 
 template <class... Values>
 static uint32_t key_of(const Values&... values) {
-  return hash_bytes((encode(values) + ...)) | 1; // never 0, which stands for no limits at all
+  return hash_bytes((encode(values) + ...)) | 1; // never 0, which stands for "do not recall this"
 }
 
 RecordKeeper::RecordKeeper(const ScanOptions& options)
@@ -22,7 +22,8 @@ std::string RecordKeeper::store(const FileRecord& record) const {
   const bool met_limit = std::ranges::any_of(record.modules, [](const ModuleResult& module) {
     return module.verdict == Verdict::timeout || module.verdict == Verdict::too_large;
   });
-  std::string stored = encode(std::pair(options_key_, met_limit ? 0 : limits_key_));
+  std::string stored =
+      encode(std::pair(runs_chosen_engine() ? options_key_ : 0, met_limit ? 0 : limits_key_));
   encode_to(stored, record);
   return stored;
 }

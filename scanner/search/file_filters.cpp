@@ -2,6 +2,7 @@
 
 #include "index/query/spelling.h"
 #include "support/characters.h"
+#include "support/sort_unique.h"
 #include "support/text.h"
 
 #include <llvm/TargetParser/Triple.h>
@@ -83,8 +84,7 @@ std::vector<std::string_view> triples_of(const FileRecord& record) {
   for (const ModuleResult& module : record.modules)
     if (!module.triple.empty() && !applied.contains(module.triple))
       triples.emplace_back(module.triple);
-  std::ranges::sort(triples);
-  triples.erase(std::unique(triples.begin(), triples.end()), triples.end());
+  sort_unique(triples);
   return triples;
 }
 

@@ -58,7 +58,7 @@ private:
       const size_t end = Span::of(statement->tokens.back().text, text).end;
       if (subject_ != TopSubject::intrinsic || end <= wanted)
         continue;
-      wanted = find_text(text, "llvm.", end);
+      wanted = find_text(text, intrinsic_prefix, end);
       if (wanted == std::string_view::npos)
         return;
       reader.skip_towards(wanted);
@@ -161,7 +161,8 @@ TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
                     SearchOptions options) {
   options.files_only = true;
   options.wants_records = needs_findings(subject);
-  if (subject == TopSubject::intrinsic) // while the index is at hand
+  // The first call decides where the names come from, and the later ones have no index at hand.
+  if (subject == TopSubject::intrinsic)
     intrinsic_names(options.limits, workspace.index.get());
   const Search search(query, std::move(workspace), std::move(options));
   Tally tally;

@@ -149,6 +149,10 @@ TEST(Bench, ComparesNoExampleWhoseModuleHasChanged) {
   EXPECT_EQ(json_at(result, "baseline/not_compared"), R"(["op/ret"])");
 }
 
+TEST(Bench, ItsLibraryDoesNotSpeakInOtherCommands) {
+  EXPECT_EQ(Sandbox().shell("V=1.2.3 irscan --version").err, "");
+}
+
 TEST(Bench, NamesWhatIsWrong) {
   const Sandbox box;
   box.write("scan.json", R"({"modules": []})");
@@ -158,7 +162,7 @@ TEST(Bench, NamesWhatIsWrong) {
             {{"bench", "--filter=nothing-like-it"}, "no benchmark matches"},
             {{"bench", "--baseline=scan.json"}, "cannot use scan.json as a baseline"},
             {{"bench", "--baseline=old.json", "--filter=cast-chain"}, "no benchmark to compare"},
-            {{"bench", "missing", "--repetitions=1"}, "missing"}});
+            {{"bench", "missing"}, "missing"}});
 }
 
 } // namespace

@@ -48,6 +48,13 @@ TEST(Engines, GiveTheSameResults) {
   box.write("layout.ll", "; RUN: opt -mtriple=amdgcn -S %s\ndefine void @f() {\n  alloca i8, "
                          "addrspace(\"A\")\n  ret void\n}\n");
   box.write("column.ll", "target triple = \"x86_64\" nonsense\n; RUN: not opt %s\n");
+  box.write("escaped.ll", "; RUN: opt -S %s\ntarget triple = \"amdgcn\\2Damd-amdhsa\"\ndefine void "
+                          "@f() {\n  alloca i8, addrspace(\"A\")\n  ret void\n}\n");
+  box.write("named-unit.ll",
+            "; RUN: opt -S %s\n!named = !{!0}\n!0 = distinct !DICompileUnit(language: DW_LANG_C, "
+            "file: !1)\n!1 = !DIFile(filename: \"a.c\", directory: \"\")\n");
+  box.write("renumbered.ll", "!named = !{!9}\n!3 = !DIExpression(DW_OP_plus_uconst, 4)\n!4 = "
+                             "!{}\n!7 = !DILocation(line: 1, scope: !4)\n!9 = !{!3, !7}\n");
   box.assemble("old.bc", upgraded_module);
   box.assemble("broken.bc", invalid_module());
   // Only the tuned engine can place a constant within metadata. LLVM sorts the blocks of a bad phi
@@ -77,6 +84,9 @@ TEST(Engines, TheOtherTakesOverWhenAHookIsLost) {
     EXPECT_THAT(result.err, HasSubstr("the tuned engine failed its self-test"));
     EXPECT_EQ(box.shell("irscan a.ll --no-index " + flag).err, "");
   }
+  const std::string scan = "irscan_with_lost_hook a.ll --stats";
+  EXPECT_THAT(box.shell("sleep 0.05; " + scan + " 2>/dev/null; " + scan).err,
+              HasSubstr("read 1 of 1 file"));
 }
 
 TEST(Engines, TheOtherSaysWhatItLacks) {
@@ -84,9 +94,57 @@ TEST(Engines, TheOtherSaysWhatItLacks) {
   box.write("summary.ll", "^0 = blockcount: 1\n");
   const RunResult scan = box.shell("IRSCAN_ENGINE=any irscan summary.ll --no-index --report=json");
   EXPECT_EQ(json_at(scan, "modules/0/diagnostics/0/message"), "the summary was not checked");
+  EXPECT_EQ(json_at(scan, "modules/0/status"), "unknown");
+  EXPECT_THAT(box.shell("IRSCAN_ENGINE=other irscan summary.ll").err,
+              HasSubstr("IRSCAN_ENGINE must be"));
   const RunResult bench = box.shell("IRSCAN_ENGINE=any irscan bench --filter op/add");
   EXPECT_EQ(bench.exit_code, 2);
   EXPECT_THAT(bench.err, HasSubstr("only growth/ is timed"));
+}
+
+TEST(Engines, TheOtherLetsNoSummaryHideBrokenIr) {
+  const Sandbox box;
+  box.write("a.ll", "define i8 @f() {\n  ret i8 1 ^2 3\n}\n");
+  box.write("b.ll", "^0 = gv: (name: \"f\"\ndefine void @f() {\n  nonsense\n}\n");
+  box.write("c.ll", "^0 = typeidCompatibleVTable: (name: \"t\", summary: ((offset: 16, ^1)))\n");
+  EXPECT_EQ(json_each(box.shell("IRSCAN_ENGINE=any irscan . --no-index --report=json"), "modules",
+                      "verdict"),
+            Words({"parse-error", "parse-error", "valid"}));
+}
+
+TEST(Engines, TheOtherGetsLlvmsMessagesWhateverTheLimitOnFiles) {
+  const Sandbox box;
+  std::string text = "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
+  for (int number = 0; number < 900; ++number) // more than a pipe holds
+    text += invalid_module(std::to_string(number));
+  box.write("a.ll", text);
+  const RunResult result =
+      box.shell("(ulimit -f 0; IRSCAN_ENGINE=any irscan a.ll --no-index --report=json) | cat");
+  EXPECT_EQ(json_at(result, "modules/0/diagnostics/899/function"), "899");
+}
+
+TEST(Engines, NameOperandsThatOnlyAModuleCanNumber) {
+  const Sandbox box;
+  box.write("a.ll", R"(%0 = type { i32, i8 }
+    declare void @llvm.made.up(ptr, ptr, metadata, metadata)
+    define void @f() {
+      call void @llvm.made.up(ptr no_cfi @f, ptr getelementptr (%0, ptr @f, i64 4), metadata !0, metadata !"a = b")
+      ret void
+    }
+    !0 = !{})");
+  EXPECT_THAT(
+      box.irscan({"match", "call(%a = const, %b, %c, %d)", "a.ll", "--format=json"}).out,
+      HasSubstr(
+          R"j({"%a":"no_cfi @f","%b":"getelementptr (%0, ptr @f, i64 4)","%c":"!0","%d":"!\"a = b\""})j"));
+}
+
+TEST(Engines, MatchIntegersOfAnyWidth) {
+  const Sandbox box;
+  box.write("a.ll", "define i9999 @f() {\n  ret i9999 -1\n  ret i9999 u0x1" +
+                        std::string(2000, 'F') + "\n}\n");
+  box.irscan({"."});
+  EXPECT_EQ(box.irscan({"match", "ret(-1)", "-c"}).out, "a.ll:1\n");
+  EXPECT_EQ(box.irscan({"match", "ret(const)", "-c"}).out, "a.ll:2\n");
 }
 
 TEST(Engines, ASearchWithAnIndexStartsNoWorker) {

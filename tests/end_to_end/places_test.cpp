@@ -122,6 +122,7 @@ TEST(Loading, FollowsTheToolsOrder) {
 }
 
 TEST(Loading, InfersTheLayoutOfBitcodeAsOptDoes) {
+  SKIP_WITHOUT_LAYOUT_OF(X86);
   const Sandbox box;
   const std::string text = "target triple = \"i686-unknown-linux-gnu\"\n"
                            "@g = external global i8, !absolute_symbol !{i64 0, i64 1}\n";

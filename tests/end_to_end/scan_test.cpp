@@ -33,10 +33,11 @@ TEST_F(Scan, NoFileEndsIt) {
   write_modules({"a.ll", "d.ll", "z.ll"});
   const RunResult result = scan({".", "--timeout", "3", "-j1"});
   const char* of_comment = llvm_major_version() >= 21 ? "invalid" : "parse-error";
+  const char* of_cycle = llvm_has_assertions ? "fatal" : "timeout";
   const char* of_summary = prefers_tuned_engine() ? "too-large" : "valid"; // the other skips it
   EXPECT_THAT(
       json_each(result, "modules", "verdict"),
-      ElementsAre("valid", of_comment, "fatal", "valid", "timeout", of_summary, "valid", "valid"));
+      ElementsAre("valid", of_comment, "fatal", "valid", of_cycle, of_summary, "valid", "valid"));
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_EQ(result.err, "");
 }

@@ -180,6 +180,7 @@ TEST_F(Statuses, TheCommandLineGivesTheTripleAndLayout) {
   const char* in_space_1 = "define void @f(ptr addrspace(1) %p) {\n call void %p()\n ret void\n}\n";
   EXPECT_EQ(status_of("; RUN: llvm-as %s", in_space_1), "unexpected");
   EXPECT_EQ(status_of("; RUN: llvm-as -data-layout=P1 %s", in_space_1), "ok");
+  SKIP_WITHOUT_LAYOUT_OF(AVR);
   EXPECT_EQ(status_of("; RUN: llc -mtriple=avr %s", in_space_1), "ok");
   SKIP_BEFORE_LLVM(21, "the check of an alloca's address space");
   EXPECT_EQ(status_of("; RUN: llc -mtriple=amdgcn %s", on_stack_5), "unexpected");

@@ -78,7 +78,7 @@ TEST(AnyEngine, ReadsAndNamesOperandsAsLlvmDoes) {
     define void @1(i32, i32 %named) {
       %2 = add i32 %0, %named
       call void (...) @use(i32 %2, ptr @0, ptr @1, ptr @"a b$", %pair {i8 1, i8 2}, i1 true,
-        i128 -170141183460469231731687303715884105728, i65 18446744073709551616,
+        i128 -170141183460469231731687303715884105728, i65 18446744073709551616, i4000 -7,
         half 0xH3555, bfloat 0xR3EAB, float 0x3FB99999A0000000, x86_fp80 0xK3FFBCCCCCCCCCCCCCCCD,
         fp128 0xL999999999999999A3FFB999999999999, ppc_fp128 0xM3FB999999999999ABC5999999999999A,
         <2 x i128> splat (i128 5), <vscale x 2 x float> splat (float 2.0))
@@ -99,7 +99,7 @@ TEST(AnyEngine, ReadsAndNamesOperandsAsLlvmDoes) {
       operand->printAsOperand(stream, /*PrintType=*/false, module.get());
       LLVMValueRef value = llvm::wrap(operand);
       EXPECT_EQ(names.operand_text(llvm::wrap(&function), value), expected);
-      const auto [kind, scalar] = any::classify(value, any::api.GetValueKind(value));
+      const auto [kind, scalar] = any::classify(value, any::kind_of(value));
       numbers += scalar != nullptr;
       if (kind == ValueKind::integer) {
         EXPECT_EQ(any::integer_of(scalar), llvm::unwrap<llvm::ConstantInt>(scalar)->getValue());
@@ -110,7 +110,7 @@ TEST(AnyEngine, ReadsAndNamesOperandsAsLlvmDoes) {
       }
     }
   }
-  EXPECT_EQ(numbers, 11U);
+  EXPECT_EQ(numbers, 12U);
 }
 
 } // namespace

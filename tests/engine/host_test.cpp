@@ -97,9 +97,8 @@ TEST(Fence, AWorkerSaysWhatItIsAndWhatItCanDo) {
   for (const bool in_process : {false, true}) {
     const Hello hello = greet_engine({.in_process = in_process});
     EXPECT_EQ(hello.llvm_version, LLVM_VERSION_STRING);
-    EXPECT_EQ(hello.is_tuned, prefers_tuned_engine());
     EXPECT_TRUE(hello.can_do(JobNumber::verify));
-    EXPECT_EQ(hello.can_do(JobNumber::cut_example), hello.is_tuned);
+    EXPECT_EQ(hello.can_do(JobNumber::cut_example), prefers_tuned_engine());
     EXPECT_FALSE(hello.can_do(JobNumber::last_spare));
   }
 }

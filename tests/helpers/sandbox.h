@@ -3,6 +3,8 @@
 
 #include "engine/engine.h"
 
+#include <llvm/Config/Targets.h>
+#include <llvm/Config/abi-breaking.h>
 #include <llvm/Support/JSON.h>
 
 #include <string>
@@ -20,7 +22,15 @@
   if (irscan::llvm_major_version() < (major))                                                      \
   GTEST_SKIP() << "this LLVM lacks " << (what)
 
+/// Before LLVM 22, only a target that was built knows the data layout of its triples.
+#define SKIP_WITHOUT_LAYOUT_OF(target)                                                             \
+  if (!LLVM_HAS_##target##_TARGET)                                                                 \
+  SKIP_BEFORE_LLVM(22, "the target " #target)
+
 namespace irscan::testing {
+
+/// With assertions, one of them ends LLVM on tests/cases/hang-scope-cycle.ll before it can hang.
+constexpr bool llvm_has_assertions = LLVM_ENABLE_ABI_BREAKING_CHECKS;
 
 using Words = std::vector<std::string>;
 

@@ -139,7 +139,7 @@ TEST(Segment, FragmentsFindTheBlocksOfEveryTokenThatHoldsThem) {
   }
 }
 
-TEST(Segment, TheSieveOfTermsLosesNoFragment) {
+TEST(Segment, TheTrigramFilterLosesNoFragment) {
   const Sandbox box;
   std::mt19937 random(5);
   std::vector<std::string> tokens(6000);

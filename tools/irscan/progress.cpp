@@ -14,11 +14,11 @@ constexpr double seconds_between_draws = 0.1;
 constexpr size_t bar_width = 30;
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), enabled_(isatty(STDERR_FILENO) != 0) {}
+    : label_(std::move(label)), enabled_(isatty(error_descriptor) != 0) {}
 
 ProgressBar::~ProgressBar() {
   if (drawn_)
-    write_all(STDERR_FILENO, "\r\033[K");
+    write_all(error_descriptor, "\r\033[K");
 }
 
 void ProgressBar::update(uint64_t done, uint64_t total) {
@@ -27,7 +27,7 @@ void ProgressBar::update(uint64_t done, uint64_t total) {
     return;
   const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total));
   const std::string filled(static_cast<size_t>(share * bar_width), '=');
-  write_all(STDERR_FILENO,
+  write_all(error_descriptor,
             fmt::format("\r{} [{:<{}}] {:3.0f}%\033[K", label_, filled, bar_width, share * 100));
   drawn_ = true;
   since_drawn_.lap();

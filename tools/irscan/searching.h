@@ -18,7 +18,7 @@ auto with_caret(std::string_view text, const auto& work) {
   }
 }
 
-/// Parses and checks a query, `with_caret`.
+/// Parses and checks a query. An error shows the query with a caret under the fault.
 Query read_query(std::string_view text);
 
 /// Like `open_workspace`, but with neither a PATH nor an index it covers the current folder. If a

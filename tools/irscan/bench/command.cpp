@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* profile_name = "profile";
 
-/// A stage's progress bar, which lasts as long as the function does.
+/// A stage's progress bar, which lasts as long as the returned function does.
 Progress progress_of(std::string stage) {
   return [bar = std::make_shared<ProgressBar>(std::move(stage))](uint64_t done, uint64_t total) {
     bar->update(done, total);
@@ -86,15 +86,19 @@ int bench_command(CommandLine& line) {
   if (!has_examples)
     notice("only growth/ is timed: the profile and the other benchmarks need the tuned engine, "
            "which irscan runs without");
+  // The tree is not read then, but a misspelt PATH is an error all the same.
+  if (!has_examples && !workspace.roots.empty()) {
+    std::vector<SkippedFile> skipped =
+        workspace.even_if_damaged([&] { return walk(workspace); }).skipped;
+    std::erase_if(skipped, std::not_fn(&SkippedFile::is_error));
+    if (report_unreadable(skipped))
+      return 2;
+  }
   const bool wants_profile = has_examples && choice.wants(profile_name);
   std::optional<Survey> survey;
-  std::vector<SkippedFile> unread;
   if (!workspace.roots.empty() && (wants_profile || choice.wants_constructs(kinds)))
     survey.emplace(std::move(workspace), limits, wants_profile, progress_of("Reading the tree"));
-  else if (!has_examples) // a misspelt PATH is an error all the same
-    unread = workspace.even_if_damaged([&] { return walk(workspace); }).skipped;
-  std::erase_if(unread, std::not_fn(&SkippedFile::is_error));
-  bool is_complete = !report_unreadable(survey ? survey->unreadable() : unread);
+  bool is_complete = !survey || !report_unreadable(survey->unreadable());
   if (survey && survey->modules().empty()) {
     if (!is_complete)
       return 2;

@@ -9,8 +9,6 @@
 #include "support/utf8.h"
 #include "support/version.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -25,14 +23,7 @@ std::string relative_uri(const SarifResult& result, std::string_view current_fol
   std::string_view path = result.path;
   if (path.starts_with('/'))
     path = is_within(path, current_folder) ? path_below(path, current_folder) : result.below_root;
-  std::string uri;
-  for (const char c : path) {
-    if (llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c))
-      uri += c;
-    else
-      uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
+  return percent_encoded(path);
 }
 
 /// Services refuse a result without a line, and count columns in UTF-16 units.

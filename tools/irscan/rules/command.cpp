@@ -73,7 +73,7 @@ int rules_command(CommandLine& line) {
   if (scan.workspace.roots.empty())
     notice("there is no index here and no PATH, so nothing covers any check");
   const bool is_complete = !report_unreadable(scan.skipped);
-  const Catalogue catalogue = catalogue_of(scan, source);
+  const Catalogue catalogue = catalogue_of(scan, source, options.limits);
   if (uncovered && catalogue.sites.empty())
     throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");
 

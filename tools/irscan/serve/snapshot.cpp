@@ -40,8 +40,8 @@ Snapshot::Snapshot(ScanResult scanned, const ScanOptions& options, uint64_t gene
 }
 
 /// A link such as "test/x.ll -> ../../private.txt" must not make its target public. Resolving a
-/// path is slow, so it is done once for each folder, and for a file only if it or its folder is
-/// suspect.
+/// path is slow, so it is done once for each folder, and for a file only if it is a link or its
+/// folder leads outside the roots.
 void Snapshot::drop_linked_out_files(ScanResult& scanned) {
   std::string_view folder;
   bool folder_is_inside = false;

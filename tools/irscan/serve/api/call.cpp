@@ -1,5 +1,7 @@
 #include "tools/irscan/serve/api/call.h"
 
+#include "support/paths.h"
+
 #include <fmt/format.h>
 
 #include <future>

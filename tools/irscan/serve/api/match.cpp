@@ -21,7 +21,7 @@ MatchOptions options_of(const Call& call, const PageRequest& request) {
     const Atom in_path{Field::path, call.file(path).path, Atom::Form::quoted};
     options.where = Query::all({options.where.value_or(Query()), Query::group({in_path})});
   }
-  // A module on which LLVM hangs then costs its own hits, not the whole reply.
+  // If LLVM hangs on a module, only that module's hits are lost, and not the whole reply.
   options.limits.timeout_seconds =
       std::min(options.limits.timeout_seconds, call.deadline.seconds() / 2);
   return options;

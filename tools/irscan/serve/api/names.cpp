@@ -43,7 +43,7 @@ Names values_of(const ScanResult& scan, Field field) {
   switch (field) {
   case Field::intrinsic:
     for (std::string_view name : intrinsic_names({}, scan.workspace.index.get()).names())
-      if (consume(name, "llvm."))
+      if (consume(name, intrinsic_prefix))
         names.push_back(name);
     return names;
   case Field::op:
@@ -92,7 +92,7 @@ std::vector<Completion> completions_of(const ScanResult& scan, std::string_view 
     const std::string start = std::string(field.name) + ':';
     if (std::string_view value = word; consume(value, start)) {
       if (field.field == Field::intrinsic)
-        consume(value, "llvm.");
+        consume(value, intrinsic_prefix);
       complete(completions, values_of(scan, field.field), value, start, "");
     } else if (start.starts_with(word)) {
       completions.push_back({start, field.summary});
@@ -104,7 +104,7 @@ std::vector<Completion> completions_of(const ScanResult& scan, std::string_view 
   std::erase_if(opcodes, [&](std::string_view name) { return !name.starts_with(word); });
   complete(completions, std::move(opcodes), word, is_pattern ? "" : "op:", "instruction");
   Names intrinsics = values_of(scan, Field::intrinsic);
-  if (!consume(word, "llvm."))
+  if (!consume(word, intrinsic_prefix))
     std::erase_if(intrinsics, [&](std::string_view name) { return !name.starts_with(word); });
   complete(completions, std::move(intrinsics), word,
            is_pattern ? "llvm." : "intrinsic:", "intrinsic");

@@ -19,7 +19,7 @@
 namespace irscan {
 namespace {
 
-/// A file that matched as a whole has no lines to show, and may well be wanted for these.
+/// A query such as `verdict:invalid` finds files but no lines, so their diagnostics are shown.
 void write_first_diagnostics(JsonWriter& json, const FileRecord& record) {
   auto all = record.modules | std::views::transform(&ModuleResult::diagnostics) | std::views::join;
   json.objects("diagnostics", all | std::views::take(10),

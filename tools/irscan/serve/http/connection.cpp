@@ -33,7 +33,8 @@ using Clock = std::chrono::steady_clock;
 
 /// How long a client may take to send a whole request, or to take more of a reply.
 constexpr std::chrono::seconds idle_limit{10};
-constexpr std::string_view end_of_head = "\r\n\r\n";
+/// Without the first CR, so that a head whose last line lacks it gets a 400 rather than a wait.
+constexpr std::string_view end_of_head = "\n\r\n";
 
 std::string_view as_view(boost::beast::string_view text) { return {text.data(), text.size()}; }
 

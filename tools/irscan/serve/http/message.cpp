@@ -1,6 +1,7 @@
 #include "tools/irscan/serve/http/message.h"
 
 #include "support/characters.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -82,7 +83,7 @@ size_t Address::choice(std::string_view name, std::span<const std::string_view> 
     return chosen - choices.begin();
   std::string list;
   for (const std::string_view choice : choices)
-    list.append(list.empty() ? "" : ", ").append(choice);
+    append_item(list, ", ", choice);
   throw HttpError(400, fmt::format("'{}' must be one of {}", name, list));
 }
 
@@ -101,17 +102,6 @@ std::string Address::without(std::string_view name) const {
       target +=
           std::exchange(separator, '&') + percent_encoded(known) + '=' + percent_encoded(value);
   return target;
-}
-
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    if (ascii::is_word(c) || c == '/' || c == '.' || c == '-')
-      encoded += c;
-    else
-      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
 }
 
 } // namespace irscan

@@ -55,7 +55,4 @@ private:
   std::vector<std::pair<std::string, std::string>> parameters_;
 };
 
-/// Escapes `text` for the path or the query of an address. Slashes stay as they are.
-std::string percent_encoded(std::string_view text);
-
 } // namespace irscan

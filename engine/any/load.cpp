@@ -11,7 +11,7 @@
 //   gets its layout afterwards.
 // - Merging debug types by ODR, as `opt` does. That turns off one check, whose complaints are
 //   dropped here. It also drops a second type with the same identifier, which is verified here.
-// - A place for summaries (`^0 = ...`). The parser then skips them, and a warning says so.
+// - A place for summaries (`^0 = ...`). They are left out, and a warning says so.
 #include "engine/any/module.h"
 
 #include "engine/any/blame.h"
@@ -87,29 +87,47 @@ TargetLines read_target_lines(std::string_view text) {
   }
 }
 
-/// The word that says what each summary entry is, as in `^0 = module: (...)`. None unless the tool
-/// would read a summary, which only `llvm-as` does.
-std::vector<std::string_view> kinds_of_summaries(std::string_view text, const Reading& reading) {
-  std::vector<std::string_view> kinds;
-  if (reading.reader != Reader::llvm_as || text.find('^') == text.npos)
-    return kinds;
-  IrLexer lexer(text);
-  while (const IrToken token = lexer.next_code())
-    if (token.kind == IrToken::Kind::summary && lexer.next_code().is('='))
-      kinds.push_back(lexer.next_code().text);
-  return kinds;
+/// Takes the rest of a summary entry such as `^0 = flags: 8` or `^1 = gv: (name: "f")`. False if
+/// it has another form, or holds what only a module can.
+bool skip_summary_entry(IrLexer& lexer) {
+  using Kind = IrToken::Kind;
+  if (!lexer.next_code().is('=') || lexer.next_code().kind != Kind::label)
+    return false;
+  IrToken token = lexer.next_code();
+  if (!token.is('('))
+    return token.kind == Kind::number;
+  for (int depth = 1; depth > 0; depth += int{token.is('(')} - int{token.is(')')})
+    if (token = lexer.next_code(); !token || token.kind == Kind::global ||
+                                   token.kind == Kind::local || token.is('{') || token.is('='))
+      return false;
+  return true;
 }
 
-/// The parser can skip every kind of entry but one, so that one is renamed to another, with blanks
-/// that keep all else in its place.
-std::string with_skippable_summary(std::string_view text, std::span<const std::string_view> kinds) {
-  constexpr std::string_view unskippable = "typeidCompatibleVTable:";
-  std::string copy(text);
-  for (const std::string_view kind : kinds)
-    if (kind == unskippable)
-      copy.replace(Span::of(kind, text).begin, kind.size(),
-                   fmt::format("{:>{}}", "typeid:", kind.size()));
-  return copy;
+/// Nothing if the text has no summary that the tool would read, which only `llvm-as` does.
+///
+/// The parser could skip a summary by itself, but then refuses some valid ones and all labels after
+/// them. So each entry becomes an empty list of metadata and blanks. Nothing else moves, and like
+/// the entry, that list is an error anywhere but at the top level.
+std::optional<std::string> without_summary(std::string_view text, const Reading& reading) {
+  if (reading.reader != Reader::llvm_as || text.find('^') == text.npos)
+    return std::nullopt;
+  constexpr std::string_view stand_in = "!s=!{}";
+  std::optional<std::string> rest;
+  IrLexer lexer(text);
+  while (const IrToken token = lexer.next_code()) {
+    if (token.kind != IrToken::Kind::summary)
+      continue;
+    if (!rest)
+      rest = text;
+    const size_t begin = Span::of(token.text, text).begin;
+    if (!skip_summary_entry(lexer) || text.substr(begin, stand_in.size()).find('\n') != text.npos)
+      continue;
+    std::replace_if(
+        rest->begin() + begin, rest->begin() + lexer.offset(), [](char c) { return c != '\n'; },
+        ' ');
+    rest->replace(begin, stand_in.size(), stand_in);
+  }
+  return rest;
 }
 
 uint32_t take_number(std::string_view& text) {
@@ -255,9 +273,11 @@ public:
   ModuleThroughC(std::string_view bytes, const ModuleForm& form, Checks checks, Places places)
       : bytes_(bytes), form_(form), wants_places_(places == Places::find) {
     const std::scoped_lock lock(one_at_a_time);
-    const auto summaries = kinds_of_summaries(form.is_bitcode ? "" : bytes, form.reading);
-    if (!summaries.empty())
-      bytes_ = own_text_ = with_skippable_summary(bytes, summaries);
+    std::optional<std::string> edited =
+        form.is_bitcode ? std::nullopt : without_summary(bytes, form.reading);
+    const bool has_summary = edited.has_value();
+    if (has_summary)
+      bytes_ = own_text_ = std::move(*edited);
     read_.emplace(bytes_, form, checks != Checks::none);
     complaints = std::move(read_->complaints);
     if (read_->module == nullptr && !read_->is_broken) {
@@ -277,7 +297,7 @@ public:
       verify();
     else if (read_->is_broken)
       read_.emplace(bytes_, form, /*checks_debug_info=*/false);
-    if (!summaries.empty())
+    if (has_summary)
       complaints.push_back(
           {.kind = Complaint::Kind::unread_summary, .message = "the summary was not checked"});
   }

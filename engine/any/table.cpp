@@ -84,6 +84,14 @@ ValueId Tabulator::id_of(LLVMValueRef value) {
   return known->second;
 }
 
+/// A value that is wrapped as metadata keeps its type, as in `metadata i32 %x`.
+static std::string_view spelling_of(const IrOperand& operand, LLVMValueKind kind) {
+  const bool is_wrapped = kind == LLVMMetadataAsValueValueKind && !operand.type.empty() &&
+                          !operand.type[0].is("metadata");
+  return text_of(is_wrapped ? IrTokens(operand.type.data(), &operand.value.back() + 1)
+                            : operand.value);
+}
+
 // Most constants can be printed alone. But metadata, and a constant that mentions `%0` or
 // `@0`, get their numbers from the whole module, so those are taken from its printed text.
 std::string OperandNames::unnamed_text(LLVMValueRef value, LLVMValueKind kind) {
@@ -123,7 +131,7 @@ void OperandNames::read_printed_module() {
       for_each_operand(instruction, opcode_of(instruction), [&](LLVMValueRef operand) {
         if (position < written.size() && kind_of(operand) != LLVMInstructionValueKind &&
             !written[position].value.empty())
-          as_printed_->try_emplace(operand, text_of(written[position].value));
+          as_printed_->try_emplace(operand, spelling_of(written[position], kind_of(operand)));
         ++position;
       });
     });

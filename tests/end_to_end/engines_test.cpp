@@ -106,10 +106,12 @@ TEST(Engines, TheOtherLetsNoSummaryHideBrokenIr) {
   const Sandbox box;
   box.write("a.ll", "define i8 @f() {\n  ret i8 1 ^2 3\n}\n");
   box.write("b.ll", "^0 = gv: (name: \"f\"\ndefine void @f() {\n  nonsense\n}\n");
-  box.write("c.ll", "^0 = typeidCompatibleVTable: (name: \"t\", summary: ((offset: 16, ^1)))\n");
+  box.write("c.ll", "^0 = typeidCompatibleVTable: (name: \"t\", summary: ((offset: 16, ^1)))\n"
+                    "define void @f() {\nentry:\n  ret void\n}\n");
+  box.write("d.ll", "@g = global\n^0 = flags: 8\ni8 0\n");
   EXPECT_EQ(json_each(box.shell("IRSCAN_ENGINE=any irscan . --no-index --report=json"), "modules",
                       "verdict"),
-            Words({"parse-error", "parse-error", "valid"}));
+            Words({"parse-error", "parse-error", "valid", "parse-error"}));
 }
 
 TEST(Engines, TheOtherGetsLlvmsMessagesWhateverTheLimitOnFiles) {
@@ -126,16 +128,16 @@ TEST(Engines, TheOtherGetsLlvmsMessagesWhateverTheLimitOnFiles) {
 TEST(Engines, NameOperandsThatOnlyAModuleCanNumber) {
   const Sandbox box;
   box.write("a.ll", R"(%0 = type { i32, i8 }
-    declare void @llvm.made.up(ptr, ptr, metadata, metadata)
+    declare void @llvm.made.up(ptr, ptr, metadata, metadata, metadata)
     define void @f() {
-      call void @llvm.made.up(ptr no_cfi @f, ptr getelementptr (%0, ptr @f, i64 4), metadata !0, metadata !"a = b")
+      call void @llvm.made.up(ptr no_cfi @f, ptr getelementptr (%0, ptr @f, i64 4), metadata !0, metadata !"a = b", metadata i8 1)
       ret void
     }
     !0 = !{})");
   EXPECT_THAT(
-      box.irscan({"match", "call(%a = const, %b, %c, %d)", "a.ll", "--format=json"}).out,
+      box.irscan({"match", "call(%a = const, %b, %c, %d, %e)", "a.ll", "--format=json"}).out,
       HasSubstr(
-          R"j({"%a":"no_cfi @f","%b":"getelementptr (%0, ptr @f, i64 4)","%c":"!0","%d":"!\"a = b\""})j"));
+          R"j({"%a":"no_cfi @f","%b":"getelementptr (%0, ptr @f, i64 4)","%c":"!0","%d":"!\"a = b\"","%e":"i8 1"})j"));
 }
 
 TEST(Engines, MatchIntegersOfAnyWidth) {

@@ -14,9 +14,6 @@ wrap_symbols(_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE
 # engine/tuned/common_tokens.cpp
 wrap_symbols(_ZN4llvm7LLLexer8LexTokenEv)
 
-# engine/tuned/shortcuts.cpp
-wrap_symbols(bcmp _ZN4llvm6detail9IEEEFloatC1Ed)
-
 # engine/tuned/verifier_hooks.cpp
 wrap_symbols(
   _ZNK4llvm5Twine5printERNS_11raw_ostreamE

@@ -1,4 +1,4 @@
-// The stand-ins for parts of LLVM must give what the originals give.
+// The shortcut through LLVM's lexer must give what the lexer itself gives.
 #include "engine/tuned/tuned.h"
 
 #include <gtest/gtest.h>
@@ -67,12 +67,6 @@ TEST(Shortcuts, TokensAreThoseOfLlvm) {
       text.append(pieces[random() % pieces.size()]).append(gaps[random() % gaps.size()]);
     expect_llvms_tokens(text, round % 4 == 0);
   }
-}
-
-TEST(Shortcuts, FloatsAreThoseOfLlvm) {
-  for (const double value : {0.0, -0.0, 1.5})
-    EXPECT_TRUE(llvm::APFloat(value).bitwiseIsEqual(
-        llvm::APFloat(llvm::APFloat::IEEEdouble(), llvm::APInt::doubleToBits(value))));
 }
 
 } // namespace

@@ -1,12 +1,12 @@
 #include "engine/engine.h"
 
+#include "engine/any/captured_errors.h"
 #include "engine/any/jobs.h"
 #include "engine/host/memory_watch.h"
 #include "support/terminal.h"
 #include "support/version.h"
 
 #if IRSCAN_TUNED
-#include "engine/any/captured_errors.h"
 #include "engine/tuned/tuned.h"
 #endif
 

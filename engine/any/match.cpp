@@ -23,6 +23,14 @@ TextPlace nearest_place(Module& module, LLVMValueRef function, LLVMValueRef inst
   return {.line = 1};
 }
 
+bool may_have_match(LLVMValueRef function, const Pattern& pattern) {
+  for (LLVMBasicBlockRef block : blocks_of(function))
+    for (LLVMValueRef instruction : instructions_of(block))
+      if (may_match_opcode(pattern, opcode_of(instruction).name))
+        return true;
+  return false;
+}
+
 /// `@src`, or else the first that has a body; null if none has.
 LLVMValueRef function_to_imitate(LLVMModuleRef module) {
   if (LLVMValueRef source = api.GetNamedFunction(module, "src");
@@ -48,6 +56,8 @@ MatchJob::Reply match(const MatchJob& job, std::string_view input) {
   Tabulator tabulator;
   OperandNames names(module->get());
   for (LLVMValueRef function : definitions_of(module->get())) {
+    if (!may_have_match(function, pattern))
+      continue;
     const auto place_of = [&](ValueId id) {
       return nearest_place(*module, function, tabulator.value(id));
     };

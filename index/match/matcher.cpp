@@ -189,6 +189,16 @@ private:
 
 } // namespace
 
+bool may_match_opcode(const Pattern& pattern, std::string_view opcode) {
+  if (pattern.kind == Pattern::Kind::alternatives)
+    return std::ranges::any_of(
+        pattern.children, [&](const Pattern& child) { return may_match_opcode(child, opcode); });
+  return pattern.kind != Pattern::Kind::instruction ||
+         std::ranges::any_of(pattern.operators, [&](const Operator& op) {
+           return op.kind == Operator::Kind::opcode ? op.opcode == opcode : is_call(opcode);
+         });
+}
+
 std::vector<InstructionMatch> find_matches(const InstructionTable& table, const Pattern& pattern,
                                            bool ordered) {
   std::vector<InstructionMatch> matches;

@@ -53,9 +53,12 @@ public:
     any::Tabulator tabulator;
     for (llvm::Function& function : *module_)
       for (const InstructionMatch& match :
-           find_matches(tabulator.tabulate(llvm::wrap(&function)), compiled, ordered))
-        append(names,
-               *llvm::unwrap<llvm::Instruction>(tabulator.value(match.instructions.front())));
+           find_matches(tabulator.tabulate(llvm::wrap(&function)), compiled, ordered)) {
+        const auto& root =
+            *llvm::unwrap<llvm::Instruction>(tabulator.value(match.instructions.front()));
+        EXPECT_TRUE(may_match_opcode(compiled, root.getOpcodeName())) << pattern;
+        append(names, root);
+      }
     EXPECT_TRUE(names.empty() || is_candidate(pattern)) << pattern;
     return names;
   }

@@ -167,7 +167,7 @@ def main() -> int:
     parser.add_argument("--irscan", type=Path, default=PROJECT / "build/irscan")
     arguments = parser.parse_args()
     subprocess.run([arguments.irscan, "--version"], check=True)
-    print("\n| What | irscan | Beside | | Ratio | At most |\n| --- | --- | --- | --- | --- | --- |")
+    print("\n| What | irscan | Compared with | | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
     all_met = True
     with tempfile.TemporaryDirectory(prefix="irscan-peers-") as scratch:
         bench = Bench(arguments.irscan, arguments.tree, Path(scratch), arguments.rounds)

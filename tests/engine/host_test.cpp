@@ -86,6 +86,7 @@ bool churn(const Churn& job, std::string_view) {
 }
 
 // A worker is this same program, so it has these too.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only a wrong number throws
 [[maybe_unused]] const bool are_offered = [] {
   offer_job<Obey, obey>();
   offer_job<Spell, spell>();

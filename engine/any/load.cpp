@@ -17,9 +17,9 @@
 #include "engine/any/blame.h"
 #include "engine/any/captured_errors.h"
 #include "engine/any/complaints.h"
+#include "engine/any/module_text.h"
 #include "engine/any/places.h"
 #include "engine/engine.h"
-#include "index/lex/ir_lexer.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -54,80 +54,6 @@ void set_reader_options(bool checks_debug_info, bool allows_incomplete_ir) {
   static bool is_incomplete_allowed = false;
   set_option("disable-auto-upgrade-debug-info", skips_debug_info, !checks_debug_info);
   set_option("allow-incomplete-ir", is_incomplete_allowed, allows_incomplete_ir);
-}
-
-/// What the first lines of a text say of its target. LLVM takes such lines nowhere else.
-struct TargetLines {
-  std::string triple;
-  std::string layout;
-  size_t end = 0;
-};
-
-std::string unescaped(const IrToken& string) {
-  // A string has the same escapes as a name in quotes.
-  return IrToken{"%" + std::string(string.text), IrToken::Kind::local}.name();
-}
-
-TargetLines read_target_lines(std::string_view text) {
-  TargetLines lines;
-  IrLexer lexer(text);
-  while (true) {
-    IrToken subject = lexer.next_code();
-    if (subject.is("target"))
-      subject = lexer.next_code();
-    else if (!subject.is("source_filename"))
-      return lines;
-    const IrToken equals = lexer.next_code();
-    const IrToken value = lexer.next_code();
-    if (!equals.is('=') || value.kind != IrToken::Kind::string)
-      return lines;
-    lines.end = Span::of(value.text, text).end;
-    if (!subject.is("source_filename"))
-      (subject.is("triple") ? lines.triple : lines.layout) = unescaped(value);
-  }
-}
-
-/// Takes the rest of a summary entry such as `^0 = flags: 8` or `^1 = gv: (name: "f")`. False if
-/// it has another form, or holds what only a module can.
-bool skip_summary_entry(IrLexer& lexer) {
-  using Kind = IrToken::Kind;
-  if (!lexer.next_code().is('=') || lexer.next_code().kind != Kind::label)
-    return false;
-  IrToken token = lexer.next_code();
-  if (!token.is('('))
-    return token.kind == Kind::number;
-  for (int depth = 1; depth > 0; depth += int{token.is('(')} - int{token.is(')')})
-    if (token = lexer.next_code(); !token || token.kind == Kind::global ||
-                                   token.kind == Kind::local || token.is('{') || token.is('='))
-      return false;
-  return true;
-}
-
-/// Nothing if the text has no summary that the tool would read, which only `llvm-as` does.
-///
-/// The parser could skip a summary by itself, but then refuses some valid ones and all labels after
-/// them. So each entry becomes an empty list of metadata and blanks. Nothing else moves, and like
-/// the entry, that list is an error anywhere but at the top level.
-std::optional<std::string> without_summary(std::string_view text, const Reading& reading) {
-  if (reading.reader != Reader::llvm_as || text.find('^') == text.npos)
-    return std::nullopt;
-  constexpr std::string_view stand_in = "!s=!{}";
-  std::optional<std::string> rest;
-  IrLexer lexer(text);
-  while (const IrToken token = lexer.next_code()) {
-    if (token.kind != IrToken::Kind::summary)
-      continue;
-    if (!rest)
-      rest = text;
-    const size_t begin = Span::of(token.text, text).begin;
-    if (!skip_summary_entry(lexer) || text.substr(begin, stand_in.size()).find('\n') != text.npos)
-      continue;
-    std::replace_if(
-        rest->begin() + begin, rest->begin() + lexer.offset(), [](char c) { return c != '\n'; },
-        ' ');
-    rest->replace(begin, stand_in.size(), stand_in);
-  }
-  return rest;
 }
 
 uint32_t take_number(std::string_view& text) {

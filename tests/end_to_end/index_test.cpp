@@ -68,6 +68,7 @@ TEST_F(IndexOnDisk, AnEditThatKeepsSizeAndDateIsSeen) {
 }
 
 TEST_F(IndexOnDisk, ATimeoutIsNeverReusedAndNorIsAMissingVerdict) {
+  SKIP_WITHOUT_A_HANG();
   copy_case("hang-scope-cycle.ll");
   write("a.ll", valid_module());
   EXPECT_EQ(files_read({".", "--no-verify"}), "2");

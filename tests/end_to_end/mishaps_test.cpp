@@ -89,8 +89,7 @@ TEST_F(Mishap, EveryCommandReportsAFileCutShortUnderItsMapping) {
 }
 
 TEST_F(Mishap, AFileThatVanishesKeepsItsVerdictIfMappedAndIsReportedIfNot) {
-  if (llvm_has_assertions)
-    GTEST_SKIP() << "it needs a module on which LLVM hangs";
+  SKIP_WITHOUT_A_HANG();
   copy_case("hang-scope-cycle.ll");
   write("t/mapped.ll", padded(read("hang-scope-cycle.ll"), 1 << 20));
   write("t/waiting.ll", valid_module());

@@ -3,9 +3,13 @@
 
 #include "engine/engine.h"
 
-#include <llvm/Config/Targets.h>
 #include <llvm/Config/abi-breaking.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Support/JSON.h>
+
+#if LLVM_VERSION_MAJOR >= 21
+#include <llvm/Config/Targets.h>
+#endif
 
 #include <string>
 #include <string_view>
@@ -26,6 +30,10 @@
 #define SKIP_WITHOUT_LAYOUT_OF(target)                                                             \
   if (!LLVM_HAS_##target##_TARGET)                                                                 \
   SKIP_BEFORE_LLVM(22, "the target " #target)
+
+#define SKIP_WITHOUT_A_HANG()                                                                      \
+  if (irscan::testing::llvm_has_assertions)                                                        \
+  GTEST_SKIP() << "it needs a module on which LLVM hangs"
 
 namespace irscan::testing {
 

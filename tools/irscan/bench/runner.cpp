@@ -19,8 +19,7 @@ namespace {
 
 /// When any command starts, the library reads its verbosity from the variable V, and complains of
 /// one such as V=1.2.3. irscan has no use for V, so this renames it before libraries start.
-[[gnu::used, gnu::section(".preinit_array")]] constexpr void (*hide_verbosity)(int, char**,
-                                                                               char**) =
+[[gnu::used, gnu::section(".preinit_array")]] void (*hide_verbosity)(int, char**, char**) =
     [](int, char**, char** environment) {
       for (; *environment != nullptr; ++environment)
         if ((*environment)[0] == 'V' && (*environment)[1] == '=')

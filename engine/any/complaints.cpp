@@ -56,7 +56,7 @@ bool is_printed_value(std::string_view line) {
     return after_type != 0;
   const IrToken& value = tokens[after_type];
   return value.kind != IrToken::Kind::word || find_opcode(value.text) != nullptr ||
-         std::ranges::count(constant_words, value.text) > 0;
+         is_one_of(value.text, constant_words);
 }
 
 } // namespace
@@ -71,8 +71,8 @@ size_t size_of_leading_types(std::string_view line) {
       const char c = line[end];
       if (depth == 0 && (c == ' ' || (!is_name && c >= 'A' && c <= 'Z')))
         break;
-      depth += int{llvm::StringRef("([{<").contains(c)};
-      if (llvm::StringRef(")]}>").contains(c) && --depth == 0 && line.substr(end + 1, 1) != ">") {
+      depth += int{is_one_of(c, "([{<")};
+      if (is_one_of(c, ")]}>") && --depth == 0 && line.substr(end + 1, 1) != ">") {
         ++end;
         break;
       }

@@ -48,7 +48,7 @@ bool is_debug_record(const IrStatement& statement) {
   static constexpr std::string_view names[] = {
       "llvm.dbg.addr", "llvm.dbg.assign", "llvm.dbg.declare", "llvm.dbg.label", "llvm.dbg.value"};
   return statement.kind == IrStatement::Kind::debug_record ||
-         std::ranges::count(names, callee_name(statement)) > 0;
+         is_one_of(callee_name(statement), names);
 }
 
 } // namespace

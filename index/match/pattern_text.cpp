@@ -3,6 +3,7 @@
 #include "index/lex/ir_lexer.h"
 #include "index/match/pattern.h"
 #include "index/query/query.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -13,7 +14,7 @@
 namespace irscan {
 namespace {
 
-bool is_word_character(char c) { return llvm::isAlnum(c) || llvm::StringRef("_.$+-").contains(c); }
+bool is_word_character(char c) { return llvm::isAlnum(c) || is_one_of(c, "_.$+-"); }
 
 } // namespace
 
@@ -56,13 +57,13 @@ std::string_view PatternText::take_type() {
   size_t end = offset_;
   for (size_t depth = 0; end < text_.size(); ++end) {
     const char c = text_[end];
-    if (depth == 0 && llvm::StringRef(",)|").contains(c))
+    if (depth == 0 && is_one_of(c, ",)|"))
       break;
     if (c == '"')
       end = closing_quote(end);
-    else if (depth > 0 && llvm::StringRef(")]}>").contains(c))
+    else if (depth > 0 && is_one_of(c, ")]}>"))
       --depth;
-    else if (llvm::StringRef("([{<").contains(c) && ++depth > max_pattern_depth)
+    else if (is_one_of(c, "([{<") && ++depth > max_pattern_depth)
       fail_at(end, fmt::format("a type may nest at most {} deep", max_pattern_depth));
   }
   return llvm::StringRef(take_to(end)).rtrim();

@@ -1,5 +1,7 @@
 #include "index/match/vocabulary.h"
 
+#include "support/text.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -138,7 +140,7 @@ std::optional<Modifier> find_modifier(std::string_view opcode, std::string_view 
   for (const auto& [flag_word, mask] : flag_words)
     if (word == flag_word && (traits_of(opcode).possible_flags & mask) != 0)
       return Modifier{.flags = mask};
-  if (std::ranges::count(variants_of(opcode), word) > 0)
+  if (is_one_of(word, variants_of(opcode)))
     return Modifier{.variant = std::string(word)};
   return std::nullopt;
 }

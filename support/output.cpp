@@ -2,6 +2,7 @@
 
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/replace_file.h"
 
 #include <cerrno>
 #include <fcntl.h>
@@ -11,32 +12,44 @@ namespace irscan {
 
 constexpr size_t buffer_size = 64 << 10;
 
-Output::Output(const std::string& path) : name_("standard output"), descriptor_(STDOUT_FILENO) {
+static Error cannot_write(const std::string& name) {
+  return Error(fmt::format("cannot write {}: {}", name, last_error()));
+}
+
+Output::Output(const std::string& path, int exit_code)
+    : name_("standard output"), exit_code_(exit_code), descriptor_(STDOUT_FILENO) {
   if (path.empty() || path == "-")
     return;
   name_ = path;
-  descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor_ < 0)
-    throw Error(fmt::format("cannot write {}: {}", name_, last_error()));
+  replaced_ = replaceable_file(path);
+  descriptor_ =
+      replaced_.empty() ? open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
+  if (replaced_.empty() ? descriptor_ < 0 : !may_write(replaced_))
+    throw cannot_write(name_);
 }
 
 Output::~Output() {
-  if (descriptor_ != STDOUT_FILENO)
+  if (descriptor_ >= 0 && descriptor_ != STDOUT_FILENO)
     close(descriptor_);
 }
 
 void Output::write(std::string_view text) {
-  if (buffer_.size() + text.size() > buffer_size)
+  const bool is_stream = replaced_.empty();
+  if (is_stream && buffer_.size() + text.size() > buffer_size)
     flush();
-  if (text.size() > buffer_size)
+  if (is_stream && text.size() > buffer_size)
     write_through(text);
   else
     buffer_ += text;
 }
 
 void Output::flush() {
-  write_through(buffer_);
-  buffer_.clear();
+  if (replaced_.empty()) {
+    write_through(buffer_);
+    buffer_.clear();
+  } else if (!replace_file(replaced_, buffer_)) {
+    throw cannot_write(name_);
+  }
 }
 
 bool Output::is_terminal() const { return isatty(descriptor_) != 0; }
@@ -45,8 +58,8 @@ void Output::write_through(std::string_view text) {
   if (write_all(descriptor_, text))
     return;
   if (errno == EPIPE)
-    _exit(0);
-  throw Error(fmt::format("cannot write {}: {}", name_, last_error()));
+    _exit(exit_code_);
+  throw cannot_write(name_);
 }
 
 } // namespace irscan

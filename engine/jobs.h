@@ -35,6 +35,7 @@ enum class JobNumber : uint8_t {
   find_upgrades,
   probe_intrinsic,
   time_verifier,
+  demangle,
 
   // These need LLVM's C++ interface, so only the tuned engine does them.
   list_constructs,
@@ -237,12 +238,16 @@ struct Complaint {
   std::string function;
   std::string callee;    ///< the function that it is about, or that its instruction calls
   std::string producer;  ///< of bitcode that could not be read, such as "LLVM23.1.0"
-  uint32_t left_out = 0; ///< how many more followed this one, once there were `max_complaints`
+  uint32_t left_out = 0; ///< how many later ones with this message were not kept
+  /// `detail` with the numbers that the text gives its metadata, and `!?` for a node that has none
+  /// there. It comes with the place, and is empty if `detail` names no numbered metadata.
+  std::string renumbered_detail;
 
   IRSCAN_FIELDS(kind, message, detail, place, is_only_enclosing, function, callee, producer,
-                left_out)
+                left_out, renumbered_detail)
 };
 
+/// Past this many, a complaint is kept only if it is the first with its message.
 constexpr size_t max_complaints = 1000;
 
 struct VerifyJob {
@@ -273,6 +278,16 @@ struct PrintJob {
     std::optional<Complaint> error;
     IRSCAN_FIELDS(text, error)
   };
+};
+
+/// The input is a function's name. This is a job because a name of 300 bytes can stand for
+/// gigabytes of text.
+struct DemangleJob {
+  static constexpr JobNumber number = JobNumber::demangle;
+  uint32_t max_size = 0; ///< a longer result is cut
+  IRSCAN_FIELDS(max_size)
+
+  using Reply = std::string; ///< empty if the name is not mangled
 };
 
 // ---- Instruction patterns ----

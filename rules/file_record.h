@@ -16,8 +16,9 @@ namespace irscan {
 struct LogSummary {
   uint32_t machine_code_dumps = 0;
   uint32_t partial_dumps = 0; ///< of less than a function: a loop, or a diff
+  uint32_t mixed_at_line = 0; ///< where threads are first seen to have mixed their dumps
 
-  IRSCAN_FIELDS(machine_code_dumps, partial_dumps)
+  IRSCAN_FIELDS(machine_code_dumps, partial_dumps, mixed_at_line)
 };
 
 struct FileRecord {

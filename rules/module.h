@@ -22,6 +22,14 @@ constexpr std::string_view name_of(Severity severity) {
   return severity == Severity::error ? "error" : "warning";
 }
 
+/// Something that the reader of a diagnostic would look up next.
+struct Note {
+  std::string text;
+  uint32_t line = 0; ///< the line of the real file that it speaks of, if any
+
+  IRSCAN_FIELDS(text, line)
+};
+
 struct Diagnostic {
   std::string rule;
   Severity severity = Severity::error;
@@ -33,9 +41,16 @@ struct Diagnostic {
   std::string intrinsic;   ///< the one involved, without its type suffix
   std::string hint;        ///< irscan's advice
   std::string source_line; ///< the text of `line`, so that reports need not read the file
+  /// `detail` with the file's own numbers, where LLVM numbers metadata and values anew. Empty when
+  /// the two are the same.
+  std::string renumbered_detail;
+  std::string demangled; ///< `function` as its source language spells it, if it is mangled
+  std::string origin;    ///< where the debug info says that the code came from: "a.c:42:5"
+  std::vector<Note> notes;
+  uint32_t left_out = 0; ///< how many later diagnostics of this rule were not kept
 
   IRSCAN_FIELDS(rule, severity, line, column, function, message, detail, intrinsic, hint,
-                source_line)
+                source_line, renumbered_detail, demangled, origin, notes, left_out)
 };
 
 /// A module to give to LLVM.

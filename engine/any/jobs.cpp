@@ -4,6 +4,8 @@
 #include "engine/engine.h"
 #include "index/match/facts.h"
 
+#include <llvm/Demangle/Demangle.h>
+
 #include <mutex>
 
 namespace irscan::any {
@@ -21,6 +23,7 @@ void start() {
   offer_job<FindUpgradesJob, find_upgrades>();
   offer_job<ProbeIntrinsicJob, probe_intrinsic>();
   offer_job<TimeVerifierJob, time_verifier>();
+  offer_job<DemangleJob, demangle>();
 }
 
 VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
@@ -39,6 +42,13 @@ PrintJob::Reply print(const PrintJob& job, std::string_view input) {
   if (module->get() == nullptr)
     return {.error = module->complaints.front()};
   return {module->print(job.name)};
+}
+
+std::string demangle(const DemangleJob& job, std::string_view name) {
+  const std::string plain = llvm::demangle(name);
+  if (plain == name)
+    return {};
+  return plain.size() > job.max_size ? plain.substr(0, job.max_size) + "…" : plain;
 }
 
 } // namespace irscan::any

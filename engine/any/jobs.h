@@ -15,6 +15,7 @@ void start();
 // jobs.cpp
 VerifyJob::Reply verify(const VerifyJob& job, std::string_view input);
 PrintJob::Reply print(const PrintJob& job, std::string_view input);
+std::string demangle(const DemangleJob& job, std::string_view name);
 
 // match.cpp
 MatchJob::Reply match(const MatchJob& job, std::string_view input);

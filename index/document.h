@@ -1,18 +1,20 @@
 // The text that searches see in a file that is not text itself.
 #pragma once
 
+#include "index/lex/language.h"
 #include "support/codec.h"
 
 #include <string>
 
 namespace irscan {
 
-/// The disassembly of one bitcode module.
+/// The disassembly of one bitcode module, or a text in an archive.
 struct Document {
   std::string part; ///< empty when the file is just this module
   std::string text;
+  Language language = Language::bc;
 
-  IRSCAN_FIELDS(part, text)
+  IRSCAN_FIELDS(part, text, language)
 };
 
 } // namespace irscan

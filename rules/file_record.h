@@ -1,8 +1,10 @@
-// Everything that a scan keeps about one file. It depends on that file's name and bytes alone.
+// Everything that a scan keeps about one file. It depends on that file's name and bytes, and on
+// whether it was given as a PATH, but on no other file.
 #pragma once
 
 #include "rules/lit/use.h"
 #include "rules/module.h"
+#include "rules/unverified.h"
 #include "support/codec.h"
 
 #include <cstdint>
@@ -36,9 +38,13 @@ struct FileRecord {
   /// text and `opt` has another verdict.
   std::vector<ModuleResult> as_opt_reads_it;
 
-  std::optional<LogSummary> log; ///< if its modules are the dumps of -print-after-all
+  std::optional<LogSummary> log;      ///< if its modules are the dumps of -print-after-all
+  std::vector<Unverified> unverified; ///< sorted, each once
+  /// It was given as a PATH, and its name alone does not make it a module.
+  bool was_named = false;
 
-  IRSCAN_FIELDS(modules, passes, triples, external_uses, is_read_by_own_test, as_opt_reads_it, log)
+  IRSCAN_FIELDS(modules, passes, triples, external_uses, is_read_by_own_test, as_opt_reads_it, log,
+                unverified, was_named)
 };
 
 } // namespace irscan

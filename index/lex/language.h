@@ -17,6 +17,9 @@ constexpr std::array<std::string_view, 5> language_names = {"ll", "bc", "mir", "
 /// Goes by the suffix. Standard input, whose path is "-", is taken for IR.
 Language language_of(std::string_view path, bool is_bitcode);
 
+/// The same, but a text whose suffix says nothing, such as "a.ir" or "a.txt", may be IR by content.
+Language language_of_text(std::string_view path, std::string_view text);
+
 /// The runs of whole lines that each hold one module, or one dump of a log, in order.
 std::vector<Span> find_ir_modules(std::string_view text, Language language);
 

@@ -14,6 +14,8 @@
 
 namespace irscan {
 
+enum class Language : uint8_t;
+
 constexpr uint32_t no_entry = UINT32_MAX;
 
 enum class FileKind : uint8_t {
@@ -21,6 +23,7 @@ enum class FileKind : uint8_t {
   bitcode,   ///< searched through its disassembly
   binary,    ///< has no documents
   too_large, ///< was not read
+  archive,   ///< compressed, or a tar or zip file; searched through the members that hold IR
 };
 
 /// What the index knows of a file, but for its path and its record.
@@ -35,7 +38,7 @@ struct FileEntry {
   bool racy = false;
   /// Its fact terms are complete: it was verified while it was indexed.
   bool has_facts = false;
-  uint8_t unused = 0;
+  Language language{}; ///< of a file of kind `text`
 };
 static_assert(sizeof(FileEntry) == 56);
 

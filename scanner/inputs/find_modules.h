@@ -12,6 +12,7 @@
 namespace irscan {
 
 class LitTest;
+struct ArchiveModules;
 
 /// The options that a file's record depends on.
 struct VerifyOptions {
@@ -28,6 +29,9 @@ struct FileModules {
   std::shared_ptr<const LitTest> test; ///< null unless its RUN lines, if any, were read
   bool ignores_run_lines = false;
   std::optional<LogSummary> log;
+  std::vector<Unverified> unverified;
+  bool was_named = false;                        ///< as in FileRecord
+  std::shared_ptr<const ArchiveModules> archive; ///< for a file of that kind
 };
 
 /// Whether the name alone says that a file is a module.

@@ -17,6 +17,7 @@ struct TreeFile {
   uint32_t root = 0;
   uint32_t entry = no_entry; ///< its number in the index
   bool unchanged = false;    ///< since the index read it, going by its stamp
+  bool is_named = false;     ///< as a PATH
 };
 
 struct SkippedFile {

@@ -1,8 +1,10 @@
-# The engine's room. Other rooms see only its jobs.h, and within it only tuned/ and builtin_llvm.cpp
-# see LLVM's C++ interface to IR.
+# The engine's room. Other rooms see only its jobs.h and llvm.h, and within it only tuned/ and
+# builtin_llvm.cpp see LLVM's C++ interface to IR.
 set(view ${CMAKE_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${view}/engine/engine ${view}/engine_insides)
-file(CREATE_LINK ${CMAKE_SOURCE_DIR}/engine/jobs.h ${view}/engine/engine/jobs.h SYMBOLIC)
+foreach(header jobs.h llvm.h)
+  file(CREATE_LINK ${CMAKE_SOURCE_DIR}/engine/${header} ${view}/engine/engine/${header} SYMBOLIC)
+endforeach()
 file(CREATE_LINK ${CMAKE_SOURCE_DIR}/engine ${view}/engine_insides/engine SYMBOLIC)
 
 add_library(engine_insides INTERFACE)
@@ -13,7 +15,8 @@ target_link_libraries(engine_insides INTERFACE irscan_index llvm_c)
 add_library(engine_builtin OBJECT engine/builtin_llvm.cpp)
 target_link_libraries(engine_builtin PRIVATE engine_insides llvm_whole)
 
-file(GLOB sources CONFIGURE_DEPENDS engine/engine.cpp engine/any/*.cpp engine/host/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS engine/engine.cpp engine/any/*.cpp engine/choice/*.cpp
+  engine/host/*.cpp)
 add_library(irscan_engine STATIC ${sources} $<TARGET_OBJECTS:engine_builtin>)
 target_include_directories(irscan_engine INTERFACE ${view}/engine)
 target_link_libraries(irscan_engine PUBLIC irscan_index PRIVATE engine_insides)

@@ -9,6 +9,7 @@
 #include <llvm/TargetParser/Triple.h>
 
 #if LLVM_VERSION_MAJOR < 22
+#include "engine/any/layouts.h"
 #if IRSCAN_TUNED
 #include "engine/tuned/arena.h"
 #endif
@@ -48,12 +49,7 @@ std::string data_layout_for(const std::string& triple) {
 #else
 
 // Only a target machine knows its layout, so cmake/llvm.cmake links every target.
-std::string ask_target_machine(llvm::Triple triple) {
-  // A target machine aborts on an object format that it cannot write, which is no module's fault.
-  if ((triple.isOSBinFormatXCOFF() && (!triple.isPPC() || triple.isLittleEndian())) ||
-      (triple.isOSBinFormatGOFF() && !triple.isSystemZ()) ||
-      (triple.isOSBinFormatCOFF() && !triple.isOSWindows() && !triple.isUEFI()))
-    triple = llvm::Triple(triple.getArchName());
+std::string ask_target_machine(const llvm::Triple& triple) {
   [[maybe_unused]] static const bool registered = [] {
     llvm::InitializeAllTargetInfos();
     llvm::InitializeAllTargets();
@@ -83,7 +79,7 @@ const std::string& remembered_layout(const std::string& triple) {
 #endif
   thread_local llvm::StringMap<std::string> known;
   if (!known.contains(triple))
-    known.try_emplace(triple, ask_target_machine(llvm::Triple(triple)));
+    known.try_emplace(triple, ask_target_machine(llvm::Triple(as_targets_take_it(triple))));
   return known[triple];
 }
 
@@ -94,17 +90,31 @@ std::string data_layout_for(const std::string& triple) { return remembered_layou
 } // namespace
 
 #define IRSCAN_BIND(name) .name = LLVM##name,
-constinit const Api api = {
-    IRSCAN_LLVM_FUNCTIONS(IRSCAN_BIND).VerifyModule = verify_module,
+constinit Api api = {
+    // clang-format off
+    IRSCAN_LLVM_FUNCTIONS(IRSCAN_BIND)
+    IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_BIND)
+    IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(IRSCAN_BIND)
+    IRSCAN_BIND(GetAggregateElement)
+    .VerifyModule = verify_module,
+    // clang-format on
     .VerifyFunction = verify_function,
+#if LLVM_VERSION_MAJOR >= 22
+    .ParseIRInContext2 = LLVMParseIRInContext2,
+#else
+    .ParseIRInContext = LLVMParseIRInContext,
+#endif
 #if LLVM_VERSION_MAJOR >= 21
     .GetICmpSameSign = LLVMGetICmpSameSign,
 #endif
 #if LLVM_VERSION_MAJOR >= 22
     .GetSwitchCaseValue = LLVMGetSwitchCaseValue,
 #endif
-    .intrinsic_count = llvm::Intrinsic::num_intrinsics,
+    .count_intrinsics = [] { return unsigned{llvm::Intrinsic::num_intrinsics}; },
     .data_layout_for = data_layout_for,
+    .major_version = LLVM_VERSION_MAJOR,
+    .reads_flags = true,
 };
+#undef IRSCAN_BIND
 
 } // namespace irscan::any

@@ -7,6 +7,7 @@
 #include "support/version.h"
 
 #if IRSCAN_TUNED
+#include "engine/any/library.h"
 #include "engine/tuned/tuned.h"
 #endif
 
@@ -22,17 +23,24 @@ constinit std::array<EncodedJob, size_t(JobNumber::last_spare) + 1> offered_jobs
 constinit std::atomic<bool> self_test_failed = false;
 constinit MemoryGuard guard{watch_memory, check_watched_memory, [] {}};
 
+any::LoadedLibrary& loaded_llvm() {
+  static any::LoadedLibrary loaded{LLVM_VERSION_STRING};
+  return loaded;
+}
+
 } // namespace
 
-std::string_view llvm_version() { return LLVM_VERSION_STRING; }
+// It is a part of this program, so the linker's hash of the program covers it.
+const Llvm& builtin_llvm() {
+  static const auto* llvm =
+      new Llvm{{std::string(builtin_name), LLVM_VERSION_STRING,
+                std::string(build_id()) + (prefers_tuned_engine() ? "tuned" : "any")}};
+  return *llvm;
+}
 
-unsigned llvm_major_version() { return LLVM_VERSION_MAJOR; }
-
-// The built-in LLVM is a part of this program, so the linker's hash of the program covers it.
-std::string_view llvm_identity() {
-  static const std::string identity =
-      std::string(build_id()) + (prefers_tuned_engine() ? "tuned" : "any");
-  return identity;
+void load_llvm(std::span<const std::string> libraries) {
+  if (!libraries.empty())
+    loaded_llvm() = any::load_library(libraries);
 }
 
 bool prefers_tuned_engine() {
@@ -51,7 +59,7 @@ void report_failed_self_test() {
            "index keeps no verdicts; if this recurs, build irscan with -DIRSCAN_TUNED=OFF");
 }
 
-bool start_engine([[maybe_unused]] bool tuned, [[maybe_unused]] bool in_worker) {
+bool start_engine([[maybe_unused]] bool tuned, bool in_worker) {
   any::start();
 #if IRSCAN_TUNED
   if (tuned) {
@@ -61,14 +69,15 @@ bool start_engine([[maybe_unused]] bool tuned, [[maybe_unused]] bool in_worker) 
     return true;
   }
 #endif
-  any::prepare_to_capture_errors();
+  any::prepare_to_capture_errors(in_worker);
   return true;
 }
 
 const MemoryGuard& memory_guard() { return guard; }
 
 Hello hello_of_engine() {
-  Hello hello{std::string(llvm_version()), std::string(llvm_identity())};
+  Hello hello{loaded_llvm().version, std::string(build_id()), loaded_llvm().files};
+  hello.missing_functions = any::api.missing_for_patterns;
   for (size_t number = 0; number < offered_jobs.size(); ++number)
     hello.jobs |= uint32_t{offered_jobs[number] != nullptr} << number;
   return hello;

@@ -8,6 +8,7 @@
 #include "engine/jobs.h"
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,10 @@ bool prefers_tuned_engine();
 
 /// Said once when the tuned engine fails its self-test.
 void report_failed_self_test();
+
+/// Makes these libraries the LLVM of this process; none stand for the built-in one. Call it once,
+/// before the engine is started. Throws Error if they cannot be loaded.
+void load_llvm(std::span<const std::string> libraries);
 
 /// Call it before the first job. False if the tuned engine fails its self-test; the other one can
 /// then be started.

@@ -1,5 +1,5 @@
 // All that the rest of irscan can ask of LLVM: each job with its request and reply, and the means
-// to run it. No other header of the engine can be included from outside it.
+// to run it. Of the engine's other headers, only llvm.h can be included from outside it.
 //
 // A job runs in a worker, a child process that belongs to the calling thread, so that no file can
 // crash or hang irscan itself. A job is a struct that holds the request and names its number and
@@ -13,6 +13,7 @@
 // To add a job, give it a number and a struct here, and a function in engine/any/jobs.h.
 #pragma once
 
+#include "engine/llvm.h"
 #include "support/codec.h"
 
 #include <array>
@@ -56,34 +57,39 @@ enum class JobNumber : uint8_t {
 /// What a worker says before its first job.
 struct Hello {
   std::string llvm_version;
-  std::string llvm_identity;
-  uint32_t jobs = 0; ///< a bit for each JobNumber that it can do
+  std::string program;            ///< its build id
+  std::vector<StampedFile> files; ///< those of the LLVM that it has loaded
+  uint32_t jobs = 0;              ///< a bit for each JobNumber that it can do
+  std::string missing_functions;  ///< those of the C interface for want of which it does fewer
 
   bool can_do(JobNumber job) const { return (jobs >> uint32_t(job) & 1) != 0; }
-  IRSCAN_FIELDS(llvm_version, llvm_identity, jobs)
+  IRSCAN_FIELDS(llvm_version, program, files, jobs, missing_functions)
 };
 
-// These four start no worker.
+/// That of the first LLVM that was chosen, such as "22.1.8".
+inline std::string_view llvm_version() { return first_llvm().version; }
+inline unsigned llvm_major_version() { return first_llvm().major_version(); }
 
-/// Such as "22.1.8".
-std::string_view llvm_version();
-unsigned llvm_major_version();
-/// Differs whenever a job's reply might, so it tells whether a stored reply still holds.
-std::string_view llvm_identity();
 /// False once the tuned engine has failed its self-test. Replies then come from the other engine,
-/// so they must not be stored under that identity.
+/// so they must not be stored under the built-in LLVM's identity.
 bool runs_chosen_engine();
-
-/// Before LLVM 22 only a target knows its data layout, and it aborts on a triple that it refuses.
-inline bool finding_a_layout_may_abort() { return llvm_major_version() < 22; }
 
 // ---- Running jobs ----
 
+/// Where a job runs, and how far it may go.
 struct Limits {
   double timeout_seconds = 60;
   uint64_t max_size = uint64_t{1} << 30;
   uint64_t max_memory = uint64_t{4} << 30;
-  bool in_process = false; ///< run jobs on the calling thread, with no time or memory limit
+  bool in_process = false;    ///< run jobs on the calling thread, with no time or memory limit
+  const Llvm* llvm = nullptr; ///< null for the first that was chosen
+
+  const Llvm& chosen_llvm() const { return llvm != nullptr ? *llvm : first_llvm(); }
+  Limits with(const Llvm& other) const {
+    Limits limits = *this;
+    limits.llvm = &other;
+    return limits;
+  }
 };
 
 /// The part of LLVM that a message or a crash comes from.
@@ -94,9 +100,13 @@ struct JobOutcome {
 
   End end = End::returned;
   std::string text; ///< the encoded reply if it returned, else a sentence on what happened
-  Stage stage = Stage::parser; ///< the last that it entered, if its end was fatal
+  Stage stage = Stage::parser;    ///< the last that it entered, if its end was fatal
+  std::string detail;             ///< where an assertion failed
+  bool is_machines_fault = false; ///< it was not irscan's limit on memory that was met
 
   bool returned() const { return end == End::returned; }
+  /// Whether the same job may well end otherwise next time.
+  bool met_limit() const { return end == End::timeout || end == End::out_of_memory; }
   template <class Job>
   typename Job::Reply reply() const {
     return decode<typename Job::Reply>(text);
@@ -116,8 +126,9 @@ enum class Transfer : uint8_t {
 
 class Worker;
 
-/// Gathers jobs and runs them in one round trip. Use one batch at a time on a thread, and start no
-/// oneTBB work between `add` and `run`, or the thread may take up a task that does the same.
+/// Gathers jobs and runs them in one round trip. Use one batch at a time for each LLVM on a thread,
+/// and start no oneTBB work between `add` and `run`, or the thread may take up a task that does the
+/// same.
 class JobBatch {
 public:
   explicit JobBatch(const Limits& limits);
@@ -131,7 +142,8 @@ public:
     return add_encoded(Job::number, encode(job), input, transfer);
   }
 
-  /// Runs the jobs added since the last call. Throws Error only if no worker can be started.
+  /// Runs the jobs added since the last call. Throws Error only if the machine lets no worker run
+  /// them, or the LLVM cannot do such jobs.
   std::vector<JobOutcome> run();
 
 private:
@@ -155,11 +167,16 @@ JobOutcome run_job(const Limits& limits, const Job& job, std::string_view input 
 template <class Job>
 typename Job::Reply ask_llvm(const Limits& limits, const Job& job, std::string_view input = {}) {
   // The user's limits on time and memory are meant for modules.
-  const JobOutcome outcome = run_job({.in_process = limits.in_process}, job, input);
+  const JobOutcome outcome =
+      run_job({.in_process = limits.in_process, .llvm = limits.llvm}, job, input);
   if (!outcome.returned())
     throw Error(outcome.text);
   return outcome.template reply<Job>();
 }
+
+/// How many of this thread's jobs have met a limit. What is made of such an outcome must not be
+/// stored as if the file had decided it.
+uint64_t jobs_that_met_a_limit();
 
 /// Starts this thread's worker if it has none. Throws Error if it cannot.
 Hello greet_engine(const Limits& limits);

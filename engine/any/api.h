@@ -1,5 +1,6 @@
 // LLVM's C interface as a table of functions. This engine reaches LLVM through nothing else, so
-// any library that can fill the table will do. engine/builtin_llvm.cpp fills it.
+// any library that can fill the table will do. engine/builtin_llvm.cpp fills it from the linked
+// LLVM, and library.cpp from one that is loaded.
 #pragma once
 
 #include <llvm-c/Analysis.h>
@@ -14,34 +15,41 @@
 #include <string_view>
 #include <vector>
 
-// Each by its name without "LLVM".
+// Each by its name without "LLVM". A library must have all of the first list.
 // clang-format off
 #define IRSCAN_LLVM_FUNCTIONS(X)                                                                   \
-  X(AddFunction) X(BasicBlockAsValue) X(CanValueUseFastMathFlags) X(ConstInt) X(ConstTrunc)        \
-  X(ConstIntOfArbitraryPrecision)                                                                  \
-  X(ConstIntGetZExtValue) X(ConstNull) X(ConstRealGetDouble) X(ConstVector) X(ContextCreate)       \
-  X(ContextDispose) X(ContextSetDiagnosticHandler) X(CreateMemoryBufferWithMemoryRange)            \
-  X(DeleteFunction) X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule)                      \
-  X(GEPGetNoWrapFlags) X(GetAggregateElement) X(GetAtomicRMWBinOp) X(GetBitcodeModuleInContext2)   \
-  X(GetCalledValue) X(GetCondition) X(GetConstOpcode) X(GetDataLayoutStr)                          \
-  X(GetDiagInfoDescription) X(GetDiagInfoSeverity) X(GetElementType) X(GetExact)                   \
-  X(GetFCmpPredicate) X(GetFastMathFlags) X(GetFirstBasicBlock) X(GetFirstFunction)                \
-  X(GetFirstGlobal) X(GetFirstGlobalAlias) X(GetFirstGlobalIFunc) X(GetFirstInstruction)           \
-  X(GetFirstParam) X(GetFirstUse) X(GetICmpPredicate) X(GetIndices) X(GetInstructionOpcode)        \
-  X(GetIntTypeWidth) X(GetIntrinsicDeclaration) X(GetIntrinsicID) X(GetIsDisjoint)                 \
-  X(GetMaskValue) X(GetModuleContext) X(GetModuleDebugMetadataVersion) X(GetNNeg) X(GetNSW)        \
-  X(GetNUW) X(GetNamedFunction) X(GetNextBasicBlock) X(GetNextFunction) X(GetNextGlobal)           \
-  X(GetNextGlobalAlias) X(GetNextGlobalIFunc) X(GetNextInstruction) X(GetNextParam)                \
-  X(GetNumArgOperands) X(GetNumIndices) X(GetNumMaskElements) X(GetNumOperands)                    \
-  X(GetNumSuccessors) X(GetOperand) X(GetOrdering) X(GetReturnType) X(GetPointerAddressSpace)      \
-  X(GetPoison) X(GetSourceFileName) X(GetSuccessor) X(GetTarget) X(GetTypeContext) X(GetTypeKind)  \
-  X(GetValueKind) X(GetValueName2) X(GetVectorSize) X(GetVolatile) X(GetWeak)                      \
-  X(GlobalGetValueType) X(InstallFatalErrorHandler) X(IntTypeInContext)                            \
+  X(AddFunction) X(BasicBlockAsValue) X(ContextCreate) X(ContextDispose)                           \
+  X(ContextSetDiagnosticHandler) X(CreateMemoryBufferWithMemoryRange) X(DeleteFunction)            \
+  X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule) X(GetBitcodeModuleInContext2)          \
+  X(GetCalledValue) X(GetDataLayoutStr) X(GetDiagInfoDescription) X(GetDiagInfoSeverity)           \
+  X(GetFirstBasicBlock) X(GetFirstFunction) X(GetFirstGlobal) X(GetFirstGlobalAlias)               \
+  X(GetFirstGlobalIFunc) X(GetFirstInstruction) X(GetFirstParam) X(GetFirstUse)                    \
+  X(GetInstructionOpcode) X(GetIntrinsicDeclaration) X(GetIntrinsicID) X(GetModuleContext)         \
+  X(GetModuleDebugMetadataVersion) X(GetNamedFunction) X(GetNextBasicBlock) X(GetNextFunction)     \
+  X(GetNextGlobal) X(GetNextGlobalAlias) X(GetNextGlobalIFunc) X(GetNextInstruction)               \
+  X(GetNextParam) X(GetSourceFileName) X(GetTarget) X(GetTypeKind) X(GetValueKind)                 \
+  X(GetValueName2) X(GlobalGetValueType) X(InstallFatalErrorHandler)                               \
   X(IntrinsicCopyOverloadedName) X(IntrinsicIsOverloaded) X(IsConstant) X(IsDeclaration)           \
-  X(IsNull) X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(ParseBitcodeInContext2)        \
-  X(ParseCommandLineOptions) X(ParseIRInContext) X(PrintModuleToString) X(PrintTypeToString)       \
-  X(PrintValueToString) X(ScalableVectorType) X(SetDataLayout) X(SetModuleIdentifier)              \
-  X(SetSourceFileName) X(SetTarget) X(StripModuleDebugInfo) X(TypeOf)
+  X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(ParseBitcodeInContext2)                  \
+  X(ParseCommandLineOptions) X(PrintModuleToString) X(PrintTypeToString) X(PrintValueToString)     \
+  X(SetDataLayout) X(SetModuleIdentifier) X(SetSourceFileName) X(SetTarget)                        \
+  X(StripModuleDebugInfo) X(TypeOf)
+
+// Without one of these, it can do all but `irscan match`.
+#define IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(X)                                                      \
+  X(ConstInt) X(ConstIntGetZExtValue) X(ConstIntOfArbitraryPrecision) X(ConstNull)                 \
+  X(ConstRealGetDouble) X(ConstTrunc) X(ConstVector) X(GetCondition) X(GetConstOpcode)             \
+  X(GetElementType) X(GetFCmpPredicate) X(GetICmpPredicate) X(GetIndices) X(GetIntTypeWidth)       \
+  X(GetMaskValue) X(GetNumArgOperands) X(GetNumIndices) X(GetNumMaskElements) X(GetNumOperands)    \
+  X(GetNumSuccessors) X(GetOperand) X(GetPointerAddressSpace) X(GetPoison) X(GetReturnType)        \
+  X(GetSuccessor) X(GetTypeContext) X(GetVectorSize) X(IntTypeInContext) X(IsNull)                 \
+  X(ScalableVectorType)
+
+// Without one of these, flags are read from the printed text.
+#define IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(X)                                                         \
+  X(CanValueUseFastMathFlags) X(GEPGetNoWrapFlags) X(GetAtomicRMWBinOp) X(GetExact)                \
+  X(GetFastMathFlags) X(GetIsDisjoint) X(GetNNeg) X(GetNSW) X(GetNUW) X(GetOrdering)               \
+  X(GetVolatile) X(GetWeak)
 // clang-format on
 
 namespace irscan::any {
@@ -50,10 +58,18 @@ namespace irscan::any {
 struct Api {
 #define IRSCAN_DECLARE(name) decltype(&::LLVM##name) name;
   IRSCAN_LLVM_FUNCTIONS(IRSCAN_DECLARE)
+  IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_DECLARE)
+  IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(IRSCAN_DECLARE)
+  IRSCAN_DECLARE(GetAggregateElement)
 #undef IRSCAN_DECLARE
 
   decltype(&::LLVMVerifyModule) VerifyModule;
   decltype(&::LLVMVerifyFunction) VerifyFunction;
+
+  using ParseIR = LLVMBool (*)(LLVMContextRef, LLVMMemoryBufferRef, LLVMModuleRef*, char**);
+  /// It frees the buffer. Null if there is the next one, which came with LLVM 22 and does not.
+  ParseIR ParseIRInContext;
+  ParseIR ParseIRInContext2;
 
   /// Null before LLVM 21.
   LLVMBool (*GetICmpSameSign)(LLVMValueRef comparison);
@@ -63,13 +79,17 @@ struct Api {
   // The C interface has nothing for these two.
 
   /// One more than the last intrinsic's number.
-  unsigned intrinsic_count;
+  unsigned (*count_intrinsics)();
   /// The data layout that `opt` gives a module that has this triple and no layout; empty if none.
   std::string (*data_layout_for)(const std::string& triple);
+
+  unsigned major_version;
+  bool reads_flags;
+  std::string_view missing_for_patterns; ///< the names of those that are null
 };
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
 
-extern const Api api;
+extern constinit Api api;
 
 /// Takes over a string that LLVM has allocated.
 inline std::string take_text(const char* text) {

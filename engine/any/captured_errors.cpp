@@ -29,6 +29,12 @@ struct Capture {
     for (ssize_t size = 0; (size = read(pipe_ends[0], piece.data(), piece.size())) > 0;)
       text.append(piece.data(), size);
   }
+
+  std::string take() {
+    const std::scoped_lock lock(mutex);
+    empty_pipe();
+    return std::exchange(text, {});
+  }
 };
 
 /// Never destroyed, since its thread never ends.
@@ -36,7 +42,7 @@ constinit Capture* capture = nullptr;
 
 } // namespace
 
-void prepare_to_capture_errors() {
+void prepare_to_capture_errors(bool in_worker) {
   capture = new Capture;
   capture->original = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
   if (capture->original < 0 || pipe2(capture->pipe_ends.data(), O_CLOEXEC) != 0 ||
@@ -44,6 +50,9 @@ void prepare_to_capture_errors() {
     throw Error("cannot capture LLVM's messages: " + last_error());
   // With --in-process, irscan's own notices must not be taken for LLVM's.
   error_descriptor = capture->original;
+  if (in_worker && dup2(capture->pipe_ends[1], STDERR_FILENO) < 0)
+    throw Error("cannot capture LLVM's messages: " + last_error());
+  capture->depth = in_worker ? 1 : 0;
   std::thread([] {
     while (true) {
       pollfd readable{capture->pipe_ends[0], POLLIN, 0};
@@ -53,6 +62,8 @@ void prepare_to_capture_errors() {
     }
   }).detach();
 }
+
+std::string last_printed_errors() { return capture != nullptr ? capture->take() : ""; }
 
 CapturedErrors::CapturedErrors() {
   if (capture->depth++ == 0)
@@ -65,10 +76,6 @@ CapturedErrors::~CapturedErrors() {
     dup2(capture->original, STDERR_FILENO);
 }
 
-std::string CapturedErrors::take() {
-  const std::scoped_lock lock(capture->mutex);
-  capture->empty_pipe();
-  return std::exchange(capture->text, {});
-}
+std::string CapturedErrors::take() { return capture->take(); }
 
 } // namespace irscan::any

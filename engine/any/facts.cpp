@@ -13,8 +13,10 @@ namespace {
 
 ValueShape shape_of_call(LLVMValueRef call) {
   // A static, since a job's own memory does not outlive it.
-  static std::vector<std::atomic<ValueShape>> by_intrinsic(api.intrinsic_count);
+  static constinit std::array<std::atomic<ValueShape>, 1 << 16> by_intrinsic{};
   const unsigned id = api.GetIntrinsicID(api.GetCalledValue(call));
+  if (id >= by_intrinsic.size())
+    return call_shape(intrinsic_name(id));
   ValueShape shape = by_intrinsic[id].load(std::memory_order_relaxed);
   if (shape == value_shape::none)
     by_intrinsic[id] = shape = call_shape(id == 0 ? "" : intrinsic_name(id));
@@ -75,7 +77,9 @@ public:
     // An `invoke` has the shape of a call, so its own opcode needs a fact.
     if (opcode.form == OpcodeInfo::Form::call && opcode.name != "call")
       add(make_fact(FactKind::occurs, opcode.shape, 0));
-    for (uint32_t flags = flags_of(instruction, opcode); flags != 0; flags &= flags - 1)
+    // Printing would take longer than verifying, and a fact too many only makes a candidate more.
+    for (uint32_t flags = api.reads_flags ? flags_of(instruction, opcode) : opcode.possible_flags;
+         flags != 0; flags &= flags - 1)
       add(make_fact(FactKind::has_flag, user, std::countr_zero(flags)));
     size_t position = 0;
     for_each_operand(instruction, opcode, [&](LLVMValueRef value) {

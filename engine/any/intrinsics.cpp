@@ -112,7 +112,7 @@ TextPlace first_mention_of_debug_info(std::string_view text) {
 std::string list_intrinsics(const ListIntrinsicsJob&, std::string_view) {
   std::deque<std::string> names;
   std::vector<IntrinsicNames::Entry> entries;
-  for (unsigned id = 1; id < api.intrinsic_count; ++id)
+  for (unsigned id = 1, end = api.count_intrinsics(); id < end; ++id)
     entries.push_back({names.emplace_back(intrinsic_name(id)), api.IntrinsicIsOverloaded(id) != 0});
   return IntrinsicNames::make_list(std::move(entries));
 }

@@ -16,9 +16,11 @@ void start() {
   module_loader = load_through_c;
   offer_job<VerifyJob, verify>();
   offer_job<PrintJob, print>();
-  offer_job<MatchJob, match>();
-  offer_job<DerivePatternJob, derive_pattern>();
-  offer_job<SpellTypeJob, spell_type>();
+  if (api.missing_for_patterns.empty()) {
+    offer_job<MatchJob, match>();
+    offer_job<DerivePatternJob, derive_pattern>();
+    offer_job<SpellTypeJob, spell_type>();
+  }
   offer_job<ListIntrinsicsJob, list_intrinsics>();
   offer_job<FindUpgradesJob, find_upgrades>();
   offer_job<ProbeIntrinsicJob, probe_intrinsic>();
@@ -32,7 +34,9 @@ VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
   VerifyJob::Reply reply{module->verdict, std::move(module->written_triple),
                          std::move(module->complaints)};
   if (job.wants_facts && module->verdict != Verdict::parse_error)
-    reply.facts = module->get() != nullptr ? facts_of(module->get()) : std::vector{unread_fact};
+    reply.facts = module->get() != nullptr && api.missing_for_patterns.empty()
+                      ? facts_of(module->get())
+                      : std::vector{unread_fact};
   return reply;
 }
 

@@ -3,7 +3,7 @@
 // The tools verify in two steps. If a module's debug info is current, the reader itself verifies
 // it: it prints the complaints on standard error, and then either drops debug info that is broken
 // or ends in a fatal error. Afterwards the tool verifies what the reader returned. So here standard
-// error is captured while LLVM reads, and that one fatal error is turned into an exception.
+// error is captured while LLVM reads, and that one fatal error is caught.
 //
 // The C interface lacks three things that the tools use:
 //
@@ -29,13 +29,28 @@
 #include <llvm/TargetParser/Triple.h>
 
 #include <charconv>
+#include <csetjmp>
 #include <mutex>
 
 namespace irscan::any {
 namespace {
 
-struct BrokenModule {};
-constinit thread_local bool is_reading = false;
+constinit thread_local std::jmp_buf* on_broken_module = nullptr;
+
+/// Nothing if the reader gave up on a broken module. That is a jump rather than an exception, since
+/// a build of LLVM may have no tables to unwind by.
+template <class... Arguments>
+std::optional<bool> try_reading(LLVMBool (*read)(Arguments...), Arguments... arguments) {
+  std::jmp_buf here;
+  if (setjmp(here) != 0) // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
+    return std::nullopt;
+  on_broken_module = &here;
+  const bool has_read = read(arguments...) == 0;
+  on_broken_module = nullptr;
+  return has_read;
+}
+
+using Buffer = std::unique_ptr<LLVMOpaqueMemoryBuffer, decltype(api.DisposeMemoryBuffer)>;
 
 /// LLVM's options and standard error belong to the whole process, which matters with --in-process.
 std::recursive_mutex one_at_a_time;
@@ -49,6 +64,10 @@ void set_option(std::string_view name, bool& current, bool wanted) {
   api.ParseCommandLineOptions(words.size(), words.data(), "");
 }
 
+/// Before LLVM 17, the reader cannot be kept from verifying a module that has debug info.
+bool always_checks_debug_info() { return api.major_version < 17; }
+
+/// A library that lacks an option ignores it.
 void set_reader_options(bool checks_debug_info, bool allows_incomplete_ir) {
   static bool skips_debug_info = false;
   static bool is_incomplete_allowed = false;
@@ -91,20 +110,24 @@ Complaint bitcode_error_of(std::string message) {
 class ReaderRun {
 public:
   ReaderRun(std::string_view bytes, const ModuleForm& form, bool checks_debug_info)
-      : context_(api.ContextCreate()) {
+      : context_(api.ContextCreate()), checks_debug_info_(checks_debug_info),
+        allows_incomplete_ir_(form.reading.allow_incomplete_ir) {
     api.ContextSetDiagnosticHandler(context_, on_diagnostic, this);
-    set_reader_options(checks_debug_info, form.reading.allow_incomplete_ir);
+    std::string unchecked;
+    if (!checks_debug_info && always_checks_debug_info() && !form.is_bitcode)
+      bytes = unchecked = without_debug_info_version(bytes);
     CapturedErrors errors;
-    is_reading = true;
-    try {
-      form.is_bitcode ? read_bitcode(bytes, form.reading) : read_text(bytes, form.reading);
-    } catch (const BrokenModule&) {
-      is_broken = true;
+    form.is_bitcode ? read_bitcode(bytes, form.reading) : read_text(bytes, form.reading);
+    if (is_broken) {
+      module = nullptr;
       context_ = nullptr; // the reader was left halfway, so nothing of it can safely be freed
     }
-    is_reading = false;
     if (is_broken || has_broken_debug_info)
       complaints = split_complaints(errors.take());
+    if (!unchecked.empty())
+      std::erase_if(complaints, [](const Complaint& complaint) {
+        return complaint.kind == Complaint::Kind::dropped_debug_info;
+      });
     if (is_broken && form.is_bitcode)
       read_triple(bytes);
     if (module != nullptr && !form.reading.triple.empty())
@@ -136,6 +159,15 @@ private:
                                  .message = message.substr(0, message.find(')') + 1)});
   }
 
+  /// The options are set only now, since finding a layout may read modules of its own.
+  template <class... Arguments>
+  bool run(LLVMBool (*read)(Arguments...), Arguments... arguments) {
+    set_reader_options(checks_debug_info_, allows_incomplete_ir_);
+    const std::optional<bool> has_read = try_reading(read, arguments...);
+    is_broken = !has_read;
+    return has_read.value_or(false);
+  }
+
   void read_text(std::string_view text, const Reading& reading) {
     const TargetLines target = read_target_lines(text);
     triple = target.triple;
@@ -151,9 +183,16 @@ private:
     }
     const std::string_view input = added.empty() ? text : edited;
     char* message = nullptr;
-    LLVMMemoryBufferRef buffer =
-        api.CreateMemoryBufferWithMemoryRange(input.data(), input.size(), buffer_name, true);
-    if (api.ParseIRInContext(context_, buffer, &module, &message) == 0) { // it frees the buffer
+    Buffer buffer(
+        api.CreateMemoryBufferWithMemoryRange(input.data(), input.size(), buffer_name, true),
+        api.DisposeMemoryBuffer);
+    const bool has_read =
+        api.ParseIRInContext2 != nullptr
+            ? run(api.ParseIRInContext2, context_, buffer.get(), &module, &message)
+            : run(api.ParseIRInContext, context_, buffer.release(), &module, &message);
+    if (is_broken)
+      return;
+    if (has_read) {
       triple = api.GetTarget(module);
       api.SetModuleIdentifier(module, "", 0);
       if (size_t size = 0; api.GetSourceFileName(module, &size) == std::string_view(buffer_name))
@@ -171,10 +210,10 @@ private:
   }
 
   void read_bitcode(std::string_view bytes, const Reading& reading) {
-    const std::unique_ptr<LLVMOpaqueMemoryBuffer, decltype(api.DisposeMemoryBuffer)> buffer(
+    const Buffer buffer(
         api.CreateMemoryBufferWithMemoryRange(bytes.data(), bytes.size(), "", false),
         api.DisposeMemoryBuffer);
-    if (api.ParseBitcodeInContext2(context_, buffer.get(), &module) != 0)
+    if (!run(api.ParseBitcodeInContext2, context_, buffer.get(), &module))
       return;
     triple = api.GetTarget(module);
     if (const auto layout = choose_layout(reading, triple, api.GetDataLayoutStr(module)))
@@ -192,6 +231,8 @@ private:
   }
 
   LLVMContextRef context_;
+  bool checks_debug_info_;
+  bool allows_incomplete_ir_;
 };
 
 class ModuleThroughC : public Module {
@@ -299,7 +340,8 @@ std::optional<std::string> choose_layout(const Reading& reading, std::string_vie
                                          std::string_view layout) {
   if (!reading.data_layout.empty())
     return reading.data_layout;
-  if (reading.reader == Reader::llvm_as || (reading.reader == Reader::opt && !layout.empty()))
+  const bool opt_infers = layout.empty() && api.major_version >= 18;
+  if (reading.reader == Reader::llvm_as || (reading.reader == Reader::opt && !opt_infers))
     return std::nullopt;
   std::string target =
       reading.triple.empty() ? std::string(triple) : llvm::Triple::normalize(reading.triple);
@@ -310,9 +352,9 @@ std::optional<std::string> choose_layout(const Reading& reading, std::string_vie
 }
 
 void on_fatal_error(const char* reason) {
-  if (std::exchange(is_reading, false) &&
-      std::string_view(reason).starts_with("Broken module found"))
-    throw BrokenModule{};
+  if (std::jmp_buf* reader = std::exchange(on_broken_module, nullptr);
+      reader != nullptr && std::string_view(reason).starts_with("Broken module found"))
+    std::longjmp(*reader, 1); // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
   end_job_fatally(reason);
 }
 

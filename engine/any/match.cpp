@@ -53,7 +53,7 @@ MatchJob::Reply match(const MatchJob& job, std::string_view input) {
 
   MatchJob::Reply reply{.parsed = true};
   const auto pattern = decode<Pattern>(job.pattern);
-  Tabulator tabulator;
+  Tabulator tabulator(module->get());
   OperandNames names(module->get());
   for (LLVMValueRef function : definitions_of(module->get())) {
     if (!may_have_match(function, pattern))
@@ -83,7 +83,7 @@ DerivePatternJob::Reply derive_pattern(const DerivePatternJob& job, std::string_
   LLVMValueRef function = function_to_imitate(module->get());
   if (function == nullptr)
     return {};
-  Tabulator tabulator;
+  Tabulator tabulator(module->get());
   OperandNames names(module->get());
   return {.function = names.operand_text(function, function),
           .pattern = pattern_of_result(tabulator.tabulate(function), [&](ValueId id) {

@@ -2,6 +2,7 @@
 
 #include "index/lex/ir_lexer.h"
 #include "support/lines.h"
+#include "support/text.h"
 
 #include <algorithm>
 
@@ -73,6 +74,13 @@ std::optional<std::string> without_summary(std::string_view text, const Reading&
     rest->replace(begin, stand_in.size(), stand_in);
   }
   return rest;
+}
+
+std::string without_debug_info_version(std::string_view text) {
+  std::string edited(text);
+  for (size_t at = 0; (at = find_text(text, "!\"Debug Info Version\"", at)) != text.npos; ++at)
+    edited[at + 2] = 'd';
+  return edited;
 }
 
 } // namespace irscan::any

@@ -21,4 +21,8 @@ TargetLines read_target_lines(std::string_view text);
 /// Nothing if the text has no summary that the tool would read, which only `llvm-as` does.
 std::optional<std::string> without_summary(std::string_view text, const Reading& reading);
 
+/// The text with its flag "Debug Info Version" spelt otherwise, so that the reader drops the debug
+/// info and verifies nothing.
+std::string without_debug_info_version(std::string_view text);
+
 } // namespace irscan::any

@@ -43,12 +43,19 @@ bool may_be_upgraded(const IrStatement& statement) {
          (name.starts_with("llvm.") || name.starts_with("objc_") || name.starts_with("clang.arc"));
 }
 
+constexpr std::string_view debug_intrinsics[] = {
+    "llvm.dbg.addr", "llvm.dbg.assign", "llvm.dbg.declare", "llvm.dbg.label", "llvm.dbg.value"};
+
 /// Or a call that LLVM turns into one.
 bool is_debug_record(const IrStatement& statement) {
-  static constexpr std::string_view names[] = {
-      "llvm.dbg.addr", "llvm.dbg.assign", "llvm.dbg.declare", "llvm.dbg.label", "llvm.dbg.value"};
   return statement.kind == IrStatement::Kind::debug_record ||
-         is_one_of(callee_name(statement), names);
+         is_one_of(callee_name(statement), debug_intrinsics);
+}
+
+/// Before LLVM 19 such calls stay instructions.
+bool is_debug_call(LLVMValueRef instruction) {
+  return api.major_version < 19 && opcode_of(instruction).name == "call" &&
+         is_one_of(name_of(api.GetCalledValue(instruction)), debug_intrinsics);
 }
 
 } // namespace
@@ -128,7 +135,13 @@ void WrittenPlaces::pair_instructions(LLVMValueRef function) {
   if (written == nullptr)
     return;
   std::vector<LLVMValueRef> parsed;
-  for_each_instruction(function, [&](LLVMValueRef instruction) { parsed.push_back(instruction); });
+  size_t records = 0;
+  for_each_instruction(function, [&](LLVMValueRef instruction) {
+    if (is_debug_call(instruction))
+      instructions_[instruction] = of_record(function, records++);
+    else
+      parsed.push_back(instruction);
+  });
   const auto opcode_name = [](LLVMValueRef instruction) { return opcode_of(instruction).name; };
   if (!upgradable_calls_.empty() &&
       !std::ranges::equal(parsed, written->statements, {}, opcode_name, &Statement::opcode))
@@ -164,6 +177,8 @@ void WrittenPlaces::find_origins() {
     size_t statement = 0;
     bool is_between_markers = false;
     for_each_instruction(*twin++, [&](LLVMValueRef instruction) {
+      if (is_debug_call(instruction))
+        return;
       if (name_of(instruction).starts_with(marker_name))
         is_between_markers = !is_between_markers;
       else

@@ -1,6 +1,7 @@
 #include "engine/any/table.h"
 
 #include "engine/any/instructions.h"
+#include "engine/any/printed_modifiers.h"
 #include "index/lex/ir_syntax.h"
 #include "index/match/pattern_writer.h"
 #include "support/characters.h"
@@ -30,10 +31,14 @@ const InstructionTable& Tabulator::tabulate(LLVMValueRef function) {
 InstructionTable::Instruction Tabulator::describe(LLVMValueRef instruction) {
   const OpcodeInfo& opcode = opcode_of(instruction);
   InstructionTable::Instruction row{.opcode = opcode.name,
-                                    .flags = flags_of(instruction, opcode),
                                     .first_operand = uint32_t(table_.operands.size())};
-  if (const size_t variant = variant_of(instruction, opcode); variant < opcode.variants.size())
-    row.variant = opcode.variants[variant];
+  if (api.reads_flags) {
+    row.flags = flags_of(instruction, opcode);
+    if (const size_t variant = variant_of(instruction, opcode); variant < opcode.variants.size())
+      row.variant = opcode.variants[variant];
+  } else {
+    add_printed_modifiers(row, instruction);
+  }
   if (opcode.form == OpcodeInfo::Form::call) {
     LLVMValueRef callee = api.GetCalledValue(instruction);
     if (is_global(kind_of(callee)))
@@ -51,6 +56,17 @@ InstructionTable::Instruction Tabulator::describe(LLVMValueRef instruction) {
     add(mask_of(instruction));
   row.operand_count = table_.operands.size() - row.first_operand;
   return row;
+}
+
+void Tabulator::add_printed_modifiers(InstructionTable::Instruction& row,
+                                      LLVMValueRef instruction) {
+  if (!printed_modifiers_)
+    printed_modifiers_ = printed_modifiers(module_);
+  if (const auto found = printed_modifiers_->find(instruction);
+      found != printed_modifiers_->end()) {
+    row.flags = found->second.flags;
+    row.variant = found->second.variant;
+  }
 }
 
 ValueId Tabulator::id_of(LLVMValueRef value) {
@@ -118,23 +134,16 @@ std::string OperandNames::unnamed_text(LLVMValueRef value, LLVMValueKind kind) {
 
 void OperandNames::read_printed_module() {
   as_printed_.emplace();
-  const std::string text = take_text(api.PrintModuleToString(module_));
-  IrReader reader(text);
-  for (LLVMValueRef function : definitions_of(module_))
-    for_each_instruction(function, [&](LLVMValueRef instruction) {
-      const IrStatement* statement = reader.next();
-      while (statement != nullptr && statement->opcode == nullptr)
-        statement = reader.next();
-      const std::vector<IrOperand> written =
-          statement ? operands_of(*statement) : std::vector<IrOperand>();
-      size_t position = 0;
-      for_each_operand(instruction, opcode_of(instruction), [&](LLVMValueRef operand) {
-        if (position < written.size() && kind_of(operand) != LLVMInstructionValueKind &&
-            !written[position].value.empty())
-          as_printed_->try_emplace(operand, spelling_of(written[position], kind_of(operand)));
-        ++position;
-      });
+  for_each_printed(module_, [&](LLVMValueRef instruction, const IrStatement& statement) {
+    const std::vector<IrOperand> written = operands_of(statement);
+    size_t position = 0;
+    for_each_operand(instruction, opcode_of(instruction), [&](LLVMValueRef operand) {
+      if (position < written.size() && kind_of(operand) != LLVMInstructionValueKind &&
+          !written[position].value.empty())
+        as_printed_->try_emplace(operand, spelling_of(written[position], kind_of(operand)));
+      ++position;
     });
+  });
 }
 
 std::string OperandNames::operand_text(LLVMValueRef function, LLVMValueRef value) {

@@ -3,6 +3,7 @@
 
 #include "engine/any/api.h"
 #include "index/match/instruction_table.h"
+#include "index/match/pattern.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -16,6 +17,8 @@ namespace irscan::any {
 /// Serves the functions of one module in turn. The table points into that module.
 class Tabulator {
 public:
+  explicit Tabulator(LLVMModuleRef module) : module_(module) {}
+
   /// The table lasts until the next call.
   const InstructionTable& tabulate(LLVMValueRef function);
 
@@ -24,7 +27,10 @@ public:
 private:
   ValueId id_of(LLVMValueRef value);
   InstructionTable::Instruction describe(LLVMValueRef instruction);
+  void add_printed_modifiers(InstructionTable::Instruction& row, LLVMValueRef instruction);
 
+  LLVMModuleRef module_;
+  std::optional<llvm::DenseMap<LLVMValueRef, Modifier>> printed_modifiers_;
   InstructionTable table_;
   bool has_all_instructions_ = false;
   std::vector<LLVMValueRef> values_;

@@ -5,6 +5,7 @@
 // its outcome, a new worker is started, and the batch goes on from the next job.
 #include "engine/jobs.h"
 
+#include "engine/host/deaths.h"
 #include "engine/host/protocol.h"
 #include "engine/host/strip_comments.h"
 #include "engine/host/worker_process.h"
@@ -15,11 +16,10 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <mutex>
+#include <map>
 #include <optional>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 namespace irscan {
 namespace {
@@ -29,26 +29,27 @@ using End = JobOutcome::End;
 constexpr size_t usual_inbox_size = 16 << 20;
 constexpr size_t not_in_inbox = SIZE_MAX;
 
-JobOutcome out_of_memory(const Limits& limits) {
-  const bool in_megabytes = limits.max_memory % (1 << 20) == 0;
-  return {End::out_of_memory,
-          fmt::format("LLVM needed more memory than it could have (--max-memory is {}{})",
-                      limits.max_memory >> (in_megabytes ? 20 : 0), in_megabytes ? "M" : "")};
+constinit thread_local uint64_t limits_met = 0;
+
+Error cannot_share_memory() {
+  return Error{"cannot share memory with a worker, which needs System V's shmget: " + last_error()};
 }
 
-void start_engine_in_process() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    if (!start_engine(prefers_tuned_engine(), /*in_worker=*/false)) {
+void start_engine_in_process(const Llvm& llvm) {
+  static const Llvm* const started = [&] {
+    load_llvm(llvm.libraries);
+    if (!start_engine(llvm.libraries.empty() && prefers_tuned_engine(), /*in_worker=*/false)) {
       report_failed_self_test();
       start_engine(/*tuned=*/false, /*in_worker=*/false);
     }
-  });
+    return &llvm;
+  }();
+  if (started->libraries != llvm.libraries)
+    throw Error("--in-process can run only one LLVM, and this command needs two");
 }
 
 /// Unwinding LLVM's frames leaks what they held, but lets a debugging run get past fatal errors.
 JobOutcome run_in_process(const JobHeader& job) {
-  start_engine_in_process();
   static thread_local Stage stage;
   stage_of_job = &stage;
   try {
@@ -72,6 +73,8 @@ void enter_stage(Stage stage) {
 /// A thread's inbox, and the process that it replaces whenever a job ends it.
 class Worker {
 public:
+  explicit Worker(const Llvm& llvm) : llvm_(llvm) {}
+
   size_t add(JobNumber number, std::string_view request, std::string_view input, Transfer transfer);
   std::vector<JobOutcome> run(const Limits& limits);
   void clear();
@@ -83,14 +86,15 @@ private:
 
   bool reserve(size_t size);
   Stop run_from(size_t offset, const Limits& limits, std::string& replies);
-  std::optional<JobOutcome> explain_death(const Limits& limits);
+  void refuse_jobs_that_it_lacks(const Hello& hello) const;
   Mailbox& mailbox() const { return *reinterpret_cast<Mailbox*>(mailbox_.data()); }
 
+  const Llvm& llvm_;
   SharedMemory inbox_;
   size_t inbox_used_ = 0;
   std::vector<size_t> job_offsets_;
   SharedMemory mailbox_;
-  WorkerStarter starter_;
+  bool has_had_a_process_ = false;
   std::unique_ptr<WorkerProcess> process_;
   bool process_is_fresh_ = false;
 };
@@ -100,7 +104,7 @@ bool Worker::reserve(size_t size) {
     return true;
   SharedMemory larger = SharedMemory::create(std::max(size + inbox_used_, usual_inbox_size));
   if (!larger && size <= usual_inbox_size)
-    throw Error("cannot share memory with a worker: " + last_error());
+    throw cannot_share_memory();
   if (!larger)
     return false;
   std::copy_n(inbox_.data(), inbox_used_, larger.data());
@@ -140,9 +144,14 @@ std::vector<JobOutcome> Worker::run(const Limits& limits) {
   outcomes.reserve(job_offsets_.size());
   auto job_waits = [&] {
     while (outcomes.size() < job_offsets_.size() && job_offsets_[outcomes.size()] == not_in_inbox)
-      outcomes.push_back(out_of_memory(limits));
+      outcomes.push_back({.end = End::out_of_memory,
+                          .text = "the system gave no shared memory for a module of this size",
+                          .is_machines_fault = true});
     return outcomes.size() < job_offsets_.size();
   };
+  if (job_waits())
+    refuse_jobs_that_it_lacks(greet_engine(limits));
+  std::pair<size_t, int> deaths; // the job in which workers last died, and how many did
   while (job_waits()) {
     const size_t offset = job_offsets_[outcomes.size()];
     if (limits.in_process) {
@@ -163,23 +172,33 @@ std::vector<JobOutcome> Worker::run(const Limits& limits) {
     }
     if (stop == Stop::done && !job_waits())
       break;
+    deaths = {outcomes.size(), deaths.first == outcomes.size() ? deaths.second + 1 : 1};
     std::optional<JobOutcome> outcome;
     if (stop == Stop::timed_out)
       outcome = {End::timeout,
                  fmt::format("LLVM did not finish in {:g} s (--timeout)", limits.timeout_seconds)};
-    else
-      outcome = explain_death(limits);
-    process_.reset();
+    const int status = std::exchange(process_, nullptr)->end();
+    if (stop != Stop::timed_out)
+      outcome = explain_death({mailbox(), status, process_is_fresh_, deaths.second}, limits);
     if (outcome && job_waits())
       outcomes.push_back(std::move(*outcome));
   }
   clear();
+  limits_met += std::ranges::count_if(outcomes, &JobOutcome::met_limit);
   return outcomes;
+}
+
+void Worker::refuse_jobs_that_it_lacks(const Hello& hello) const {
+  for (const size_t offset : job_offsets_)
+    if (!hello.missing_functions.empty() && offset != not_in_inbox &&
+        !hello.can_do(reinterpret_cast<const JobHeader*>(inbox_.data() + offset)->number))
+      throw Error(fmt::format("{} lacks functions that this command needs: {}", llvm_.title(),
+                              hello.missing_functions));
 }
 
 const WorkerProcess& Worker::process() {
   if (!process_) {
-    process_ = starter_.start();
+    process_ = start_worker(llvm_, !std::exchange(has_had_a_process_, true));
     process_is_fresh_ = true;
   }
   return *process_;
@@ -187,7 +206,7 @@ const WorkerProcess& Worker::process() {
 
 Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& replies) {
   if (!mailbox_ && !(mailbox_ = SharedMemory::create(sizeof(Mailbox))))
-    throw Error("cannot share memory with a worker: " + last_error());
+    throw cannot_share_memory();
   const int socket = process().socket();
   mailbox().death = Death::unexplained;
   mailbox().size = 0;
@@ -196,7 +215,8 @@ Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& 
     replies.append(mailbox().replies.data(), size);
   };
   const Order order{mailbox_.id(), inbox_.id(), offset, inbox_used_, limits.max_memory};
-  send(socket, &order, sizeof order, MSG_NOSIGNAL);
+  if (send(socket, &order, sizeof order, MSG_NOSIGNAL) < 0)
+    return Stop::died;
 
   // Time is counted in waits without a new reply, so a scan that is suspended loses only one.
   const int wait_ms = static_cast<int>(std::clamp(limits.timeout_seconds * 100, 1.0, 100.0));
@@ -222,44 +242,20 @@ Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& 
     if (!alive || signal == Signal::done)
       return alive ? Stop::done : Stop::died;
     waited = size_seen = 0;
-    send(socket, &signal, 1, MSG_NOSIGNAL);
+    if (send(socket, &signal, 1, MSG_NOSIGNAL) < 0)
+      return Stop::died;
   }
 }
 
-/// Nothing if the job should be tried again: a crash may be due to damage that an earlier file did.
-std::optional<JobOutcome> Worker::explain_death(const Limits& limits) {
-  const int status = process_->end();
-  const auto fatal = [&](std::string text) {
-    return JobOutcome{End::fatal, std::move(text), mailbox().stage};
-  };
-  switch (mailbox().death) {
-  case Death::fatal_error:
-    mailbox().last_words.back() = '\0';
-    return fatal(mailbox().last_words.data());
-  case Death::stack_overflow:
-    return fatal("LLVM crashed: stack overflow");
-  case Death::out_of_memory:
-    return out_of_memory(limits);
-  default:
-    break;
-  }
-  if (!process_is_fresh_)
-    return std::nullopt;
-  if (mailbox().death == Death::grew_too_large)
-    return out_of_memory(limits);
-  if (!WIFSIGNALED(status))
-    return fatal(fmt::format("LLVM exited with code {}", WEXITSTATUS(status)));
-  if (WTERMSIG(status) == SIGKILL)
-    return JobOutcome{End::out_of_memory, "LLVM was killed, probably for want of memory"};
-  return fatal(fmt::format("LLVM crashed: {}", strsignal(WTERMSIG(status))));
+static Worker& this_threads_worker(const Llvm& llvm) {
+  thread_local std::map<const Llvm*, Worker> workers;
+  return workers.try_emplace(&llvm, llvm).first->second;
 }
 
-static Worker& this_threads_worker() {
-  thread_local Worker worker;
-  return worker;
-}
+uint64_t jobs_that_met_a_limit() { return limits_met; }
 
-JobBatch::JobBatch(const Limits& limits) : limits_(limits), worker_(this_threads_worker()) {}
+JobBatch::JobBatch(const Limits& limits)
+    : limits_(limits), worker_(this_threads_worker(limits.chosen_llvm())) {}
 
 JobBatch::~JobBatch() { worker_.clear(); }
 
@@ -272,8 +268,8 @@ std::vector<JobOutcome> JobBatch::run() { return worker_.run(limits_); }
 
 Hello greet_engine(const Limits& limits) {
   if (!limits.in_process)
-    return this_threads_worker().process().hello;
-  start_engine_in_process();
+    return this_threads_worker(limits.chosen_llvm()).process().hello;
+  start_engine_in_process(limits.chosen_llvm());
   return hello_of_engine();
 }
 

@@ -19,7 +19,8 @@
 
 namespace irscan {
 
-// A worker's arguments are one of these two flags, its parent's id, and "tuned" or "any".
+// A worker's arguments are one of these two flags, its parent's id, "tuned" or "any", and the
+// libraries to load, if any.
 constexpr std::string_view worker_flag = "--run-as-worker";
 /// Such a process answers each socket that it is sent with the id of a new worker on that socket.
 constexpr std::string_view template_flag = "--run-as-worker-template";
@@ -32,13 +33,16 @@ enum class Death : uint8_t {
   stack_overflow,
   out_of_memory,
   grew_too_large, ///< past the limit, though perhaps by what earlier jobs left behind
+  aborted,        ///< its last words are what LLVM had printed
+  cut_off = 75,   ///< it lost its socket or its mailbox; LLVM's own exits have small codes
 };
 
 struct Greeting {
   Hello hello;
   std::string error; ///< why the worker can take no job
+  bool is_llvms_fault = false;
 
-  IRSCAN_FIELDS(hello, error)
+  IRSCAN_FIELDS(hello, error, is_llvms_fault)
 };
 
 /// Followed by the input and a NUL, then the request.
@@ -64,11 +68,13 @@ struct Order {
 enum class Signal : char { full, done };
 
 struct Mailbox {
+  static constexpr size_t most_last_words = 4095;
+
   std::atomic<uint32_t> size;
   Death death;
   Stage stage;
-  std::array<char, 2048> last_words; ///< ends in a NUL
-  std::array<char, 1 << 20> replies; ///< each is its size in 8 bytes, then its bytes
+  std::array<char, most_last_words + 1> last_words; ///< ends in a NUL
+  std::array<char, 1 << 20> replies;                ///< each is its size in 8 bytes, then its bytes
 };
 
 /// Where `enter_stage` writes for this thread's job, if it is running one.

@@ -3,8 +3,10 @@
 // A worker is irscan itself, started again with a flag. It moves to a thread with a large stack,
 // starts its engine, says hello, and then waits for orders. Whatever goes wrong in a job ends the
 // worker; where it can, it first leaves the cause in the mailbox.
+#include "engine/any/captured_errors.h"
 #include "engine/host/protocol.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ErrorHandling.h>
 
 #include <algorithm>
@@ -27,16 +29,27 @@ constexpr size_t stack_guard = 1 << 20;
 constinit bool is_worker = false;
 constinit Mailbox* mailbox = nullptr; ///< null until the first order
 constinit const char* stack_end = nullptr;
+constinit bool has_whole_stack = true; ///< if not, an overflow may be the fault of `ulimit -v`
 
 [[gnu::no_sanitize_address]] void on_segmentation_fault(int signal_number, siginfo_t* fault,
                                                         void*) {
   const auto* address = static_cast<const char*>(fault->si_addr);
   if (address >= stack_end - stack_guard && address < stack_end + stack_guard)
-    end_worker(Death::stack_overflow);
+    end_worker(has_whole_stack ? Death::stack_overflow : Death::out_of_memory);
   raise(signal_number);
 }
 
+/// LLVM raises this itself, so no lock of the allocator or the capture is held.
+void on_abort(int signal_number) {
+  const std::string printed = any::last_printed_errors();
+  if (printed.empty())
+    raise(signal_number);
+  else
+    end_worker(Death::aborted, llvm::StringRef(printed).take_back(Mailbox::most_last_words));
+}
+
 void catch_deaths(size_t stack_size) {
+  has_whole_stack = stack_size == largest_stack;
   stack_end = static_cast<const char*>(__builtin_frame_address(0)) - stack_size;
   static std::array<char, 64 << 10> handler_stack;
   const stack_t spare{handler_stack.data(), 0, handler_stack.size()};
@@ -45,6 +58,9 @@ void catch_deaths(size_t stack_size) {
   action.sa_sigaction = on_segmentation_fault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
   sigaction(SIGSEGV, &action, nullptr);
+  action.sa_handler = on_abort;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  sigaction(SIGABRT, &action, nullptr);
 
   llvm::install_bad_alloc_error_handler(
       [](void*, const char*, bool) { end_job_for_want_of_memory(); });
@@ -52,7 +68,7 @@ void catch_deaths(size_t stack_size) {
 
 void send_signal(Signal signal) {
   if (send(worker_socket, &signal, 1, MSG_NOSIGNAL) != 1)
-    _exit(0);
+    end_worker(Death::cut_off);
 }
 
 void receive(void* message, size_t size) {
@@ -61,7 +77,7 @@ void receive(void* message, size_t size) {
     received = recv(worker_socket, message, size, 0);
   while (received < 0 && errno == EINTR);
   if (received <= 0)
-    _exit(0);
+    end_worker(Death::cut_off);
 }
 
 void post(std::string_view bytes) {
@@ -97,7 +113,8 @@ void do_job(const JobHeader& job, uint64_t max_memory) {
 
 void greet(const Greeting& greeting) {
   const std::string message = encode(greeting);
-  send(worker_socket, message.data(), message.size(), MSG_NOSIGNAL);
+  if (send(worker_socket, message.data(), message.size(), MSG_NOSIGNAL) < 0)
+    end_worker(Death::cut_off);
 }
 
 [[noreturn]] void refuse_jobs(std::string reason) {
@@ -137,7 +154,7 @@ struct JobThread {
     if (!mailbox_memory)
       mailbox_memory = SharedMemory::attach(order.mailbox_id, true);
     if (!mailbox_memory)
-      _exit(1);
+      end_worker(Death::cut_off);
     mailbox = reinterpret_cast<Mailbox*>(mailbox_memory.data());
     stage_of_job = &mailbox->stage;
     if (inbox.id() != order.inbox_id)
@@ -169,7 +186,8 @@ void copy_self_on_request() {
       dup2(socket.get(), worker_socket);
       return;
     }
-    send(worker_socket, &id, sizeof id, MSG_NOSIGNAL);
+    if (send(worker_socket, &id, sizeof id, MSG_NOSIGNAL) < 0)
+      break;
   }
   _exit(0);
 }
@@ -195,7 +213,7 @@ void end_job_fatally(const char* reason) {
 void end_job_for_want_of_memory() { end_worker(Death::out_of_memory); }
 
 void become_worker_if_asked(int argc, char** argv) {
-  if (argc != 4 || (argv[1] != worker_flag && argv[1] != template_flag))
+  if (argc < 4 || (argv[1] != worker_flag && argv[1] != template_flag))
     return;
   is_worker = true;
   end_with_parent(argv[2]);
@@ -207,9 +225,19 @@ void become_worker_if_asked(int argc, char** argv) {
   // A terminal signals the whole process group; what follows is the parent's to decide.
   for (const int signal_number : {SIGINT, SIGHUP, SIGQUIT})
     signal(signal_number, SIG_IGN);
+  std::string failure;
+  try {
+    load_llvm(std::vector<std::string>(argv + 4, argv + argc));
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
   if (argv[1] == template_flag) {
     copy_self_on_request();
     end_with_parent(argv[2]);
+  }
+  if (!failure.empty()) {
+    greet({.error = failure, .is_llvms_fault = true});
+    end_worker(Death::unexplained);
   }
 
   // Under a cap on address space, the stack leaves most of it to the module.

@@ -19,6 +19,9 @@ public:
 
   int socket() const { return socket_.get(); }
 
+  /// Waits for a message. False if a minute passes without one.
+  bool await_message() const;
+
   /// Kills it unless it has died, and returns its wait status.
   int end();
 
@@ -29,19 +32,8 @@ private:
   Descriptor socket_;
 };
 
-/// Starts one thread's workers. Loading the program takes most of a start, so those that replace
-/// the first are copies of a template: a process that has been loaded and has run no job.
-class WorkerStarter {
-public:
-  /// Returns one that has said hello. Throws Error if the system will not start one.
-  std::unique_ptr<WorkerProcess> start();
-
-private:
-  std::unique_ptr<WorkerProcess> launch(bool tuned);
-
-  bool has_started_one_ = false;
-  std::unique_ptr<WorkerProcess> template_;
-  bool template_is_tuned_ = false;
-};
+/// Returns one that has said hello. Throws Error if the system will not start one, or `llvm` cannot
+/// be loaded. `is_first` says that the thread has had no worker for that LLVM yet.
+std::unique_ptr<WorkerProcess> start_worker(const Llvm& llvm, bool is_first);
 
 } // namespace irscan

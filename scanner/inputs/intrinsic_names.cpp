@@ -1,5 +1,8 @@
 #include "scanner/inputs/intrinsic_names.h"
 
+#include <map>
+#include <mutex>
+
 namespace irscan {
 namespace {
 
@@ -10,7 +13,7 @@ std::string fetch_list(const Limits& limits, const Index* index) {
   try {
     if (index != nullptr)
       if (const auto [llvm, list] = decode<StoredIntrinsics>(index->intrinsics());
-          llvm == llvm_identity())
+          llvm == limits.chosen_llvm().identity)
         return std::string(list);
   } catch (const DamagedData&) { // NOLINT(bugprone-empty-catch): the engine has them too
   }
@@ -20,12 +23,18 @@ std::string fetch_list(const Limits& limits, const Index* index) {
 } // namespace
 
 IntrinsicNames intrinsic_names(const Limits& limits, const Index* index) {
-  static const std::string list = fetch_list(limits, index);
+  static std::mutex mutex;
+  static std::map<const Llvm*, std::string> lists;
+  const std::scoped_lock lock(mutex);
+  std::string& list = lists[&limits.chosen_llvm()];
+  if (list.empty())
+    list = fetch_list(limits, index);
   return IntrinsicNames(list);
 }
 
 std::string intrinsics_to_store(const Limits& limits, const Index* index) {
-  return encode(StoredIntrinsics(llvm_identity(), intrinsic_names(limits, index).list()));
+  return encode(
+      StoredIntrinsics(limits.chosen_llvm().identity, intrinsic_names(limits, index).list()));
 }
 
 } // namespace irscan

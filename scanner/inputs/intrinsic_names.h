@@ -10,8 +10,8 @@
 
 namespace irscan {
 
-/// They last as long as the process. The first call takes them from `index` if this LLVM wrote
-/// that, and else runs a job; it throws Error if it cannot.
+/// They last as long as the process. The first call for an LLVM takes them from `index` if this
+/// LLVM wrote that, and else runs a job; it throws Error if it cannot.
 IntrinsicNames intrinsic_names(const Limits& limits, const Index* index = nullptr);
 
 /// What the next index is to hold as its `Index::intrinsics`.

@@ -105,7 +105,7 @@ bool is_lasting(const Root& root) {
 
 std::string name_of_this_program() {
   return fmt::format("irscan {} (build {:08x}) with LLVM {}", irscan_version(),
-                     static_cast<uint32_t>(hash_bytes(llvm_identity())), llvm_version());
+                     static_cast<uint32_t>(hash_bytes(builtin_llvm().identity)), llvm_version());
 }
 
 void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,

@@ -1,7 +1,6 @@
 #include "scanner/scan/stored_record.h"
 
 #include "support/hash.h"
-#include "support/version.h"
 
 #include <algorithm>
 
@@ -13,7 +12,7 @@ static uint32_t key_of(const Values&... values) {
 }
 
 RecordKeeper::RecordKeeper(const ScanOptions& options)
-    : options_key_(key_of(build_id(), llvm_identity(), options.verify)),
+    : options_key_(key_of(options.limits.chosen_llvm().identity, options.verify)),
       limits_key_(key_of(options.limits.timeout_seconds, options.limits.max_size,
                          options.limits.max_memory, options.limits.in_process)),
       minds_limits_(options.write_index && options.retries_limited_modules) {}

@@ -41,7 +41,9 @@ ModuleResult describe_end(const JobOutcome& outcome) {
     return failure(Verdict::timeout, "verifier/timeout", outcome.text);
   if (outcome.end == JobOutcome::End::out_of_memory)
     return failure(Verdict::too_large, "parser/out-of-memory", outcome.text);
-  return failure(Verdict::fatal, rule_id(outcome.stage, outcome.text), outcome.text);
+  ModuleResult result = failure(Verdict::fatal, rule_id(outcome.stage, outcome.text), outcome.text);
+  result.diagnostics.front().detail = outcome.detail;
+  return result;
 }
 
 } // namespace
@@ -55,7 +57,7 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
                            const JobOutcome& outcome, const Limits& limits) {
   // A triple that llc's target refuses is no fault of the module, which then keeps its layout.
   if (outcome.end == JobOutcome::End::fatal && source.reading.reader == Reader::llc &&
-      finding_a_layout_may_abort()) {
+      limits.chosen_llvm().finding_a_layout_may_abort()) {
     ModuleSource as_written = source;
     as_written.reading.reader = Reader::llvm_as;
     const JobOutcome again = read_again(as_written, {.wants_facts = true}, limits);

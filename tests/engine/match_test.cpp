@@ -50,7 +50,7 @@ public:
   std::string find(std::string_view pattern, bool ordered = false) const {
     std::string names;
     const Pattern compiled = compile_pattern(pattern, {});
-    any::Tabulator tabulator;
+    any::Tabulator tabulator(llvm::wrap(module_.get()));
     for (llvm::Function& function : *module_)
       for (const InstructionMatch& match :
            find_matches(tabulator.tabulate(llvm::wrap(&function)), compiled, ordered)) {

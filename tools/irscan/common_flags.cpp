@@ -1,5 +1,6 @@
 #include "tools/irscan/common_flags.h"
 
+#include <fmt/format.h>
 #include <tbb/global_control.h>
 
 #include <cstdlib>
@@ -8,7 +9,32 @@ namespace irscan {
 
 constexpr uint32_t most_threads = 1024;
 
-CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace) {
+static void choose_llvms_named(std::vector<std::string> names) {
+  const char* setting = std::getenv("IRSCAN_LLVM");
+  const bool is_from_setting = names.empty() && setting != nullptr && *setting != '\0';
+  if (is_from_setting)
+    names.emplace_back(setting);
+  std::vector<const Llvm*> llvms;
+  for (const std::string& name : names) {
+    if (name.empty())
+      throw Error("--llvm takes a major version, a library or a folder, not ''");
+    try {
+      llvms.push_back(&open_llvm(name));
+    } catch (const Error& error) {
+      throw Error((is_from_setting ? "IRSCAN_LLVM: " : "") + std::string(error.what()));
+    }
+  }
+  if (!llvms.empty())
+    choose_llvms(std::move(llvms));
+}
+
+CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms)
+    : takes_(llvms) {
+  line.list("--llvm", llvms_, "WHICH",
+            llvms == Llvms::one
+                ? "Use this LLVM: a major version, a libLLVM, a prefix or a build folder"
+                : "Use this LLVM: a major version, a libLLVM, a prefix or a build folder; repeat "
+                  "it to compare");
   line.path("--index", workspace.index_folder, "DIR",
             "Use the index in DIR, not the nearest .irscan");
   line.flag("--no-index", workspace.no_index, "Neither read nor write an index");
@@ -22,10 +48,12 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
   size_t place = 0;
   while (place < words.size()) {
     const std::string& word = words[place];
-    if (word == "--index" || word == "-j" || word == "--threads" || word == "--color")
+    if (word == "--index" || word == "-j" || word == "--threads" || word == "--color" ||
+        word == "--llvm")
       place += 2;
     else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
-             word.starts_with("--threads=") || word.starts_with("--color="))
+             word.starts_with("--threads=") || word.starts_with("--color=") ||
+             word.starts_with("--llvm="))
       place += 1;
     else
       break;
@@ -34,6 +62,11 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
 }
 
 void CommonFlags::apply() const {
+  if (llvms_.size() > 1 && takes_ == Llvms::one)
+    throw Error("this command takes one --llvm; scan, serve and bench can compare several");
+  if (llvms_.size() > most_llvms)
+    throw Error(fmt::format("--llvm may be given at most {} times", most_llvms));
+  choose_llvms_named(llvms_);
   if (threads_ == 0)
     return;
   // Never destroyed: lifting the limit at exit would start the threads that it held back.

@@ -12,19 +12,25 @@
 
 namespace irscan {
 
-/// --index, --no-index, -j and --color.
+/// Whether a command takes --llvm more than once.
+enum class Llvms : uint8_t { one, several };
+
+/// --llvm, --index, --no-index, -j and --color.
 class CommonFlags {
 public:
-  CommonFlags(CommandLine& line, WorkspaceOptions& workspace);
+  CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms = Llvms::one);
 
   /// How many of the first `words` are these flags and their values.
   static size_t count_leading(const std::vector<std::string>& words);
 
-  /// Call it once the line is parsed: it limits the threads of all that follows.
+  /// Call it once the line is parsed: it chooses the LLVMs, and limits the threads, of all that
+  /// follows.
   void apply() const;
   Palette palette(const Output& output) const;
 
 private:
+  Llvms takes_;
+  std::vector<std::string> llvms_;
   uint32_t threads_ = 0;
   std::string color_ = "auto";
 };

@@ -58,7 +58,7 @@ int bench_command(CommandLine& line) {
   line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
   add_selection_flags(line, workspace_options.selection);
   add_limit_flags(line, limits);
-  CommonFlags common(line, workspace_options);
+  CommonFlags common(line, workspace_options, Llvms::several);
   line.footer("Names: profile, op/add, intrinsic/memcpy, function/define, builtin/gcroot,\n"
               "growth/alias-chain.\n\n"
               "Exit code: 1 if a benchmark is slower than in the baseline, 2 on a usage error or\n"

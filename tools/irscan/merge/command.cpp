@@ -12,7 +12,7 @@ int merge_command(CommandLine& line) {
   WorkspaceOptions destination;
   line.list("SHARD_INDEX", shards, "SHARD_INDEX", "The index folder of each shard, in any order");
   ScanReportFlags report(line);
-  CommonFlags common(line, destination);
+  CommonFlags common(line, destination, Llvms::several);
   line.footer("Exit code: as for scan; 2 if a shard is missing, repeated or unlike the others.\n\n"
               "Example:\n"
               "  irscan data --shard 0/2 --index shards/0\n"

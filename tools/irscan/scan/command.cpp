@@ -44,7 +44,7 @@ int scan_command(CommandLine& line) {
   line.share("--shard", options.workspace.selection.shard, options.workspace.selection.shard_count,
              "Take only share I of N of the files, counting from 0; see merge");
   add_limit_flags(line, options.limits);
-  CommonFlags common(line, options.workspace);
+  CommonFlags common(line, options.workspace, Llvms::several);
   line.footer("Exit code: 0 if nothing is unexpected, 1 if something is, 2 on a usage error or an\n"
               "unreadable file.\n\n"
               "Examples:\n"

@@ -57,7 +57,7 @@ int serve_command(CommandLine& line) {
             "Accept functions without their declarations and metadata, as JITs print them");
   add_selection_flags(line, scanning.workspace.selection);
   add_limit_flags(line, scanning.limits);
-  const CommonFlags common(line, scanning.workspace);
+  const CommonFlags common(line, scanning.workspace, Llvms::several);
   line.footer(footer);
   line.parse();
   common.apply();

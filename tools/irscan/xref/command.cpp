@@ -56,6 +56,7 @@ int xref_command(CommandLine& line) {
   add_limit_flags(line, limits);
   line.footer(xref_examples);
   line.parse();
+  common.apply();
   if (path.empty()) {
     path = std::exchange(target.name, "");
     target.column = take_last_number(path);

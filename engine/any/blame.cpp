@@ -114,7 +114,7 @@ const IrToken* global_of(const Subject& subject) {
 class Blamer {
 public:
   Blamer(LLVMModuleRef module, std::string_view text, const Reading& reading)
-      : module_(module), written_(text, reading, module), names_(module) {}
+      : module_(module), is_text_(!text.empty()), written_(text, reading, module), names_(module) {}
 
   /// `function` is null for a complaint about the whole module. `detail` is the complaint's, with
   /// metadata numbered as in this module.
@@ -154,6 +154,10 @@ public:
       complaint.place = written_.of_function(function);
       complaint.is_only_enclosing = complaint.place.line != 0 && api.IsDeclaration(function) == 0;
     }
+    if (is_text_ && names_numbered_metadata(complaint.detail))
+      complaint.renumbered_detail = renumber_metadata(detail, [&](std::string_view printed) {
+        return std::string(written_.of_metadata(printed).name);
+      });
   }
 
 private:
@@ -201,10 +205,11 @@ private:
     if (tokens.size() < 3 || tokens[0].kind != IrToken::Kind::metadata || !tokens[1].is('='))
       return {};
     const TextPlace named = written_.of_top_level("!" + tokens[0].name());
-    return named.line != 0 ? named : written_.of_metadata(tokens[0].text);
+    return named.line != 0 ? named : written_.of_metadata(tokens[0].text).place;
   }
 
   LLVMModuleRef module_;
+  bool is_text_;
   WrittenPlaces written_;
   OperandNames names_;
   // The rest is about one function, by the text that LLVM prints for it.

@@ -11,6 +11,7 @@
 #include "engine/any/complaints.h"
 
 #include "index/lex/ir_syntax.h"
+#include "index/lex/replace_tokens.h"
 #include "support/characters.h"
 #include "support/text.h"
 
@@ -59,7 +60,19 @@ bool is_printed_value(std::string_view line) {
          is_one_of(value.text, constant_words);
 }
 
+bool is_numbered_metadata(const IrToken& token) {
+  return token.kind == IrToken::Kind::metadata && ascii::is_digit(token.text[1]);
+}
+
 } // namespace
+
+std::optional<size_t> ComplaintQuota::repeat_of(std::string_view message) {
+  const auto [last, is_first] = last_with_.try_emplace(message);
+  if (!is_first && kept_ >= max_complaints)
+    return last->second;
+  last->second = kept_++;
+  return std::nullopt;
+}
 
 size_t size_of_leading_types(std::string_view line) {
   size_t end = 0;
@@ -83,8 +96,10 @@ size_t size_of_leading_types(std::string_view line) {
 
 std::vector<Complaint> split_complaints(std::string_view text) {
   std::vector<Complaint> complaints;
+  ComplaintQuota quota;
+  std::optional<size_t> repeated;
   const auto add_detail = [&](std::string_view more) {
-    if (Complaint& last = complaints.back(); last.left_out == 0)
+    if (Complaint& last = complaints.back(); !repeated)
       last.detail += more.substr(0, max_detail_bytes - last.detail.size());
   };
   while (!text.empty()) {
@@ -99,8 +114,9 @@ std::vector<Complaint> split_complaints(std::string_view text) {
         continue;
       }
     }
-    if (complaints.size() == max_complaints)
-      ++complaints.back().left_out;
+    repeated = quota.repeat_of(line);
+    if (repeated)
+      ++complaints[*repeated].left_out;
     else
       complaints.push_back({.message = std::string(line)});
   }
@@ -120,6 +136,24 @@ std::string tidy_detail(std::string_view detail) {
     text = is_address ? rest : text.substr(at + 3);
   }
   return kept += text;
+}
+
+bool names_numbered_metadata(std::string_view detail) {
+  IrLexer lexer(detail);
+  while (const IrToken token = lexer.next_code())
+    if (is_numbered_metadata(token))
+      return true;
+  return false;
+}
+
+std::string renumber_metadata(std::string_view detail,
+                              llvm::function_ref<std::string(std::string_view)> written_name) {
+  return replace_tokens(detail, [&](const IrToken& token) {
+    if (!is_numbered_metadata(token))
+      return std::string(token.text);
+    const std::string name = written_name(token.text);
+    return name.empty() ? "!?" : name;
+  });
 }
 
 } // namespace irscan::any

@@ -100,7 +100,7 @@ WrittenPlaces::WrittenPlaces(std::string_view text, const Reading& reading, LLVM
       functions_.push_back({place});
       top_level_["@" + name->name()] = place;
     } else if (defines_numbered_metadata(*statement)) {
-      written_metadata_.push_back(place);
+      written_metadata_.push_back({place, name->text});
     } else if (name != nullptr && statement->kind == Kind::entity) {
       top_level_[name->text[0] + name->name()] = place;
     } else if (name != nullptr && statement->kind == Kind::label && !functions_.empty()) {
@@ -218,9 +218,8 @@ TextPlace WrittenPlaces::of_top_level(std::string_view name) const {
   return top_level_.lookup(name);
 }
 
-TextPlace WrittenPlaces::of_metadata(std::string_view name) {
-  if (const std::vector<TextPlace> written = std::exchange(written_metadata_, {});
-      !written.empty()) {
+WrittenPlaces::Node WrittenPlaces::of_metadata(std::string_view name) {
+  if (const std::vector<Node> written = std::exchange(written_metadata_, {}); !written.empty()) {
     const std::string printed = take_text(api.PrintModuleToString(module_));
     const size_t start = find_text(printed, list_start);
     IrLexer lexer(start == printed.npos ? "" : rest_of_line(printed, start + list_start.size()));

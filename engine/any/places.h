@@ -35,8 +35,12 @@ public:
   TextPlace of_label(LLVMValueRef function, std::string_view name) const;
   /// `name` has its sigil, as in "@g" or "!llvm.ident".
   TextPlace of_top_level(std::string_view name) const;
+  struct Node {
+    TextPlace place;
+    std::string_view name; ///< as it is written
+  };
   /// `name` is such as "!7", as LLVM prints it. The text must have come from `with_metadata_list`.
-  TextPlace of_metadata(std::string_view name);
+  Node of_metadata(std::string_view name);
 
 private:
   struct Statement {
@@ -63,8 +67,8 @@ private:
   std::vector<Function> functions_;
   llvm::DenseMap<LLVMValueRef, size_t> function_numbers_;
   llvm::StringMap<TextPlace> top_level_;
-  std::vector<TextPlace> written_metadata_; ///< emptied once `printed_metadata_` is filled
-  llvm::StringMap<TextPlace> printed_metadata_;
+  std::vector<Node> written_metadata_; ///< emptied once `printed_metadata_` is filled
+  llvm::StringMap<Node> printed_metadata_;
   LLVMValueRef paired_function_ = nullptr;
   llvm::DenseMap<LLVMValueRef, TextPlace> instructions_; ///< of that function
 };

@@ -3,6 +3,8 @@
 // they get the place of the first thing that mentions them. Failing that, the function is blamed.
 #include "engine/tuned/blame.h"
 
+#include "engine/any/complaints.h"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -93,6 +95,15 @@ Culprit Blamer::blame(const FailedCheck& complaint) {
     culprit.is_only_enclosing = culprit.place && !function->isDeclaration();
   }
   return culprit;
+}
+
+std::string Blamer::renumber(std::string_view detail) {
+  if (!map_ || !any::names_numbered_metadata(detail))
+    return {};
+  if (!metadata_names_)
+    metadata_names_ = map_->metadata_names(module_);
+  const llvm::StringMap<std::string>& names = *metadata_names_;
+  return any::renumber_metadata(detail, [&](std::string_view name) { return names.lookup(name); });
 }
 
 const char* Blamer::find_place(const FailedCheck& complaint, const llvm::Function* function) {

@@ -4,6 +4,7 @@
 #include "engine/tuned/source_map.h"
 #include "engine/tuned/verifier_hooks.h"
 
+#include <optional>
 #include <string>
 
 namespace irscan::tuned {
@@ -21,6 +22,8 @@ public:
   Blamer(const llvm::Module& module, const SourceMap* map) : module_(module), map_(map) {}
 
   Culprit blame(const FailedCheck& complaint);
+  /// See `Complaint::renumbered_detail`.
+  std::string renumber(std::string_view detail);
 
 private:
   /// Where things without a definition of their own, such as inline metadata, are first written.
@@ -36,6 +39,7 @@ private:
   const SourceMap* map_;
   /// For each function that was needed; the rest of the module is under null.
   llvm::DenseMap<const llvm::Function*, Mentions> mentions_;
+  std::optional<llvm::StringMap<std::string>> metadata_names_; ///< once they are needed
 };
 
 } // namespace irscan::tuned

@@ -252,14 +252,16 @@ private:
     Blamer blamer(module, map_ ? &*map_ : nullptr);
     for (FailedCheck& check : run.complaints) {
       Culprit culprit = blamer.blame(check);
+      std::string renumbered = blamer.renumber(check.detail);
       result_.complaints.push_back({.message = std::move(check.message),
                                     .detail = std::move(check.detail),
                                     .place = line_and_column(culprit.place),
                                     .is_only_enclosing = culprit.is_only_enclosing,
                                     .function = std::move(culprit.function),
-                                    .callee = std::move(culprit.callee)});
+                                    .callee = std::move(culprit.callee),
+                                    .left_out = check.left_out,
+                                    .renumbered_detail = std::move(renumbered)});
     }
-    result_.complaints.back().left_out = run.left_out;
     return run;
   }
 

@@ -7,6 +7,7 @@
 #include "engine/tuned/hook.h"
 
 #include <llvm/AsmParser/LLParser.h>
+#include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace irscan::tuned {
@@ -159,6 +160,20 @@ void SourceMap::add_top_level(const llvm::Module& module) {
     if (object)
       places_[object] = place;
   }
+}
+
+llvm::StringMap<std::string> SourceMap::metadata_names(const llvm::Module& module) const {
+  llvm::StringMap<std::string> names;
+  llvm::ModuleSlotTracker slots(&module);
+  for (const auto& [number, node] : insides_of(parser_).numbered_metadata) {
+    if (!node)
+      continue;
+    std::string printed;
+    llvm::raw_string_ostream stream(printed);
+    node->printAsOperand(stream, slots, &module);
+    names[printed] = "!" + std::to_string(number);
+  }
+  return names;
 }
 
 using InstructionIterator = llvm::BasicBlock::iterator;

@@ -31,6 +31,9 @@ public:
   /// own. What an upgrade made has the place of what it replaced.
   const char* definition(const void* object) const { return places_.lookup(object); }
 
+  /// The text's name for each metadata node, such as "!7", by the name that the verifier prints.
+  llvm::StringMap<std::string> metadata_names(const llvm::Module& module) const;
+
   // What the parser is seen to do.
   void body_begun();
   void instruction_added(const llvm::Instruction& instruction);

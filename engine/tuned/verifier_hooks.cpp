@@ -46,15 +46,16 @@ public:
   }
 
   void begin_complaint(std::string message) {
-    if (run_.complaints.size() == max_complaints)
-      ++run_.left_out;
+    repeated_ = quota_.repeat_of(message);
+    if (repeated_)
+      ++run_.complaints[*repeated_].left_out;
     else
       run_.complaints.push_back({.message = std::move(message), .checking = checking_});
   }
 
   template <class Print>
   void add_subject(Subject subject, Print print) {
-    if (run_.left_out > 0 || run_.complaints.empty())
+    if (repeated_ || run_.complaints.empty())
       return;
     run_.complaints.back().subjects.push_back(subject);
     // Its operands are printed by the same functions.
@@ -69,7 +70,7 @@ private:
     // The one message that is not a Twine.
     if (text == "Basic Block in function '")
       begin_complaint({});
-    if (run_.left_out > 0 || run_.complaints.empty())
+    if (repeated_ || run_.complaints.empty())
       return;
     std::string& detail = run_.complaints.back().detail;
     detail += text.substr(0, any::max_detail_bytes - detail.size());
@@ -77,6 +78,8 @@ private:
   uint64_t current_pos() const override { return 0; }
 
   VerifierRun& run_;
+  any::ComplaintQuota quota_;
+  std::optional<size_t> repeated_; ///< set while the current complaint is left out
   llvm::Function* end_marker_ = nullptr;
   llvm::Module::const_iterator next_;
   const llvm::Function* checking_ = nullptr;

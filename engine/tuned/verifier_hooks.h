@@ -22,13 +22,13 @@ struct FailedCheck {
   std::string detail; ///< the subjects, as printed
   std::vector<Subject> subjects;
   const llvm::Function* checking = nullptr; ///< null for a check of the whole module
+  uint32_t left_out = 0;                    ///< see `Complaint::left_out`
 };
 
 struct VerifierRun {
   bool broken = false;
   bool broken_debug_info = false;
-  std::vector<FailedCheck> complaints; ///< the first `max_complaints`
-  size_t left_out = 0;
+  std::vector<FailedCheck> complaints; ///< those that `any::ComplaintQuota` keeps
 };
 
 struct VerifierOptions {

@@ -4,8 +4,10 @@
 #include "scanner/inputs/documents.h"
 #include "scanner/lint/lint_file.h"
 #include "scanner/lint/spellings.h"
+#include "scanner/scan/diagnostics.h"
 #include "support/paths.h"
 #include "support/stopwatch.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -57,6 +59,9 @@ void lint_one_file(Lint& lint, size_t number) {
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);
   if (!lint.files[number].limit_passed.empty())
     lint.errors[number] = "its IR was not linted: " + lint.files[number].limit_passed;
+  if (kind == FileKind::text && has_lone_cr(rest_of_line(contents.bytes(), 0)) &&
+      (has_suffix(file.path, ".ll") || contains_text(contents.bytes(), "RUN:")))
+    lint.errors[number] = fmt::format("its checks are lost: {}", lone_cr_hint);
   if (is_module_with_nuls && lint.files[number].first_run_line == 0) // as in UTF-16
     lint.errors[number] = "binary";
   if (contents.shrank()) {

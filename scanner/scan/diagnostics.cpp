@@ -1,10 +1,15 @@
 #include "scanner/scan/diagnostics.h"
 
+#include "index/lex/replace_tokens.h"
 #include "rules/verifier/rule_id.h"
 #include "scanner/inputs/intrinsic_names.h"
+#include "scanner/scan/annotator.h"
+#include "support/characters.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
 
@@ -12,6 +17,7 @@ namespace irscan {
 namespace {
 
 constexpr size_t max_source_line_bytes = 2000;
+constexpr uint32_t max_demangled_bytes = 1000;
 
 /// Finds lines by number, reading no further than it has to.
 class Lines {
@@ -115,10 +121,81 @@ void explain_parse_error(Diagnostic& error, std::string_view text, Lines& lines,
   }
   if (error.line == 0)
     return;
-  error.function = function_at_line(lines, error.line);
+  if (!has_lone_cr(lines[error.line]))
+    error.function = function_at_line(lines, error.line);
   const std::string_view at_fault = llvm::StringRef(lines[error.line]).substr(error.column - 1);
   if (at_fault.starts_with("@llvm."))
     error.intrinsic = intrinsic_of(first_global_name(at_fault), limits);
+}
+
+/// For a detail whose metadata the engine could not trace. LLVM's numbers would mislead.
+std::string without_metadata_numbers(std::string_view detail) {
+  return replace_tokens(detail, [](const IrToken& token) {
+    const bool is_number = token.kind == IrToken::Kind::metadata && ascii::is_digit(token.text[1]);
+    return is_number ? std::string_view("!?") : token.text;
+  });
+}
+
+void demangle_functions(std::vector<Diagnostic>& diagnostics, Limits limits) {
+  // The name is only a convenience, so one that runs away is given up early.
+  limits.timeout_seconds = std::min(limits.timeout_seconds, 2.0);
+  limits.max_memory = std::min<uint64_t>(limits.max_memory, 256 << 20);
+  llvm::StringMap<std::string> known;
+  for (Diagnostic& diagnostic : diagnostics) {
+    std::string_view name = diagnostic.function;
+    consume(name, "\1"); // it tells LLVM to add no prefix of the target's
+    if (name.empty() || !is_one_of(name[0], "_?"))
+      continue;
+    const auto [entry, is_new] = known.try_emplace(name);
+    if (is_new) {
+      const JobOutcome outcome = run_job(limits, DemangleJob{max_demangled_bytes}, name);
+      if (!outcome.returned())
+        return;
+      entry->second = outcome.reply<DemangleJob>();
+    }
+    diagnostic.demangled = entry->second;
+  }
+}
+
+void annotate_bitcode(std::vector<Diagnostic>& diagnostics, const ModuleSource& source,
+                      const Limits& limits) {
+  if (std::ranges::none_of(diagnostics, Annotator::has_something_for))
+    return;
+  const std::string text =
+      run_job(limits, PrintJob{.is_bitcode = true}, source.bytes()).reply_or_empty<PrintJob>().text;
+  Annotator annotator(text, source);
+  for (Diagnostic& diagnostic : diagnostics)
+    annotator.annotate(diagnostic);
+}
+
+void place_text_in_file(ModuleResult& result, const ModuleSource& source,
+                        std::string_view file_bytes, const Limits& limits) {
+  Lines module_lines(source.bytes(), 1);
+  // A log has thousands of parts: each starts from its own place, not from the top of the file.
+  Lines file_lines =
+      source.file_lines.empty() ? Lines(source.in_file, source.first_line) : Lines(file_bytes, 1);
+
+  if (result.verdict == Verdict::parse_error)
+    explain_parse_error(result.diagnostics.front(), source.bytes(), module_lines, limits);
+  Annotator annotator(source.bytes(), source);
+  for (Diagnostic& diagnostic : result.diagnostics) {
+    if (diagnostic.line == 0)
+      continue;
+    const std::string_view in_module = module_lines[diagnostic.line];
+    if (has_lone_cr(in_module))
+      append_item(diagnostic.hint, "; ", lone_cr_hint);
+    else if (diagnostic.column - 1 < in_module.size())
+      annotator.annotate(diagnostic, &in_module[diagnostic.column - 1]);
+    diagnostic.line = source.file_line(diagnostic.line);
+    if (diagnostic.line == 0) {
+      diagnostic.column = 0;
+      continue;
+    }
+    const std::string_view in_file = file_lines[diagnostic.line];
+    if (in_module != in_file)
+      diagnostic.column = column_in_original(diagnostic.column, in_module, in_file);
+    diagnostic.source_line = in_file.substr(0, max_source_line_bytes);
+  }
 }
 
 } // namespace
@@ -134,7 +211,9 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
                         .function = std::move(complaint.function),
                         .message = std::move(complaint.message),
                         .detail = std::move(complaint.detail),
-                        .intrinsic = intrinsic_of(complaint.callee, limits)};
+                        .intrinsic = intrinsic_of(complaint.callee, limits),
+                        .renumbered_detail = std::move(complaint.renumbered_detail),
+                        .left_out = complaint.left_out};
   switch (complaint.kind) {
   case Kind::reader:
     if (source.is_bitcode)
@@ -143,10 +222,11 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
       advise_on_text(diagnostic, source.reading);
     break;
   case Kind::verifier:
-    if (complaint.left_out > 0)
-      diagnostic.hint =
-          fmt::format("{} more of this module's diagnostics are left out", complaint.left_out);
-    else if (complaint.is_only_enclosing)
+    if (!source.is_bitcode && diagnostic.renumbered_detail.empty())
+      if (std::string unnumbered = without_metadata_numbers(diagnostic.detail);
+          unnumbered != diagnostic.detail)
+        diagnostic.renumbered_detail = std::move(unnumbered);
+    if (complaint.is_only_enclosing)
       diagnostic.hint = "the fault is somewhere in this function";
     break;
   case Kind::dropped_debug_info:
@@ -163,29 +243,40 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
   return diagnostic;
 }
 
-void place_in_file(ModuleResult& result, const ModuleSource& source, std::string_view file_bytes,
-                   const Limits& limits) {
-  Lines module_lines(source.bytes(), 1);
-  // A log has thousands of parts: each starts from its own place, not from the top of the file.
-  Lines file_lines =
-      source.file_lines.empty() ? Lines(source.in_file, source.first_line) : Lines(file_bytes, 1);
-
-  if (result.verdict == Verdict::parse_error)
-    explain_parse_error(result.diagnostics.front(), source.bytes(), module_lines, limits);
-  for (Diagnostic& diagnostic : result.diagnostics) {
-    if (diagnostic.line == 0)
-      continue;
-    const std::string_view in_module = module_lines[diagnostic.line];
-    diagnostic.line = source.file_line(diagnostic.line);
-    if (diagnostic.line == 0) {
-      diagnostic.column = 0;
+std::vector<Diagnostic> describe_all(std::vector<Complaint> complaints, const ModuleSource& source,
+                                     const Limits& limits) {
+  // The engine goes by messages, and those of one rule may differ in a name.
+  std::vector<Diagnostic> kept;
+  llvm::StringMap<size_t> last_of_rule;
+  for (Complaint& complaint : complaints) {
+    Diagnostic diagnostic = describe(std::move(complaint), source, limits);
+    const auto [last, is_first] = last_of_rule.try_emplace(diagnostic.rule);
+    if (!is_first && kept.size() >= max_complaints) {
+      kept[last->second].left_out += 1 + diagnostic.left_out;
       continue;
     }
-    const std::string_view in_file = file_lines[diagnostic.line];
-    if (in_module != in_file)
-      diagnostic.column = column_in_original(diagnostic.column, in_module, in_file);
-    diagnostic.source_line = in_file.substr(0, max_source_line_bytes);
+    if (!is_first)
+      diagnostic.left_out += std::exchange(kept[last->second].left_out, 0);
+    last->second = kept.size();
+    kept.push_back(std::move(diagnostic));
   }
+  for (Diagnostic& diagnostic : kept)
+    if (diagnostic.left_out > 0)
+      diagnostic.hint =
+          fmt::format("{} more of this module's diagnostics are left out, all of this rule",
+                      diagnostic.left_out);
+  return kept;
 }
+
+void place_in_file(ModuleResult& result, const ModuleSource& source, std::string_view file_bytes,
+                   const Limits& limits) {
+  if (source.is_bitcode)
+    annotate_bitcode(result.diagnostics, source, limits);
+  else
+    place_text_in_file(result, source, file_bytes, limits);
+  demangle_functions(result.diagnostics, limits);
+}
+
+bool has_lone_cr(std::string_view line) { return is_one_of('\r', trim_end(line)); }
 
 } // namespace irscan

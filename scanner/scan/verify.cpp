@@ -26,8 +26,7 @@ Verified take_reply(const ModuleSource& source, const JobOutcome& outcome, const
   }
   Verified verified{{.verdict = reply.verdict, .triple = std::move(reply.triple)},
                     std::move(reply.facts)};
-  for (Complaint& complaint : reply.complaints)
-    verified.result.diagnostics.push_back(describe(std::move(complaint), source, limits));
+  verified.result.diagnostics = describe_all(std::move(reply.complaints), source, limits);
   return verified;
 }
 
@@ -67,7 +66,7 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
       outcome.returned() ? take_reply(source, outcome, limits) : Verified{describe_end(outcome)};
   verified.result.part = source.part;
   verified.result.variant = source.variant;
-  if (!source.is_bitcode && !verified.result.diagnostics.empty())
+  if (!verified.result.diagnostics.empty())
     place_in_file(verified.result, source, file_bytes, limits);
   return verified;
 }

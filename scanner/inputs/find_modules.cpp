@@ -79,8 +79,8 @@ FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> res
                        const Limits& limits) {
   FileRecord record{std::move(results)};
   record.log = modules.log;
-  if (modules.log)
-    judge_dumps(modules.sources, record.modules);
+  if (record.log)
+    judge_dumps(modules.sources, record.modules, modules.bytes, *record.log);
   else if (modules.test)
     modules.test->fill(record);
   else

@@ -3,6 +3,7 @@
 #include "index/lex/dumps.h"
 #include "index/lex/language.h"
 #include "scanner/inputs/dump_context.h"
+#include "scanner/inputs/mixed_dumps.h"
 #include "scanner/inputs/part_names.h"
 #include "scanner/tree/workspace.h"
 #include "support/paths.h"
@@ -104,12 +105,23 @@ PassLog split_pass_log(std::string_view text) {
   return log;
 }
 
-void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResult>& results) {
+void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResult>& results,
+                 std::string_view text, LogSummary& summary) {
+  if (std::ranges::any_of(results, [](auto& result) { return result.verdict != Verdict::valid; }))
+    summary.mixed_at_line = find_mixed_dumps(text);
   const ModuleResult* first_broken = nullptr;
   for (size_t i = 0; i < results.size(); ++i) {
     ModuleResult& result = results[i];
     if (result.verdict == Verdict::valid) {
       result.status = Status::ok;
+    } else if (summary.mixed_at_line != 0) {
+      // Mixing all but never gives text that parses, so the verifier's complaints still count.
+      const bool is_whole =
+          result.verdict != Verdict::parse_error && !lacks_context(dumps[i], result);
+      result.status = is_whole ? Status::unexpected : Status::unknown;
+      result.reason =
+          fmt::format("threads have mixed their dumps, first on line {}, so no pass can be blamed",
+                      summary.mixed_at_line);
     } else if (lacks_context(dumps[i], result)) {
       result.status = Status::unknown;
       result.reason =

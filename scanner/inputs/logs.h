@@ -19,7 +19,9 @@ struct PassLog {
 
 PassLog split_pass_log(std::string_view text);
 
-/// Gives the result of each dump its status and reason.
-void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResult>& results);
+/// Gives the result of each dump its status and reason. If one is broken, `summary` learns whether
+/// threads have mixed their dumps in `text`.
+void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResult>& results,
+                 std::string_view text, LogSummary& summary);
 
 } // namespace irscan

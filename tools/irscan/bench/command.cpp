@@ -6,6 +6,7 @@
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/reports/baseline.h"
+#include "tools/irscan/reports/destination.h"
 
 #include <re2/re2.h>
 
@@ -76,11 +77,13 @@ int bench_command(CommandLine& line) {
   if (line.given("--baseline")) {
     if (repetitions < least_repetitions)
       throw Error(fmt::format("--baseline needs {} repetitions or more", least_repetitions));
+    protect_baseline(output_path, report, baseline_path);
     baseline = read_old_benchmarks(baseline_path);
   }
   Output output(output_path);
 
   Workspace workspace = open_workspace(workspace_options);
+  protect_inputs(output_path, workspace);
   const ConstructKinds kinds(limits);
   const bool has_examples = !kinds.names().empty();
   if (!has_examples)

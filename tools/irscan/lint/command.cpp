@@ -6,6 +6,7 @@
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/lint/report.h"
 #include "tools/irscan/progress.h"
+#include "tools/irscan/reports/destination.h"
 
 #include <ranges>
 
@@ -80,6 +81,7 @@ int lint_command(CommandLine& line) {
   line.parse();
   common.apply();
   options.rules = choose_rules(enabled, disabled);
+  protect_baseline(report_flags.output_path, report_flags.format, baseline_path);
   std::optional<OldReport> baseline;
   if (!baseline_path.empty())
     baseline = read_old_report(baseline_path, OldReport::Kind::lint);
@@ -91,7 +93,8 @@ int lint_command(CommandLine& line) {
     notice(fmt::format("{}: {}", printable(file.path), file.reason));
 
   const LintReport report(result, options.rules, baseline ? &*baseline : nullptr);
-  Output output(report_flags.output_path);
+  protect_inputs(report_flags.output_path, result.workspace);
+  Output output(report_flags.output_path, report.exit_code());
   if (report_flags.format == "json")
     report.write_json(output);
   else if (report_flags.format == "sarif")

@@ -36,7 +36,8 @@ OldModule read_module(element entry) {
                    .status = entry["status"]};
   for (const element diagnostic : array(entry["diagnostics"]))
     if (text_or_empty(diagnostic, "severity") == "error")
-      module.rules.push_back(diagnostic["rule"]);
+      module.errors.push_back({diagnostic["rule"], text_or_empty(diagnostic, "function"),
+                               text_or_empty(diagnostic, "detail")});
   return module;
 }
 

@@ -14,9 +14,13 @@
 
 namespace irscan {
 
+struct OldError {
+  std::string_view rule, function, detail;
+};
+
 struct OldModule {
   std::string_view path, part, variant, status;
-  std::vector<std::string_view> rules; ///< of its errors, in order
+  std::vector<OldError> errors;
 };
 
 struct OldFinding {

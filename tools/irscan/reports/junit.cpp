@@ -57,6 +57,10 @@ void write_junit(std::string_view suite, std::vector<JunitCase> cases,
                        .outcome = Outcome::error,
                        .type = "unreadable",
                        .message = file.reason});
+  // Jenkins fails a build whose report has no case.
+  if (cases.empty())
+    cases.push_back(
+        {.path = suite, .outcome = Outcome::skipped, .message = "there was nothing to check"});
   const auto count = [&](Outcome outcome) {
     return std::ranges::count(cases, outcome, &JunitCase::outcome);
   };

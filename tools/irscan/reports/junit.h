@@ -21,7 +21,8 @@ struct JunitCase {
   std::string text;
 };
 
-/// Each of `skipped` that could not be read becomes one more case, with an error.
+/// Each of `skipped` that could not be read becomes one more case, with an error. A report
+/// that would have no case gets one that is skipped.
 void write_junit(std::string_view suite, std::vector<JunitCase> cases,
                  const std::vector<SkippedFile>& skipped, double seconds, Output& output);
 

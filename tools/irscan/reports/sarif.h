@@ -5,6 +5,7 @@
 #include "support/output.h"
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,8 @@ struct SarifResult {
   /// Goes into the fingerprint, to tell apart results with the same file, rule and source line. It
   /// should survive edits elsewhere in the file, as a function's name does.
   std::string context;
-  std::optional<bool> is_new; ///< only with a baseline
+  std::optional<bool> is_new;  ///< only with a baseline
+  std::span<const Note> notes; ///< those with a line become related locations
 };
 
 struct RuleDescription {
@@ -33,7 +35,8 @@ struct RuleDescription {
 };
 using RuleDescriber = RuleDescription (*)(std::string_view id);
 
-/// Past the services' limit of 25,000 results, errors are kept before warnings, with a notice.
+/// Past the services' limit of 25,000 results there is a notice, and these are kept first: new
+/// results, then errors, then those that repeat a rule least often in their file.
 void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, Output& output);
 
 } // namespace irscan

@@ -45,11 +45,12 @@ std::string blanks_under(std::string_view shown) {
 std::string detail_lines(const Diagnostic& diagnostic, const Palette& palette) {
   std::string text;
   size_t count = 0;
-  const bool repeats_source_line =
-      llvm::StringRef(diagnostic.detail).trim() == llvm::StringRef(diagnostic.source_line).trim();
-  if (diagnostic.detail.empty() || repeats_source_line)
+  const llvm::StringRef detail =
+      diagnostic.renumbered_detail.empty() ? diagnostic.detail : diagnostic.renumbered_detail;
+  const bool repeats_source_line = detail.trim() == llvm::StringRef(diagnostic.source_line).trim();
+  if (detail.empty() || repeats_source_line)
     return text;
-  for (const llvm::StringRef line : llvm::split(diagnostic.detail, '\n')) {
+  for (const llvm::StringRef line : llvm::split(detail, '\n')) {
     const bool is_last = ++count > max_detail_lines;
     text += fmt::format("{}{} {}{}\n", palette.faint, count == 1 ? "  LLVM:" : "       ",
                         is_last ? "…" : shortened(line.trim(), bytes_in_line), palette.reset);
@@ -99,6 +100,12 @@ std::string describe_diagnostic(std::string_view path, const Diagnostic& diagnos
   text += '\n';
   text += source_excerpt(diagnostic.source_line, diagnostic.line, diagnostic.column, palette);
   text += detail_lines(diagnostic, palette);
+  if (!diagnostic.demangled.empty())
+    text += note_line("function", diagnostic.demangled, palette);
+  if (!diagnostic.origin.empty())
+    text += note_line("source", diagnostic.origin, palette);
+  for (const Note& note : diagnostic.notes)
+    text += note_line("note", note.text, palette);
   if (!diagnostic.hint.empty())
     text += note_line("hint", diagnostic.hint, palette);
   return text;

@@ -21,7 +21,7 @@ std::string source_excerpt(std::string_view text, uint32_t line, uint32_t column
 /// "  LABEL: TEXT" and a line ending.
 std::string note_line(std::string_view label, std::string_view text, const Palette& palette);
 
-/// Its heading, its source line, what LLVM printed below it, and its hint.
+/// Its heading, its source line, what LLVM printed below it, its notes and its hint.
 std::string describe_diagnostic(std::string_view path, const Diagnostic& diagnostic,
                                 const Palette& palette);
 

@@ -7,6 +7,7 @@
 #include "scanner/scan/checkout.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
+#include "tools/irscan/reports/destination.h"
 #include "tools/irscan/rules/report.h"
 
 #include <unistd.h>
@@ -77,7 +78,9 @@ int rules_command(CommandLine& line) {
   if (uncovered && catalogue.sites.empty())
     throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");
 
-  Output output(report.output_path);
+  protect_inputs(report.output_path, scan.workspace);
+  protect_file(report.output_path, catalogue.source_path, "the verifier's source");
+  Output output(report.output_path, is_complete ? 0 : 2);
   const Palette palette = common.palette(output);
   if (!id.empty()) {
     const CatalogueRule rule = rule_named(catalogue, id);

@@ -35,6 +35,18 @@ void write_module_row(JsonWriter& json, const ReportedModule& module) {
       json.member("intrinsic", diagnostic.intrinsic);
     if (!diagnostic.hint.empty())
       json.member("hint", diagnostic.hint);
+    if (!diagnostic.demangled.empty())
+      json.member("demangled", diagnostic.demangled);
+    if (!diagnostic.origin.empty())
+      json.member("source", diagnostic.origin);
+    if (!diagnostic.notes.empty())
+      json.objects("notes", diagnostic.notes, [&](const Note& note) {
+        json.member("message", note.text).member_or_null("line", note.line);
+      });
+    if (diagnostic.left_out > 0)
+      json.member("left_out", diagnostic.left_out);
+    if (module.is_new_error(diagnostic))
+      json.member("new", true);
   });
 }
 
@@ -47,6 +59,8 @@ void write_logs(JsonWriter& json, const std::vector<ReportedLog>& logs) {
         json.member("machine_code_dumps", record.log->machine_code_dumps);
         json.member("partial_dumps", record.log->partial_dumps);
         json.member_or_null("first_broken", log.first_broken ? log.first_broken->part : "");
+        if (record.log->mixed_at_line != 0)
+          json.member("mixed_at_line", record.log->mixed_at_line);
       });
       json.break_line(row_indent);
     }
@@ -108,6 +122,15 @@ void add_results(std::vector<SarifResult>& results, const ScanReport& report,
     added.context = diagnostic.function.empty() ? "" : " (in @" + diagnostic.function + ")";
     added.context += module.qualifier();
     added.message = diagnostic.message + added.context;
+    if (module.is_new_error(diagnostic))
+      added.is_new = true;
+    if (!diagnostic.demangled.empty())
+      added.message += "\nFunction: " + diagnostic.demangled;
+    if (!diagnostic.origin.empty())
+      added.message += "\nSource: " + diagnostic.origin;
+    added.notes = diagnostic.notes;
+    for (const Note& note : diagnostic.notes)
+      added.message += "\nNote: " + note.text;
     if (!diagnostic.hint.empty())
       added.message += "\nHint: " + diagnostic.hint;
     if (result.status != Status::ok && !result.reason.empty())
@@ -131,6 +154,8 @@ JunitCase case_of(const ScanReport& report, const ReportedModule& module) {
     test.outcome = JunitCase::Outcome::skipped;
     test.message =
         result.status == Status::unknown ? result.reason : "it fails in the baseline too";
+    if (!module.new_errors.empty())
+      test.message += ", but has a new error: " + module.new_errors.front()->message;
   }
   return test;
 }

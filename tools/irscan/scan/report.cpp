@@ -4,6 +4,7 @@
 #include "support/utf8.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/reports/baseline.h"
+#include "tools/irscan/reports/destination.h"
 
 #include <algorithm>
 #include <set>
@@ -30,10 +31,36 @@ Change change_of(const ModuleResult& now, const OldModule* before) {
   if (!before)
     return Change::none;
   if (was_unexpected ? now.status == Status::ok || now.status == Status::expected
-                     : now.status == Status::ok && !before->rules.empty())
+                     : now.status == Status::ok && !before->errors.empty())
     return Change::fixed;
-  const RuleSet old_rules(before->rules.begin(), before->rules.end());
+  RuleSet old_rules;
+  for (const OldError& error : before->errors)
+    old_rules.insert(error.rule);
   return error_rules(now) == old_rules ? Change::none : Change::other_rule;
+}
+
+/// Lines move, so an error is known by its rule and function. Where a function breaks a rule more
+/// often than before, the details tell which of the errors are the old ones.
+std::vector<const Diagnostic*> errors_added(const ModuleResult& now, const OldModule& before) {
+  std::multiset<std::array<std::string, 3>> old_errors;
+  for (const OldError& error : before.errors)
+    old_errors.insert(
+        {std::string(error.rule), std::string(error.function), std::string(error.detail)});
+  std::vector<const Diagnostic*> added;
+  for (const Diagnostic& diagnostic : now.diagnostics)
+    if (diagnostic.severity == Severity::error)
+      added.push_back(&diagnostic);
+  for (const bool by_detail : {true, false})
+    std::erase_if(added, [&](const Diagnostic* error) {
+      const std::array key = {error->rule, as_utf8(error->function),
+                              by_detail ? as_utf8(error->detail) : ""};
+      const auto old = old_errors.lower_bound(key);
+      if (old == old_errors.end() || !std::equal(key.begin(), key.end() - !by_detail, old->begin()))
+        return false;
+      old_errors.erase(old);
+      return true;
+    });
+  return added;
 }
 
 void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResult& scan,
@@ -57,15 +84,19 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResul
   for (size_t i = 0; i < modules.size(); ++i) {
     const OldModule* old = partners[i] ? &baseline.modules[*partners[i]] : nullptr;
     modules[i].change = change_of(*modules[i].result, old);
-    if (old && !old->rules.empty())
-      modules[i].old_rule = old->rules.front();
+    if (old && !old->errors.empty())
+      modules[i].old_rule = old->errors.front().rule;
+    if (old && modules[i].result->status == Status::unexpected &&
+        modules[i].change != Change::newly_failing)
+      modules[i].new_errors = errors_added(*modules[i].result, *old);
   }
 }
 
 ReportedLog summarise_log(const ScannedFile& file) {
   ReportedLog log{&file};
   for (const ModuleResult& dump : file.record.modules) {
-    if (dump.status == Status::unexpected && log.broken++ == 0)
+    if (dump.status == Status::unexpected && log.broken++ == 0 &&
+        file.record.log->mixed_at_line == 0)
       log.first_broken = &dump;
     log.unknown += dump.status == Status::unknown;
   }
@@ -102,6 +133,10 @@ const Diagnostic* ReportedModule::main_diagnostic() const {
   if (error != all.end())
     return &*error;
   return all.empty() ? nullptr : &all.front();
+}
+
+bool ReportedModule::is_new_error(const Diagnostic& diagnostic) const {
+  return std::ranges::binary_search(new_errors, &diagnostic);
 }
 
 ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline)
@@ -142,6 +177,7 @@ ScanReportFlags::ScanReportFlags(CommandLine& line)
 }
 
 void ScanReportFlags::read_baseline() {
+  protect_baseline(report_.output_path, report_.format, baseline_path_);
   if (!baseline_path_.empty())
     baseline_ = read_old_report(baseline_path_, OldReport::Kind::scan);
 }
@@ -151,7 +187,8 @@ int ScanReportFlags::write(const ScanResult& scan, const CommonFlags& common) co
   const ScanReport report(scan, baseline_ ? &*baseline_ : nullptr);
   report_unreadable(scan.skipped);
 
-  Output output(report_.output_path);
+  protect_inputs(report_.output_path, scan.workspace);
+  Output output(report_.output_path, report.exit_code());
   if (report_.format == "json")
     write_json_report(report, output);
   else if (report_.format == "sarif")

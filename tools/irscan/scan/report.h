@@ -22,16 +22,20 @@ struct ReportedModule {
   const ModuleResult* result = nullptr;
   Change change = Change::none;
   std::string_view old_rule; ///< the rule of its first error in the baseline
+  /// If it is unexpected and was so in the baseline: the errors that it did not have then, in
+  /// order.
+  std::vector<const Diagnostic*> new_errors;
 
   /// " [part] (variant)", as far as it has them.
   std::string qualifier() const;
   /// Its first error, else its first warning, else null.
   const Diagnostic* main_diagnostic() const;
+  bool is_new_error(const Diagnostic& diagnostic) const;
 };
 
 struct ReportedLog {
   const ScannedFile* file = nullptr;
-  const ModuleResult* first_broken = nullptr;
+  const ModuleResult* first_broken = nullptr; ///< null too if threads have mixed their dumps
   uint64_t broken = 0;
   uint64_t unknown = 0;
 };

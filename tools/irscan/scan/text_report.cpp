@@ -3,8 +3,13 @@
 
 #include "engine/jobs.h"
 #include "support/paths.h"
+#include "support/text.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/text.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/iterator.h>
 
 #include <algorithm>
 #include <map>
@@ -35,6 +40,19 @@ std::string list_skipped(const std::vector<SkippedFile>& skipped) {
   for (const auto& [reason, count] : by_reason)
     add_count(list, count, printable(reason));
   return list;
+}
+
+bool is_mixed_log(const ScannedFile& file) {
+  return file.record.log && file.record.log->mixed_at_line != 0;
+}
+
+std::string mixed_log_lines(const ScannedFile& file, const Palette& palette) {
+  return fmt::format(
+             "{}: {}threads have mixed their dumps{}, first on line {}, so no pass can be blamed\n",
+             printable(file.path), palette.error, palette.reset, file.record.log->mixed_at_line) +
+         note_line("hint",
+                   "make the log with one thread and one job, as with rustc -Ccodegen-units=1",
+                   palette);
 }
 
 /// Adds up the dumps of `logs`. If one is broken, it must be the only log.
@@ -75,7 +93,9 @@ std::string summary_of_logs(const std::vector<ReportedLog>& logs, const Palette&
   std::string text;
   std::vector<ReportedLog> clean;
   for (const ReportedLog& log : logs) {
-    if (log.first_broken || logs.size() <= most_listed)
+    if (is_mixed_log(*log.file))
+      text += mixed_log_lines(*log.file, palette);
+    else if (log.first_broken || logs.size() <= most_listed)
       text += log_lines(log.file->path, {&log, 1}, palette);
     else
       clean.push_back(log);
@@ -103,8 +123,13 @@ std::string outcome_line(const ScanReport& report, const Palette& palette) {
                        with_commas(count(Change::fixed)), with_commas(count(Change::other_rule)));
   else if (failing > 0)
     text = counted(failing, "unexpected result") + ".";
+  else if (std::ranges::any_of(report.logs, [](auto& log) { return is_mixed_log(*log.file); }))
+    text = "Some dumps could not be verified.";
   else
     text = report.exit_code() == 0 ? "Nothing unexpected." : "Some files could not be read.";
+  const auto is_worse = [](const ReportedModule& module) { return !module.new_errors.empty(); };
+  if (const uint64_t worse = std::ranges::count_if(report.modules, is_worse); worse > 0)
+    text += fmt::format(" New errors in {} that failed before.", counted(worse, "module"));
   return fmt::format("{}{}{}\n", report.exit_code() == 0 ? palette.good : palette.error, text,
                      palette.reset);
 }
@@ -130,10 +155,11 @@ std::string text_summary(const ScanReport& report, const Palette& palette) {
 }
 
 using Modules = std::vector<const ReportedModule*>;
+using Diagnostics = std::vector<const Diagnostic*>;
 
 /// A longer list is abridged.
 constexpr size_t short_list = 10;
-/// How many modules of an abridged group are shown in full; the others get a line each.
+/// How many modules of an abridged group are shown in full; the others get a line for each rule.
 constexpr size_t examples = 3;
 
 std::string rule_of(const ReportedModule& module) {
@@ -170,6 +196,39 @@ std::string title_of(const Modules& group) {
   return title + intrinsic_suffix(*group.front());
 }
 
+Diagnostics diagnostics_of(const ReportedModule& module) {
+  const auto all = llvm::make_pointer_range(module.result->diagnostics);
+  return {all.begin(), all.end()};
+}
+
+/// In the order in which the rules first come up.
+llvm::MapVector<llvm::StringRef, Diagnostics> by_rule(const Diagnostics& diagnostics) {
+  llvm::MapVector<llvm::StringRef, Diagnostics> groups;
+  for (const Diagnostic* diagnostic : diagnostics)
+    groups[diagnostic->rule].push_back(diagnostic);
+  return groups;
+}
+
+/// Sums up all but the first of one rule's diagnostics; empty if there are no others.
+std::string describe_repeats(const Diagnostics& alike) {
+  const size_t kept = alike.size() - 1;
+  const size_t left_out = alike.back()->left_out;
+  if (kept == 0)
+    return {}; // its hint counts any that are left out
+  std::string lines;
+  for (const Diagnostic* repeat : std::span(alike).subspan(1, std::min(kept, examples)))
+    if (repeat->line != 0)
+      append_item(lines, ", ", std::to_string(repeat->line));
+  if (!lines.empty())
+    lines =
+        fmt::format(", on line{} {}{}", kept == 1 ? "" : "s", lines, kept > examples ? ", …" : "");
+  return fmt::format("{} of this rule{}; --verbose shows {}",
+                     counted(kept + left_out, "more diagnostic"), lines,
+                     left_out > 0 ? with_commas(kept)
+                     : kept == 1  ? "it"
+                                  : "them");
+}
+
 class TextReport {
 public:
   TextReport(const ScanReport& report, Output& output, const Palette& palette, bool verbose)
@@ -181,6 +240,7 @@ public:
     if (report_.baseline) {
       write_changes(Change::fixed, "Fixed");
       write_changes(Change::other_rule, "Changed rule");
+      write_worsened();
     }
     if (verbose_) {
       write_groups(others_with(Status::unexpected), "known ");
@@ -229,7 +289,7 @@ private:
       const size_t in_full = verbose_ || members.size() <= short_list ? members.size() : examples;
       for (size_t i = 0; i < members.size(); ++i) {
         if (i < in_full)
-          write_in_full(*members[i]);
+          write_in_full(*members[i], diagnostics_of(*members[i]));
         else
           write_briefly(*members[i]);
       }
@@ -237,16 +297,25 @@ private:
     }
   }
 
-  void write_in_full(const ReportedModule& module) {
+  /// Repeats are folded, rather than the list cut, so that they cannot hide another rule.
+  void write_diagnostics(std::string_view path, const Diagnostics& diagnostics) {
+    if (verbose_ || diagnostics.size() <= short_list) {
+      for (const Diagnostic* diagnostic : diagnostics)
+        output_.write(describe_diagnostic(path, *diagnostic, palette_));
+      return;
+    }
+    for (const auto& [rule, alike] : by_rule(diagnostics)) {
+      output_.write(describe_diagnostic(path, *alike.front(), palette_));
+      if (const std::string repeats = describe_repeats(alike); !repeats.empty())
+        write_note("note", repeats);
+    }
+  }
+
+  void write_in_full(const ReportedModule& module, const Diagnostics& diagnostics) {
     const ModuleResult& result = *module.result;
-    if (result.diagnostics.empty())
+    if (diagnostics.empty())
       return write_briefly(module);
-    const size_t shown =
-        verbose_ ? result.diagnostics.size() : std::min(result.diagnostics.size(), short_list);
-    for (size_t i = 0; i < shown; ++i)
-      output_.write(describe_diagnostic(module.file->path, result.diagnostics[i], palette_));
-    if (const size_t rest = result.diagnostics.size() - shown; rest > 0)
-      write_note("note", fmt::format("--verbose shows {}", counted(rest, "more diagnostic")));
+    write_diagnostics(module.file->path, diagnostics);
     if (!result.part.empty() && !result.reason.ends_with(result.part))
       write_note("part", result.part);
     if (!result.variant.empty())
@@ -257,14 +326,19 @@ private:
       write_note(name_of(result.status), result.reason);
   }
 
+  /// The main diagnostic, and the first error of each other rule.
   void write_briefly(const ReportedModule& module) {
+    const auto write_line = [&](const Diagnostic& shown) {
+      output_.print("{}{}\n",
+                    diagnostic_heading(module.file->path, shown.line, shown.column, shown.severity,
+                                       shown.message, palette_),
+                    printable(module.qualifier()));
+    };
     const Diagnostic* main = module.main_diagnostic();
-    const Diagnostic instead{.message = module.result->reason};
-    const Diagnostic& shown = main ? *main : instead;
-    output_.print("{}{}\n",
-                  diagnostic_heading(module.file->path, shown.line, shown.column, shown.severity,
-                                     shown.message, palette_),
-                  printable(module.qualifier()));
+    write_line(main ? *main : Diagnostic{.message = module.result->reason});
+    for (const auto& [rule, alike] : by_rule(diagnostics_of(module)))
+      if (alike.front() != main && alike.front()->severity == Severity::error)
+        write_line(*alike.front());
   }
 
   void write_note(std::string_view label, std::string_view text) {
@@ -294,8 +368,21 @@ private:
     write_list(title, select([&](auto& module) { return module.change == change; }), describe);
   }
 
+  void write_worsened() {
+    const Modules worse = select([](auto& module) { return !module.new_errors.empty(); });
+    if (worse.empty())
+      return;
+    write_heading("Failed before, and has new errors", counted(worse.size(), "module"));
+    for (const ReportedModule* module : worse)
+      write_in_full(*module, module->new_errors);
+    output_.write("\n");
+  }
+
   void write_unknown() {
-    write_list("Failing, but irscan cannot tell whether on purpose", others_with(Status::unknown),
+    Modules unknown = others_with(Status::unknown);
+    // Listing a mixed dump would name a pass. The summary speaks of its log instead.
+    std::erase_if(unknown, [&](auto* module) { return !verbose_ && is_mixed_log(*module->file); });
+    write_list("Failing, but irscan cannot tell whether on purpose", unknown,
                [](const ReportedModule& module) { return module.result->reason; });
   }
 

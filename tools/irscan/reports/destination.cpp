@@ -1,0 +1,72 @@
+#include "tools/irscan/reports/destination.h"
+
+#include "index/lex/language.h"
+#include "scanner/inputs/documents.h"
+#include "scanner/inputs/find_modules.h"
+#include "scanner/tree/walk.h"
+#include "support/error.h"
+#include "support/file_contents.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <filesystem>
+
+namespace irscan {
+namespace {
+
+/// Nothing is lost by writing to a device or a pipe.
+bool would_overwrite_a_file(const std::string& output) {
+  std::error_code absent;
+  return output != "-" && std::filesystem::is_regular_file(output, absent);
+}
+
+bool is_worth_protecting(const std::string& path) {
+  const FileContents contents(path);
+  const std::string_view bytes = contents.bytes();
+  // A report may quote a RUN line, but only after a line number or a message.
+  static const RE2 run_line(R"((?m)^[ \t]*[;#/*@!%-]*[ \t]*RUN:)", RE2::Latin1);
+  if (language_of(path, /*is_bitcode=*/false) != Language::text ||
+      RE2::PartialMatch(bytes, run_line))
+    return true;
+  const FileModules found =
+      find_modules(path, bytes, classify_file(bytes), {.ignore_run_lines = true});
+  return !found.sources.empty() || found.log;
+}
+
+} // namespace
+
+void protect_file(const std::string& output, const std::string& input, std::string_view role) {
+  std::error_code absent;
+  if (would_overwrite_a_file(output) && std::filesystem::equivalent(output, input, absent))
+    throw Error(fmt::format("-o {} would overwrite {}", output, role));
+}
+
+void protect_baseline(const std::string& output, std::string_view format,
+                      const std::string& baseline) {
+  if (format != "json")
+    protect_file(
+        output, baseline,
+        fmt::format("the baseline with a {} report; add --report=json to update it", format));
+}
+
+void protect_inputs(const std::string& output, const Workspace& workspace) {
+  constexpr std::string_view role = "one of the files to be read";
+  if (!would_overwrite_a_file(output))
+    return;
+  for (const Root& root : workspace.roots)
+    protect_file(output, root.path == standard_input_path ? "/dev/stdin" : root.path, role);
+
+  std::error_code error;
+  if (!is_worth_protecting(output) &&
+      !is_worth_protecting(std::filesystem::canonical(output, error)))
+    return;
+  // The files of other shards count too.
+  Workspace whole{.current_folder = workspace.current_folder, .roots = workspace.roots};
+  for (Root& root : whole.roots)
+    root.selection = {.no_ignore = true};
+  for (const Tree tree = walk(whole); const TreeFile& file : tree.files)
+    protect_file(output, std::string(file.path), role);
+}
+
+} // namespace irscan

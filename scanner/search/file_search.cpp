@@ -84,8 +84,10 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
   if (needs_text)
     file.disassemble(searcher.index);
   // A query such as `path:X86` needs no disassembly, so one empty document stands in for it.
-  const auto documents =
-      is_bitcode && !needs_text ? std::vector<FileText::View>(1) : file.documents();
+  // So it does for a module that has a verdict but no text, such as a .ll file with a NUL in it.
+  const auto documents = (is_bitcode || candidate.has_modules()) && !needs_text
+                             ? std::vector<FileText::View>(1)
+                             : file.documents();
 
   Outcome outcome;
   for (uint32_t number = 0; number < documents.size(); ++number) {

@@ -175,7 +175,7 @@ private:
   /// False if the file cannot match.
   bool choose_ranges(Candidate& candidate) const {
     const FileEntry& entry = candidate.indexed;
-    if (entry.kind == FileKind::binary)
+    if (entry.kind == FileKind::binary && !candidate.has_modules())
       return false;
     const auto in_file =
         std::ranges::equal_range(found_blocks_, candidate.entry, {}, &GroupBlock::file);

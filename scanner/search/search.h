@@ -56,6 +56,8 @@ struct Candidate {
   std::vector<Range> ranges; ///< they hold only while the file is as `indexed` says
   FileEntry indexed;
   const FileRecord* record = nullptr;
+
+  bool has_modules() const { return record != nullptr && !record->modules.empty(); }
 };
 
 /// The text that a query sees in a file, or in one module of it.

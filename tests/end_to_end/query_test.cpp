@@ -234,6 +234,14 @@ TEST(Query, FiltersByWhatAScanFinds) {
   EXPECT_EQ(box.irscan({"top", "triple", "path:good"}).out, "        1       1  aarch64-linux\n");
 }
 
+TEST(Query, FindsAModuleThatHasAVerdictButNoText) {
+  const Sandbox box;
+  box.write("nul.ll", std::string("@\"a") + '\0' + "\" = global i8 0\n");
+  EXPECT_EQ(box.irscan({"search", "status:unexpected", ".", "--no-index"}).out, "nul.ll\n");
+  box.irscan({"."});
+  EXPECT_EQ(box.irscan({"search", "status:unexpected"}).out, "nul.ll\n");
+}
+
 TEST(Query, TellsAMisspeltIntrinsicFromARetiredOne) {
   const Sandbox box;
   box.write("a.ll", "call void @llvm.trapp()\nret void\n");

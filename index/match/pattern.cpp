@@ -213,6 +213,8 @@ private:
     if (IrToken token = IrLexer(word).next(); type_end({&token, 1}, 0) == 1)
       return fmt::format("a type follows its operand, as in '%x : {}'", word);
     std::vector<std::string_view> names;
+    if (operand_lists_ > 0)
+      names = pattern_keywords();
     std::ranges::transform(opcodes(), std::back_inserter(names), &Opcode::name);
     for (const std::string_view name : llvm_.intrinsics().names())
       names.insert(names.end(), {name, name.substr(intrinsic_prefix.size())});
@@ -296,6 +298,12 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string_view> pattern_keywords() {
+  std::vector<std::string_view> words;
+  std::ranges::transform(keywords, std::back_inserter(words), &Keyword::word);
+  return words;
+}
 
 Pattern parse_pattern(std::string_view text, const LlvmKnowledge& llvm) {
   if (text.size() > max_pattern_size)

@@ -84,6 +84,9 @@ struct LlvmKnowledge {
   std::function<std::variant<TypePattern, std::string>(std::string_view written)> parse_type;
 };
 
+/// The words that stand for an operand, such as "poison".
+std::vector<std::string_view> pattern_keywords();
+
 /// Throws QueryError, as the parser of queries does.
 Pattern parse_pattern(std::string_view text, const LlvmKnowledge& llvm);
 

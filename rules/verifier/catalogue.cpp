@@ -130,8 +130,8 @@ void tie_to_sites(Catalogue& catalogue) {
     if (!rule.id.starts_with("verifier/"))
       continue;
     std::set<uint32_t> tied;
-    for (const Trigger& trigger : rule.triggers) {
-      const SiteNumbers found = finder.find(trigger.diagnostic);
+    for (Trigger& trigger : rule.triggers) {
+      const SiteNumbers& found = trigger.sites = finder.find(trigger.diagnostic);
       ++catalogue.verifier_diagnostics;
       catalogue.tied_diagnostics += !found.empty();
       for (const uint32_t number : found) {

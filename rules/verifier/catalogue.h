@@ -18,6 +18,7 @@ struct Trigger {
   std::string part;
   std::string variant;
   Diagnostic diagnostic;
+  std::vector<uint32_t> sites; ///< the checks that may have printed it; the catalogue finds them
 };
 
 struct CatalogueRule {

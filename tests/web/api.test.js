@@ -75,6 +75,10 @@ test("OpenGrok's queries have OpenGrok's meaning", async () => {
   assert.equal((await server.send("/api/v1/search?full=b?u?")).json.resultCount, 2);
 });
 
+test("OpenGrok's maxresults has no limit of its own", async () => {
+  assert.equal(await opengrok({ full: "red", maxresults: 2 ** 31 - 1 }), "one two");
+});
+
 test("a bad query or parameter gets 400 and the cause", async () => {
   const expected = {
     "/api/v1/search": /expected something/,
@@ -85,7 +89,11 @@ test("a bad query or parameter gets 400 and the cause", async () => {
     "/api/v1/search?full=a~2": /fuzzy/,
     [`/api/v1/search?full=${"(".repeat(1000)}`]: /nest at most/,
     "/api/v1/search?full=a&hist=b": /history/,
-    "/api/v1/search?full=a&maxresults=10001": /from 0 to 10000/,
+    "/api/search?full=a&hist=b": /history/,
+    "/api/search?full=a&limit=10001": /from 0 to 10000/,
+    "/api/checks?family=none": /one of intrinsic calls/,
+    "/api/lint?rule=none": /no lint rule 'none'/,
+    "/api/intrinsic?name=masked.laod": /did you mean 'masked.load'/,
     "/api/search?q=a&start=-1": /'start' must be a number/,
     "/api/search?q=a&sort=size": /one of fullpath/,
     "/api/search?q=intrinsic:masked.laod": /did you mean 'masked.load'/,
@@ -138,6 +146,20 @@ test("xref keeps to the name's function", async () => {
   assert.deepEqual(lines.map(({ line, definition }) => [line, definition]), [[7, true], [9, false]]);
 });
 
+test("names lie where the text is as it is given, and xref knows each by its column", async (t) => {
+  const odd = new Tree({ "a.ll": Buffer.from('\xef\xbb\xbf@a = global i8 0\r\n@"\xe9" = global ptr @a', "latin1") });
+  t.after(() => odd.remove());
+  const live = await odd.serve();
+  const { text, version } = await live.json("/api/file", { path: "a.ll" });
+  const { names } = await live.json("/api/names", { path: "a.ll", version });
+  const written = names.map(([line, , begin, end]) => Buffer.from(text.split("\n")[line - 1]).subarray(begin, end).toString());
+  assert.deepEqual(written, ["@a", '@"\ufffd"', "@a"]);
+  for (const [number, [line, column]] of names.entries())
+    assert.equal((await live.json("/api/xref", { path: "a.ll", line, column })).name, written[number]);
+  assert.deepEqual((await live.json("/api/names", { path: "a.ll", start: 1 })).names, names.slice(1));
+  assert.equal((await live.send("/api/names?path=a.ll&version=0")).status, 409);
+});
+
 test("a file's lint findings are those that irscan lint gives it in the whole tree", async () => {
   const { findings } = JSON.parse(tree.irscan("lint", "t", "--report=json").stdout);
   assert.ok(findings.some(({ rule }) => rule === "lint/identical-test"));
@@ -176,6 +198,18 @@ for (const flags of [[], ["--no-index"]]) {
     assert.equal(fs.existsSync(changing.path(".irscan")), flags.length === 0);
   });
 }
+
+test("it follows the tree when the system allows no inotify watch", async (t) => {
+  const changing = new Tree({ "a.ll": SUM });
+  t.after(() => changing.remove());
+  // The limit is that of a new user namespace, so it holds for this server alone.
+  const withoutWatches = ["unshare", "--map-root-user", "sh", "-c", 'echo 0 >/proc/sys/user/max_inotify_watches && exec "$@"', "sh"];
+  const live = await changing.serve([], ".", withoutWatches);
+  for (const [text, paths] of [[BROKEN, "a.ll"], [SUM, ""]]) {
+    changing.write("a.ll", text);
+    await eventually(async () => `${await live.pathsWith("verdict:invalid")}` === paths);
+  }
+});
 
 test("edits made during a rescan are not lost", async (t) => {
   const changing = new Tree({ "walked.ll": "; first\n", "other.ll": "; first\n" });

@@ -1,8 +1,8 @@
-// The page, in Chromium.
+// The page's main paths, in Chromium.
 import assert from "node:assert/strict";
-import { after, afterEach, before, test } from "node:test";
-import { chromium } from "playwright-core";
-import { BROKEN, SUM, Tree, eventually, projectFile } from "./server.js";
+import { test } from "node:test";
+import { back, browse, open, page, press, reaches, searchesFor, server, shows, texts } from "./browser.js";
+import { BROKEN, SUM, Tree, projectFile } from "./server.js";
 
 const MARKUP = '<img src=x onerror="document.title=1">';
 const tree = new Tree({
@@ -15,39 +15,7 @@ const tree = new Tree({
   [`t/${MARKUP} &+#?%41.ll`]: `; planted </code>${MARKUP}\n`,
   ...Object.fromEntries(Array.from({ length: 30 }, (_, file) => [`t/many/${100 + file}.txt`, "needle\n".repeat(12)])),
 });
-let server, browser, page;
-let complaints = [];
-
-before(async () => {
-  server = await tree.serve(["t"]);
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-  page = await browser.newPage();
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && complaints.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(server.origin) || complaints.push(request.url()));
-});
-afterEach(() => {
-  const all = complaints;
-  complaints = [];
-  assert.deepEqual(all, []);
-});
-after(async () => {
-  await browser?.close();
-  await tree.remove();
-});
-
-const open = (address) => page.goto(server.origin + address);
-const texts = (selector) => page.locator(selector).allTextContents();
-const reaches = (address) => eventually(() => page.url() === server.origin + address);
-
-async function shows(selector, expected) {
-  await eventually(async () => `${await texts(selector)}` === `${expected}`).catch(() => {});
-  assert.deepEqual(await texts(selector), expected);
-}
-
-async function press(...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
+browse(tree, ["t"]);
 
 test("the keyboard alone searches, completes, opens a hit and asks about a name", async () => {
   await open("/");
@@ -65,6 +33,7 @@ test("the keyboard alone searches, completes, opens a hit and asks about a name"
   await press("ArrowDown", "Enter");
   await reaches("/xref/t/sum.ll#9");
   await shows(".chosen .gutter", ["9"]);
+  await shows(".chosen .name", ["%least", "@llvm.umin.i32", "%total", "%top"]);
   await press("ArrowUp", "ArrowRight", "ArrowRight", "Enter");
   await shows(".references h2", ["@limit"]);
   await press("Escape");
@@ -76,14 +45,14 @@ test("Back passes over half-typed queries", async () => {
   await page.locator("#query").pressSequentially("needle", { delay: 120 });
   await shows("[role=status]", ["360 lines in 30 files"]);
   await reaches("/search?full=needle");
-  await page.goBack();
+  await back();
   await shows("h1", ["Rules"]);
 });
 
 test("results come by folder, 25 files a page and 10 lines a file, with a listing of all", async () => {
   await open("/search?full=needle+OR+early&defs=&refs=&path=&type=");
   await shows(".folder h2", ["t/bad/", "t/many/"]);
-  assert.equal(await page.inputValue("#query"), "full:needle OR full:early");
+  await searchesFor("text", "", "full=needle OR early");
   assert.equal(await page.locator(".result").count(), 25);
   await page.click("text=Next");
   await shows(".result:last-child h3 a:first-child", ["129.txt"]);
@@ -117,7 +86,7 @@ test("a click on a name shows its definition and uses, at an address of their ow
   }
   await page.reload();
   await shows(".source mark", ["TOTAL", "TOTAL"]);
-  await page.goBack();
+  await back();
   await shows(".references h2", ["!0"]);
 });
 
@@ -148,17 +117,17 @@ test("a long file opens at its anchor, and only what is near the window is colou
   await shows('[data-line="60000"] .name', ["@g60000"]);
 });
 
-test("each chart of the overview leads to its search", async () => {
+test("each chart of the overview leads to the files that it counts", async () => {
   const expected = {
-    "Unexpected failures by cause": "broken.ll",
-    "Verdicts by folder": "broken.ll",
-    "Most used intrinsics": "sum.ll",
-    "Rule coverage": "broken.ll",
+    "Unexpected failures by cause": [".step", ".result h3", "broken.ll"],
+    "Verdicts by folder": ["a.invalid", ".result h3", "broken.ll"],
+    "Most used intrinsics": [".step", ".uses td", "sum.ll"],
+    "Rule coverage": [".step", ".result h3", "broken.ll"],
   };
-  for (const [title, file] of Object.entries(expected)) {
+  for (const [title, [bar, place, file]] of Object.entries(expected)) {
     await open("/");
-    await page.locator(".card", { hasText: title }).locator(".step").first().click();
-    await page.locator(".result h3", { hasText: file }).waitFor();
+    await page.locator(".card", { hasText: title }).locator(bar).first().click();
+    await page.locator(place, { hasText: file }).waitFor();
   }
 });
 

@@ -33,7 +33,7 @@ test("only indexed files within the roots are served", async () => {
     "t/ignored.txt", ".irscan/roots", "t/file-link.ll", "t/folder-link/secret.ll", "token",
   ];
   for (const path of paths)
-    for (const route of ["/raw/", "/xref/", "/static/", "/api/file?path=", "/api/xref?name=a&path=", "/api/search?q=a&file="])
+    for (const route of ["/raw/", "/xref/", "/static/", "/api/file?path=", "/api/xref?name=a&path=", "/api/names?path=", "/api/search?q=a&file="])
       assert.equal((await server.send(route + path)).status, 404, route + path);
   assert.equal((await server.send("/raw/t/inner-link.ll")).text, SUM);
   assert.match(server.printed, /not serving 2 files behind links/);
@@ -41,7 +41,7 @@ test("only indexed files within the roots are served", async () => {
 
 test("no route tells of what lies behind a link out of the tree", async () => {
   assert.equal((await server.json("/api/v1/search", { full: "hush", maxresults: 0 })).resultCount, 0);
-  for (const address of ["/api/top", "/api/match?pattern=add(1,1)", "/api/files?path=t", "/api/diagnostics"])
+  for (const address of ["/api/top", "/api/match?pattern=add(1,1)", "/api/files?path=t", "/api/diagnostics", "/api/lint"])
     assert.doesNotMatch((await server.send(address)).text, /hush|secret|file-link/);
 
   fs.rmSync(tree.path("t/swapped.txt"));

@@ -1,4 +1,5 @@
 // Runs the real irscan on a temporary tree.
+import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
@@ -35,16 +36,37 @@ export const BROKEN = `define i32 @early() {
 }
 `;
 
+export const VERIFIER = `void Verifier::verifyDominatesUse() {
+  Check(dominates, "Instruction does not dominate all uses!");
+}
+void Verifier::visitIntrinsicCall() {
+  switch (ID) {
+  case Intrinsic::umin:
+    Check(isSmall, "umin wants small numbers");
+    break;
+  case Intrinsic::prefetch:
+    Check(rw < 2, "rw argument to llvm.prefetch must be 0-1");
+    break;
+  }
+}
+`;
+
 export function projectFile(path) {
   return fs.readFileSync(new URL(`../../${path}`, import.meta.url));
 }
 
-export async function eventually(isDone) {
-  const deadline = Date.now() + 30_000;
+export async function eventually(isDone, seconds = 30) {
+  const deadline = Date.now() + 1000 * seconds;
   while (!(await isDone())) {
     if (Date.now() > deadline) throw new Error(`it never came true: ${isDone}`);
     await sleep(25);
   }
+}
+
+/** Asserts that `read` gives `expected`, now or soon. */
+export async function becomes(read, expected) {
+  await eventually(async () => JSON.stringify(await read()) === JSON.stringify(expected)).catch(() => {});
+  assert.deepEqual(await read(), expected);
 }
 
 export class Tree {
@@ -72,8 +94,11 @@ export class Tree {
     return spawnSync(process.env.IRSCAN, words, { cwd: this.folder, encoding: "utf8", timeout: 30_000 });
   }
 
-  async serve(words = [], cwd = ".") {
-    const child = spawn(process.env.IRSCAN, ["serve", "--port", "0", ...words], { cwd: this.path(cwd) });
+  /** `launcher` is a command that ends by becoming irscan. */
+  async serve(words = [], cwd = ".", launcher = []) {
+    const port = words.includes("--port") ? [] : ["--port", "0"];
+    const [program, ...rest] = [...launcher, process.env.IRSCAN, "serve", ...port, ...words];
+    const child = spawn(program, rest, { cwd: this.path(cwd) });
     this.#processes.push(child);
     const server = new Server(child);
     await eventually(() => server.port || child.exitCode !== null);
@@ -99,13 +124,21 @@ class Server {
     return Number(/ at http:\/\/[\d.]+:(\d+)\/\n/.exec(this.printed)?.[1]);
   }
 
+  get host() {
+    return / at http:\/\/([\d.]+):/.exec(this.printed)[1].replace("0.0.0.0", "127.0.0.1");
+  }
+
   get origin() {
-    return `http://127.0.0.1:${this.port}`;
+    return `http://${this.host}:${this.port}`;
+  }
+
+  async stop() {
+    if (this.child.kill()) await once(this.child, "exit");
   }
 
   /** Sends `path` exactly as it is written, which fetch would not. */
   async send(path, options = {}) {
-    const [response] = await once(request({ host: "127.0.0.1", port: this.port, path, ...options }).end(), "response");
+    const [response] = await once(request({ host: this.host, port: this.port, path, ...options }).end(), "response");
     const text = Buffer.concat(await response.toArray()).toString();
     const isJson = response.headers["content-type"] === "application/json" && text;
     return { status: response.statusCode, headers: response.headers, text, json: isJson ? JSON.parse(text) : undefined };

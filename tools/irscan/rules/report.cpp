@@ -74,15 +74,6 @@ void print_trigger(Output& output, const Trigger& trigger, const Palette& palett
   output.print(" {}\n", printable(line.empty() ? diagnostic.message : line.str()));
 }
 
-void write_site(JsonWriter& json, const CatalogueSite& site) {
-  constexpr std::string_view coverage_names[] = {"uncovered", "ambiguous", "covered"};
-  json.member("line", site.line).member("function", site.function);
-  json.member("family", name_of(site.family));
-  json.values("cases", site.cases);
-  json.member("coverage", coverage_names[size_t(site.coverage)]);
-  json.values("same_message_lines", site.same_message_lines);
-}
-
 void write_trigger(JsonWriter& json, const Trigger& trigger) {
   json.member("path", trigger.path);
   json.member_or_null("part", trigger.part).member_or_null("variant", trigger.variant);
@@ -108,6 +99,15 @@ void write_coverage(JsonWriter& json, const Catalogue& catalogue) {
 }
 
 } // namespace
+
+void write_site(JsonWriter& json, const CatalogueSite& site) {
+  constexpr std::string_view coverage_names[] = {"uncovered", "ambiguous", "covered"};
+  json.member("line", site.line).member("function", site.function);
+  json.member("family", name_of(site.family));
+  json.values("cases", site.cases);
+  json.member("coverage", coverage_names[size_t(site.coverage)]);
+  json.values("same_message_lines", site.same_message_lines);
+}
 
 void print_rules(Output& output, const Catalogue& catalogue, const Palette& palette) {
   uint64_t hits = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rules/verifier/catalogue.h"
+#include "support/json.h"
 #include "support/output.h"
 #include "support/terminal.h"
 
@@ -18,6 +19,9 @@ void print_rule(Output& output, const Catalogue& catalogue, const CatalogueRule&
 
 /// The checks that nothing triggers, a line each as grep would print them, and the coverage.
 void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& palette);
+
+/// A check's place, family, cases and coverage, as members of a JSON object.
+void write_site(JsonWriter& json, const CatalogueSite& site);
 
 /// The report in JSON. `rules` are those to list; the coverage is that of the whole catalogue.
 void write_rules_json(Output& output, const Catalogue& catalogue,

@@ -6,7 +6,8 @@ info:
     Searches and findings of a tree of LLVM IR. A path is as the server lists it, and may start with
     a slash. Lines and columns count from 1, and offsets from 0; columns and offsets count bytes. An
     empty parameter is an absent one, and a value may have 2,000 bytes. Later versions may add
-    members to any reply.
+    members to any reply. The header Irscan-Snapshot of a reply names the scan that it rests on, and
+    differs after a rescan or a restart.
 security: [{}, { token: [] }]
 
 paths:
@@ -20,7 +21,7 @@ paths:
         - $ref: "#/components/parameters/pathQuery"
         - $ref: "#/components/parameters/type"
         - { name: projects, in: query, schema: { type: array, items: { type: string } }, description: Folders or names of roots. }
-        - { name: maxresults, in: query, schema: { type: integer, default: 1000, maximum: 10000 }, description: In files. }
+        - { name: maxresults, in: query, schema: { type: integer, default: 1000 }, description: In files. Only the size of a reply limits it. }
         - { name: maxhitsperfile, in: query, schema: { type: integer, default: 0 }, description: 0 means all. }
         - $ref: "#/components/parameters/start"
         - $ref: "#/components/parameters/sort"
@@ -39,6 +40,7 @@ paths:
         - $ref: "#/components/parameters/pathQuery"
         - $ref: "#/components/parameters/type"
         - { name: project, in: query, schema: { type: array, items: { type: string } }, description: Folders or names of roots. }
+        - { name: cause, in: query, schema: { type: string }, description: Only the files that /api/overview counts under the cause of this name. }
         - $ref: "#/components/parameters/sort"
         - $ref: "#/components/parameters/file"
         - $ref: "#/components/parameters/start"
@@ -82,7 +84,7 @@ paths:
                 type: object
                 required: [unparsed]
                 properties:
-                  unparsed: { type: integer, description: Modules that LLVM could not read. }
+                  unparsed: { type: integer, description: "Modules that LLVM could not read; with total=none, only those met so far." }
         default: { $ref: "#/components/responses/Error" }
 
   /api/xref:
@@ -95,6 +97,8 @@ paths:
         - { name: function, in: query, schema: { type: string }, description: Narrows a name down. }
         - { name: line, in: query, schema: { type: integer } }
         - { name: column, in: query, schema: { type: integer } }
+        - $ref: "#/components/parameters/version"
+        - { name: near, in: query, schema: { type: integer }, description: "Without start, give the page on which this line falls." }
         - $ref: "#/components/parameters/start"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -105,16 +109,40 @@ paths:
               schema:
                 $ref: "#/components/schemas/Page"
                 type: object
-                required: [name, lines]
+                required: [name, uses, definitions, lines]
                 properties:
                   name: { type: string }
-                  lines:
+                  uses: { type: integer, description: The lines that only use it; on any page. }
+                  definitions: { type: array, items: { $ref: "#/components/schemas/Reference" }, description: "On any page; the first 10,000." }
+                  lines: { type: array, items: { $ref: "#/components/schemas/Reference" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/names:
+    get:
+      summary: Where the names that /api/xref knows are written in a file
+      parameters:
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/part"
+        - $ref: "#/components/parameters/version"
+        - { name: start, in: query, schema: { type: integer, default: 0 }, description: How many lines to pass over. }
+        - { name: limit, in: query, schema: { type: integer, default: 10000, maximum: 10000 }, description: In lines. }
+      responses:
+        "200":
+          description: The names in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [names]
+                properties:
+                  names:
                     type: array
                     items:
-                      $ref: "#/components/schemas/Line"
-                      type: object
-                      required: [definition]
-                      properties: { definition: { type: boolean } }
+                      description: Its line and column, and where it begins and ends in the UTF-8 of that line as /api/file gives it.
+                      type: array
+                      items: { type: integer }
+                      minItems: 4
+                      maxItems: 4
         default: { $ref: "#/components/responses/Error" }
 
   /api/file:
@@ -194,6 +222,51 @@ paths:
         - $ref: "#/components/parameters/limit"
       responses:
         "200": { description: A page of rules; by default 1000., content: { application/json: { schema: { $ref: "#/components/schemas/Rules" } } } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/checks:
+    get:
+      summary: The checks in the verifier's source, in the order of their lines
+      parameters:
+        - { name: family, in: query, schema: { type: string }, example: debug info }
+        - { name: intrinsic, in: query, schema: { type: string }, description: Only those under its case., example: llvm.prefetch }
+        - { name: covered, in: query, schema: { type: boolean }, description: "Only those that are, or are not, triggered. An ambiguous one counts as triggered." }
+        - $ref: "#/components/parameters/start"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page of checks; by default 10,000. There are none without the source.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Page"
+                type: object
+                required: [source, checks]
+                properties:
+                  source: { type: [string, "null"], description: The path of Verifier.cpp. }
+                  checks: { type: array, items: { $ref: "#/components/schemas/Check" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/lint:
+    get:
+      summary: What irscan lint finds in the whole tree
+      description: The first request after a scan starts the work. If that outlasts the time limit, the status is 503, the work goes on, and a later request gets its result.
+      parameters:
+        - { name: rule, in: query, schema: { type: string }, description: Only this rule's findings., example: lint/unused-prefix }
+        - $ref: "#/components/parameters/start"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": { description: A page of findings; by default 100., content: { application/json: { schema: { $ref: "#/components/schemas/Lint" } } } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /api/intrinsic:
+    get:
+      summary: An intrinsic's signature, and where it is called and checked for
+      parameters:
+        - { name: name, in: query, required: true, schema: { type: string }, description: With or without "llvm." and a type suffix., example: masked.load }
+        - { name: path, in: query, schema: { type: string }, description: Count only within this folder. }
+      responses:
+        "200": { description: The intrinsic., content: { application/json: { schema: { $ref: "#/components/schemas/Intrinsic" } } } }
         default: { $ref: "#/components/responses/Error" }
 
   /api/top:
@@ -286,6 +359,7 @@ components:
     path: { name: path, in: query, required: true, schema: { type: string } }
     folder: { name: path, in: query, schema: { type: string }, description: A folder or a file; by default the top. }
     part: { name: part, in: query, schema: { type: string }, description: One of the file's parts; by default the first. }
+    version: { name: version, in: query, schema: { type: string }, description: As /api/file gave it. The status is 409 if the text has changed since. }
     start: { name: start, in: query, schema: { type: integer, default: 0 }, description: How many results to pass over. }
     limit: { name: limit, in: query, schema: { type: integer, maximum: 10000 }, description: How many results to give. }
     lines: { name: lines, in: query, schema: { type: integer, default: 10 }, description: How many matching lines to give of each file. }
@@ -300,8 +374,9 @@ components:
     Error:
       description: >-
         400, a bad parameter or query; 401, no token; 403, a foreign Host; 404, no such file, name or
-        route; 405, neither GET nor HEAD; 414, too long an address; 422, no text to give, or a reply
-        over 64 MB; 503, past the time limit.
+        route; 405, neither GET nor HEAD; 409, a file has changed; 414, too long an address; 422, no
+        text to give, or a reply over 64 MB; 503, past the time limit. A request that has no token,
+        and whose Accept header starts with text/html, gets a form in place of this.
       content:
         application/json:
           schema:
@@ -309,7 +384,8 @@ components:
             required: [error]
             properties:
               error: { type: string }
-              where: { $ref: "#/components/schemas/Extent", description: The fault's place in the query. }
+              where: { $ref: "#/components/schemas/Extent", description: The fault's place in the query or pattern. }
+              parameter: { type: string, description: The one that holds the faulty query or pattern. }
 
   schemas:
     Verdict: { enum: [valid, broken-debug-info, invalid, parse-error, fatal, timeout, too-large] }
@@ -347,9 +423,20 @@ components:
           items: { type: object, required: [line, text], properties: { line: { type: integer }, text: { type: string } } }
         bindings: { type: object, additionalProperties: { type: string } }
 
+    Reference:
+      $ref: "#/components/schemas/Line"
+      type: object
+      required: [definition]
+      properties: { definition: { type: boolean } }
+
+    Skipped:
+      type: array
+      description: Files that were left out.
+      items: { type: object, required: [path, reason], properties: { path: { type: string }, reason: { type: string } } }
+
     Results:
       type: object
-      required: [start, next, total, files, skipped, generation, milliseconds]
+      required: [start, next, total, files, skipped, notices, generation, milliseconds]
       properties:
         start: { type: integer }
         next: { type: [integer, "null"] }
@@ -370,10 +457,8 @@ components:
               count: { type: integer, description: Matching lines; given or not. }
               lines: { type: array, items: { $ref: "#/components/schemas/Line" } }
               diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" }, description: The first ten of a file that matched by filters alone. }
-        skipped:
-          type: array
-          description: Files that could not be searched.
-          items: { type: object, required: [path, reason], properties: { path: { type: string }, reason: { type: string } } }
+        skipped: { $ref: "#/components/schemas/Skipped" }
+        notices: { type: array, items: { type: string }, description: "Remarks on the search, such as that a project is unknown." }
         generation: { $ref: "#/components/schemas/Generation" }
         milliseconds: { type: integer }
 
@@ -424,7 +509,7 @@ components:
     File:
       $ref: "#/components/schemas/Place"
       type: object
-      required: [language, bytes, parts, part, modules, findings, text, problem]
+      required: [language, bytes, parts, part, modules, findings, text, version, changed, problem]
       properties:
         language: { enum: [ll, bc, mir, c, text] }
         bytes: { type: integer }
@@ -440,16 +525,20 @@ components:
               diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
         findings: { type: array, items: { $ref: "#/components/schemas/Diagnostic" }, description: Of the lint rules that are on by default. }
         text: { type: [string, "null"] }
+        version: { type: [string, "null"], description: Differs whenever text does. }
+        changed: { type: boolean, description: The file has changed since the scan that modules come from. }
         problem: { type: [string, "null"], description: Why some or all of the text is missing. }
 
     Summary:
       $ref: "#/components/schemas/Place"
       type: object
-      required: [files, bytes, verdicts, statuses]
+      required: [files, bytes, verdicts, verdict_files, statuses, status_files]
       properties:
         files: { type: integer }
         bytes: { type: integer }
         verdicts: { type: object, propertyNames: { $ref: "#/components/schemas/Verdict" }, additionalProperties: { type: integer } }
+        verdict_files: { type: object, propertyNames: { $ref: "#/components/schemas/Verdict" }, additionalProperties: { type: integer }, description: The files that hold those modules. }
+        status_files: { type: object, propertyNames: { $ref: "#/components/schemas/Status" }, additionalProperties: { type: integer } }
         statuses: { type: object, propertyNames: { $ref: "#/components/schemas/Status" }, additionalProperties: { type: integer } }
 
     Entry:
@@ -466,7 +555,7 @@ components:
         llvm: { type: string }
         causes:
           type: array
-          description: Of unexpected results. FIELD:NAME is a filter of the query language.
+          description: Of unexpected results. FIELD:NAME is a filter of the query language, and /api/search?cause=NAME finds just the files that are counted.
           items:
             type: object
             required: [field, name, files]
@@ -509,3 +598,74 @@ components:
             properties:
               name: { type: string }
               rules: { type: array, items: { type: string } }
+
+    Check:
+      type: object
+      required: [line, function, family, cases, coverage, same_message_lines, rule, message, code, tests]
+      properties:
+        line: { type: integer }
+        function: { type: string }
+        family: { type: string }
+        cases: { type: array, items: { type: string }, description: The intrinsics or opcodes whose case it stands under. }
+        coverage: { enum: [covered, ambiguous, uncovered] }
+        same_message_lines: { type: array, items: { type: integer } }
+        rule: { type: string }
+        message: { type: string }
+        code: { type: string }
+        tests:
+          type: array
+          description: The files that trigger it, each with its first such line.
+          items:
+            $ref: "#/components/schemas/Place"
+            type: object
+            required: [line]
+            properties: { line: { type: [integer, "null"] } }
+
+    Lint:
+      $ref: "#/components/schemas/Page"
+      type: object
+      required: [rules, findings, skipped]
+      properties:
+        rules:
+          type: array
+          description: All that have findings, whatever the parameters; the one with most comes first.
+          items:
+            type: object
+            required: [id, summary, help, findings, files]
+            properties: { id: { type: string }, summary: { type: string }, help: { type: string }, findings: { type: integer }, files: { type: integer } }
+        findings:
+          type: array
+          items: { allOf: [{ $ref: "#/components/schemas/Place" }, { $ref: "#/components/schemas/Diagnostic" }] }
+        skipped: { $ref: "#/components/schemas/Skipped" }
+
+    Tally:
+      type: object
+      required: [lines, files]
+      properties: { lines: { type: integer }, files: { type: integer } }
+
+    Uses:
+      $ref: "#/components/schemas/Place"
+      type: object
+      required: [calls, checks]
+      properties:
+        calls: { $ref: "#/components/schemas/Tally", description: "What intrinsic:NAME finds there." }
+        checks: { $ref: "#/components/schemas/Tally", description: "What intrinsic:NAME in:check finds there." }
+
+    Intrinsic:
+      $ref: "#/components/schemas/Uses"
+      description: Its path is the deepest folder that holds all the uses.
+      type: object
+      required: [name, known, overloaded, declarations, entries]
+      properties:
+        name: { type: string, description: With "llvm." and without a type suffix. }
+        known: { type: boolean, description: LLVM has an intrinsic of this name. }
+        overloaded: { type: boolean }
+        declarations: { type: array, items: { type: string }, description: "Up to four, as LLVM prints them for the smallest valid module that calls it." }
+        entries:
+          type: array
+          description: The folders and files in that folder that have uses.
+          items:
+            $ref: "#/components/schemas/Uses"
+            type: object
+            required: [folder]
+            properties: { folder: { type: boolean } }

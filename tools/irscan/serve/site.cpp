@@ -6,6 +6,8 @@
 #include "tools/irscan/serve/embedded.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <thread>
 
@@ -18,15 +20,21 @@ constexpr std::pair<std::string_view, Reply (*)(const Call&)> routes[] = {
     {"/api/search", search_route},
     {"/api/match", match_route},
     {"/api/xref", xref_route},
+    {"/api/names", names_route},
     {"/api/file", file_route},
     {"/api/files", files_route},
     {"/api/diagnostics", diagnostics_route},
     {"/api/rules", rules_route},
+    {"/api/checks", checks_route},
+    {"/api/lint", lint_route},
+    {"/api/intrinsic", intrinsic_route},
     {"/api/overview", overview_route},
     {"/api/top", top_route},
     {"/api/complete", complete_route},
     {"/healthz", health_route},
 };
+
+constexpr std::string_view views[] = {"/", "/search", "/match", "/rules", "/lint", "/xref"};
 
 constexpr std::pair<std::string_view, std::string_view> media_types[] = {
     {".html", "text/html; charset=utf-8"},
@@ -62,7 +70,7 @@ Reply route(const Call& call) {
   for (const auto& [known, run] : routes)
     if (path == known)
       return run(call);
-  if (path == "/" || path == "/search" || path == "/match" || path == "/rules" || path == "/xref")
+  if (is_one_of(path, views) || path.starts_with("/intrinsic/"))
     return embedded_reply("index.html");
   if (consume(path, "/xref/") || consume(path, "/more/")) {
     path = without_slashes(path);
@@ -79,17 +87,34 @@ Reply route(const Call& call) {
   throw HttpError(404, "there is no such route; /openapi.yaml lists them");
 }
 
-Reply error_reply(int status, std::string_view message, Span where = {}) {
+/// A form that asks for the token, and then leads to the address that was refused.
+Reply token_form(const Address& address) {
+  std::string fields;
+  llvm::raw_string_ostream html(fields);
+  for (const auto& [name, value] : address.parameters()) {
+    if (name == "token")
+      continue;
+    llvm::printHTMLEscaped(name, html << R"(<input type="hidden" name=")");
+    llvm::printHTMLEscaped(value, html << R"(" value=")");
+    html << "\">";
+  }
+  if (!address.text("token").empty())
+    html << R"(<p role="alert">That token is not this server's.</p>)";
+  Reply reply = embedded_reply("token.html", 401);
+  reply.body.insert(reply.body.find("</form>"), fields);
+  return reply;
+}
+
+Reply error_reply(int status, std::string_view message, Span where = {},
+                  std::string_view parameter = {}) {
   Reply reply = json_reply([&](JsonWriter& json) {
     json.member("error", message);
     if (where.size() > 0)
       json.values("where", std::array{where.begin, where.end});
+    if (!parameter.empty())
+      json.member("parameter", parameter);
   });
   reply.status = status;
-  if (status == 401)
-    reply.headers.emplace_back("WWW-Authenticate", "Bearer");
-  if (status == 405)
-    reply.headers.emplace_back("Allow", "GET, HEAD");
   return reply;
 }
 
@@ -99,12 +124,16 @@ void send(HttpExchange& exchange, const Reply& reply) {
     exchange.add_header(name, value);
   for (const auto& [name, value] : reply.headers)
     exchange.add_header(name, value);
+  if (reply.status == 401)
+    exchange.add_header("WWW-Authenticate", "Bearer");
+  if (reply.status == 405)
+    exchange.add_header("Allow", "GET, HEAD");
   exchange.reply(reply.status, reply.body);
 }
 
 } // namespace
 
-Reply Site::reply_to(const HttpExchange& exchange) const {
+Reply Site::reply_to(HttpExchange& exchange) const {
   const Deadline deadline(exchange, options_.request_seconds);
   const Address address(exchange.target());
   if (std::optional<Reply> redirection = options_.guard.check(exchange, address))
@@ -118,6 +147,9 @@ Reply Site::reply_to(const HttpExchange& exchange) const {
   if (tree_.is_scanning() && address.path().starts_with("/api/"))
     permit.emplace(requests_during_a_rescan, std::chrono::seconds(1));
   const std::shared_ptr<const Snapshot> snapshot = tree_.snapshot();
+  // The generation alone would not do, since a restarted server counts from 1 again.
+  exchange.add_header("Irscan-Snapshot",
+                      fmt::format("{:x}-{}", started_ns_, snapshot->generation()));
   return route({address, *snapshot, deadline, options_.verifier_source, tree_.is_scanning()});
 }
 
@@ -126,7 +158,11 @@ void Site::answer(HttpExchange& exchange) noexcept {
   try {
     reply = reply_to(exchange);
   } catch (const HttpError& error) {
-    reply = error_reply(error.status, error.what());
+    const bool is_browser = exchange.header("Accept").starts_with("text/html");
+    reply = error.status == 401 && is_browser ? token_form(Address(exchange.target()))
+                                              : error_reply(error.status, error.what());
+  } catch (const ParameterError& error) {
+    reply = error_reply(400, error.what(), error.where, error.parameter);
   } catch (const QueryError& error) {
     reply = error_reply(400, error.what(), error.where);
   } catch (const std::exception& error) {

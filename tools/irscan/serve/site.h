@@ -20,10 +20,11 @@ public:
   void refuse(HttpExchange& exchange, int status) noexcept override;
 
 private:
-  Reply reply_to(const HttpExchange& exchange) const;
+  Reply reply_to(HttpExchange& exchange) const;
 
   const LiveTree& tree_;
   SiteOptions options_;
+  int64_t started_ns_ = wall_clock_ns();
 };
 
 } // namespace irscan

@@ -26,7 +26,7 @@ bool is_link(std::string_view path) {
 } // namespace
 
 Snapshot::Snapshot(ScanResult scanned, const ScanOptions& options, uint64_t generation)
-    : limits_(options.limits), generation_(generation) {
+    : options_(options), generation_(generation) {
   for (const Root& root : scanned.workspace.roots)
     if (auto path = real_path(root.path))
       real_roots_.push_back(std::move(*path));
@@ -112,7 +112,7 @@ std::optional<std::string> Snapshot::resolve(std::string_view absolute) const {
 }
 
 SearchOptions Snapshot::search_options(const Query& query) const {
-  SearchOptions options{.cached = index_is_current_, .limits = limits_};
+  SearchOptions options{.cached = index_is_current_, .limits = limits()};
   if (needs_findings(query))
     options.findings = scan_;
   options.admits = [this](const Candidate& candidate) {

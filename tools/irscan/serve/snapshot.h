@@ -18,6 +18,7 @@ namespace irscan {
 
 struct Catalogue;
 struct TopResult;
+class TreeLint;
 
 /// Made by the first request that wants it. If that one throws, the next tries again.
 template <class Value>
@@ -42,7 +43,8 @@ public:
 
   /// With the index as that scan left it, and only the files that are served.
   const std::shared_ptr<const ScanResult>& scan() const { return scan_; }
-  const Limits& limits() const { return limits_; }
+  const ScanOptions& options() const { return options_; }
+  const Limits& limits() const { return options_.limits; }
   /// Counts the scans, from 1.
   uint64_t generation() const { return generation_; }
 
@@ -63,13 +65,14 @@ public:
 
   Lazy<Catalogue> catalogue;
   Lazy<TopResult> intrinsics;
+  Lazy<TreeLint> lint;
 
 private:
   void drop_linked_out_files(ScanResult& scanned);
   void adopt_new_index(ScanResult& scanned, const WorkspaceOptions& options);
 
   std::shared_ptr<const ScanResult> scan_;
-  Limits limits_;
+  ScanOptions options_;
   uint64_t generation_;
   std::vector<std::string> real_roots_;
   std::vector<std::string> linked_out_;

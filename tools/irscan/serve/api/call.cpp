@@ -31,6 +31,13 @@ std::string_view without_slashes(std::string_view path) {
   return path.substr(0, path.find_last_not_of('/') + 1);
 }
 
+std::string_view common_folder(std::string_view first, std::string_view last) {
+  std::string_view folder = folder_of(first);
+  while (!folder.empty() && !is_within(last, folder))
+    folder = folder_of(folder);
+  return folder;
+}
+
 const ScannedFile& Call::file(std::string_view path) const {
   const ScannedFile* file = snapshot.find(without_slashes(path));
   if (file == nullptr)
@@ -71,6 +78,21 @@ void write_path(JsonWriter& json, std::string_view path) {
 void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   write_diagnostic_basics(json, diagnostic);
   json.member_or_null("detail", diagnostic.detail).member_or_null("hint", diagnostic.hint);
+}
+
+void write_skipped_files(JsonWriter& json, const std::vector<SkippedFile>& files) {
+  json.objects("skipped", files, [&](const SkippedFile& file) {
+    json.member("path", file.path).member("reason", file.reason);
+  });
+}
+
+Diagnostic as_diagnostic(const Finding& finding) {
+  return {.rule = std::string(text_of(finding.rule).id),
+          .severity = Severity::warning,
+          .line = finding.line,
+          .column = finding.column,
+          .message = finding.message,
+          .hint = finding.fix};
 }
 
 } // namespace irscan

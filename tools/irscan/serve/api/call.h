@@ -1,6 +1,7 @@
 // What a route is given, the limits that all routes keep, and the routes.
 #pragma once
 
+#include "rules/lint/finding.h"
 #include "support/stopwatch.h"
 #include "tools/irscan/reports/json.h"
 #include "tools/irscan/serve/http/exchange.h"
@@ -78,11 +79,35 @@ struct Call {
 
 std::string_view without_slashes(std::string_view path);
 
+/// The deepest folder that holds both paths, and so all that are sorted between them.
+std::string_view common_folder(std::string_view first, std::string_view last);
+
+/// A fault in the query or pattern that one parameter holds.
+struct ParameterError : QueryError {
+  ParameterError(const QueryError& error, std::string_view parameter)
+      : QueryError(error), parameter(parameter) {}
+
+  std::string_view parameter;
+};
+
+/// Runs `work`, and blames any QueryError on `parameter` unless it is blamed on another already.
+auto reading(std::string_view parameter, const auto& work) {
+  try {
+    return work();
+  } catch (const ParameterError&) {
+    throw;
+  } catch (const QueryError& error) {
+    throw ParameterError(error, parameter);
+  }
+}
+
+/// Whether the overview counts `file` under the cause of that name.
+bool has_cause(const ScannedFile& file, std::string_view name);
+
 /// The `start` and `limit` of a list.
 struct Window {
-  static Window of(const Address& address, uint32_t default_limit,
-                   std::string_view limit_name = "limit") {
-    return {address.number("start", 0), address.number(limit_name, default_limit, max_results)};
+  static Window of(const Address& address, uint32_t default_limit) {
+    return {address.number("start", 0), address.number("limit", default_limit, max_results)};
   }
 
   uint64_t end() const { return start + limit; }
@@ -109,6 +134,11 @@ void write_path(JsonWriter& json, std::string_view path);
 /// Unlike in a report, `detail` and `hint` are always there, if only as null.
 void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic);
 
+void write_skipped_files(JsonWriter& json, const std::vector<SkippedFile>& files);
+
+/// A warning whose hint is the finding's fix.
+Diagnostic as_diagnostic(const Finding& finding);
+
 // search.cpp
 Reply search_route(const Call& call);
 Reply opengrok_search_route(const Call& call);
@@ -118,12 +148,19 @@ Reply match_route(const Call& call);
 Reply file_route(const Call& call);
 Reply raw_file_route(const Call& call, std::string_view path);
 Reply xref_route(const Call& call);
+Reply names_route(const Call& call);
 // findings.cpp
 Reply files_route(const Call& call);
 Reply diagnostics_route(const Call& call);
-Reply rules_route(const Call& call);
 Reply overview_route(const Call& call);
 Reply health_route(const Call& call);
+// rules.cpp
+Reply rules_route(const Call& call);
+Reply checks_route(const Call& call);
+// lint.cpp
+Reply lint_route(const Call& call);
+// intrinsic.cpp
+Reply intrinsic_route(const Call& call);
 // names.cpp
 Reply top_route(const Call& call);
 Reply complete_route(const Call& call);

@@ -1,12 +1,18 @@
 // The routes that read one file.
 #include "tools/irscan/serve/api/call.h"
 
+#include "index/xref/symbols.h"
 #include "scanner/lint/lint.h"
 #include "scanner/search/xref.h"
+#include "support/hash.h"
 #include "support/paths.h"
+#include "support/utf8.h"
 #include "tools/irscan/serve/api/result_page.h"
 
 #include <fmt/format.h>
+
+#include <ranges>
+#include <sys/stat.h>
 
 namespace irscan {
 namespace {
@@ -40,6 +46,15 @@ public:
     return *document_;
   }
 
+  /// Differs whenever the text does.
+  std::string version() const { return fmt::format("{:016x}", hash_bytes(document().text)); }
+
+  /// A line and column mean something only in the text that the client has.
+  void check_version(std::string_view expected) const {
+    if (!expected.empty() && expected != version())
+      throw HttpError(409, fmt::format("{} has changed since it was shown", file_.path));
+  }
+
   /// Why some or all of the text is missing.
   std::string problem() const {
     if (has_text() || !text_.problem().empty())
@@ -68,6 +83,43 @@ private:
   std::vector<FileText::View> documents_;
   std::optional<FileText::View> document_;
 };
+
+bool has_changed_since_scan(const ScanResult& scan, const ScannedFile& file) {
+  struct stat status{};
+  return stat(std::string(file.absolute).c_str(), &status) != 0 ||
+         FileStamp::of(status) != scan.tree.files[&file - scan.files.data()].stamp;
+}
+
+/// Writes a [line, column, begin, end] for each name on the lines of `window`. The last two are
+/// offsets in the line as a reply gives it, that is, after what is not UTF-8 has been replaced.
+void write_names(JsonWriter& json, std::string_view text, const SymbolTable& table, Window window) {
+  LineCounter lines(text);
+  uint32_t last_line = 0;
+  size_t start_of_line = 0;
+  size_t done = 0;     // the end of the last name
+  size_t as_given = 0; // where that is in its line as given
+  const auto advance = [&](size_t to) {
+    return as_given += as_utf8(Span{std::exchange(done, to), to}.in(text)).size();
+  };
+  for (const Occurrence& name : table.occurrences) {
+    if (name.role == Occurrence::Role::implicit_definition || name.span.begin < done)
+      continue;
+    const uint32_t line = lines.line_at(name.span.begin);
+    if (line <= window.start || line > window.end())
+      continue;
+    if (std::exchange(last_line, line) != line) {
+      done = start_of_line =
+          std::max(line_start(text, name.span.begin), byte_order_mark_size(text));
+      as_given = 0;
+    }
+    json.array([&] {
+      json.value(line);
+      json.value(name.span.begin - start_of_line + 1);
+      json.value(advance(name.span.begin));
+      json.value(advance(name.span.end));
+    });
+  }
+}
 
 constexpr uint32_t most_naming_tests = 100;
 constexpr double longest_lint_seconds = 2;
@@ -125,13 +177,7 @@ std::vector<Diagnostic> lint_findings(const Call& call, const ScannedFile& file)
   }
   std::vector<Diagnostic> warnings;
   warnings.reserve(findings.size());
-  for (Finding& finding : findings)
-    warnings.push_back({.rule = std::string(text_of(finding.rule).id),
-                        .severity = Severity::warning,
-                        .line = finding.line,
-                        .column = finding.column,
-                        .message = std::move(finding.message),
-                        .hint = std::move(finding.fix)});
+  std::ranges::transform(findings, std::back_inserter(warnings), as_diagnostic);
   return warnings;
 }
 
@@ -160,9 +206,12 @@ Reply file_route(const Call& call) {
     if (file.has_text()) {
       const auto [part, text] = file.document();
       json.member_or_null("part", part).member("text", text.substr(byte_order_mark_size(text)));
+      json.member("version", file.version());
     } else {
       json.member("part", std::nullopt).member("text", std::nullopt);
+      json.member("version", std::nullopt);
     }
+    json.member("changed", has_changed_since_scan(*call.snapshot.scan(), file.scanned()));
     json.member_or_null("problem", file.problem());
   });
 }
@@ -177,17 +226,43 @@ Reply xref_route(const Call& call) {
                           address.number("line", 0), address.number("column", 0)};
   if (target.name.empty() && (target.line == 0 || target.column == 0))
     throw HttpError(400, "give 'name', or else 'line' and 'column', counted from 1");
-  const Window window = Window::of(address, 1000);
+  Window window = Window::of(address, 1000);
+  const uint32_t near = address.number("near", 0);
   const OpenFile file(call, address.required("path"));
+  file.check_version(address.text("version"));
   const References references = find_references(target, file.document(), file.language());
-  if (references.hits.lines.empty())
+  const std::vector<HitLine>& lines = references.hits.lines;
+  if (lines.empty())
     throw HttpError(404, references.complaint);
+  if (address.text("start").empty() && window.limit > 0) {
+    const auto nearest = std::ranges::lower_bound(lines, near, {}, &HitLine::number);
+    const size_t place = std::min<size_t>(nearest - lines.begin(), lines.size() - 1);
+    window.start = place - place % window.limit;
+  }
+  const auto defines = [&](const HitLine& line) {
+    return std::ranges::binary_search(references.defining_lines, line.number);
+  };
   return json_reply([&](JsonWriter& json) {
-    json.member("name", references.name);
-    json.objects("lines", window.cut(json, references.hits.lines), [&](const HitLine& line) {
+    const auto write = [&](const HitLine& line) {
       write_line(json, line);
-      json.member("definition", std::ranges::binary_search(references.defining_lines, line.number));
-    });
+      json.member("definition", defines(line));
+    };
+    json.member("name", references.name);
+    json.member("uses", std::ranges::count_if(lines, std::not_fn(defines)));
+    json.objects("definitions", lines | std::views::filter(defines) | std::views::take(max_results),
+                 write);
+    json.objects("lines", window.cut(json, lines), write);
+  });
+}
+
+Reply names_route(const Call& call) {
+  const Window window = Window::of(call.address, max_results);
+  const OpenFile file(call, call.address.required("path"));
+  file.check_version(call.address.text("version"));
+  RegionMap regions(file.document().text, file.language());
+  const SymbolTable table = find_symbols(regions);
+  return json_reply([&](JsonWriter& json) {
+    json.key("names").array([&] { write_names(json, regions.text(), table, window); });
   });
 }
 

@@ -3,7 +3,6 @@
 
 #include "engine/jobs.h"
 #include "rules/verifier/rule_id.h"
-#include "scanner/rules/coverage.h"
 #include "support/paths.h"
 #include "support/version.h"
 
@@ -13,28 +12,39 @@
 namespace irscan {
 namespace {
 
-/// Writes how much `files` hold, and how their modules fared.
-void write_summary(JsonWriter& json, std::span<const ScannedFile> files) {
-  uint64_t bytes = 0;
-  std::array<uint64_t, verdict_names.size()> verdicts{};
-  std::array<uint64_t, status_names.size()> statuses{};
+/// Counts modules by their verdict or status, and the files that have such modules.
+template <class Kind, size_t KindCount>
+void write_kinds(JsonWriter& json, std::span<const ScannedFile> files, Kind ModuleResult::* kind,
+                 const std::array<std::string_view, KindCount>& names,
+                 std::string_view modules_member, std::string_view files_member) {
+  std::array<uint64_t, KindCount> modules{};
+  std::array<uint64_t, KindCount> files_with{};
   for (const ScannedFile& file : files) {
-    bytes += file.size;
+    std::array<bool, KindCount> seen{};
     for (const ModuleResult& module : file.record.modules) {
-      ++verdicts[size_t(module.verdict)];
-      ++statuses[size_t(module.status)];
+      ++modules[size_t(module.*kind)];
+      files_with[size_t(module.*kind)] += !std::exchange(seen[size_t(module.*kind)], true);
     }
   }
-  const auto write_counts = [&](std::string_view name, const auto& names, const auto& counts) {
-    json.key(name).object([&] {
-      for (size_t i = 0; i < names.size(); ++i)
+  const auto write = [&](std::string_view member, const auto& counts) {
+    json.key(member).object([&] {
+      for (size_t i = 0; i < KindCount; ++i)
         if (counts[i] > 0)
           json.member(names[i], counts[i]);
     });
   };
+  write(modules_member, modules);
+  write(files_member, files_with);
+}
+
+/// Writes how much `files` hold, and how their modules fared.
+void write_summary(JsonWriter& json, std::span<const ScannedFile> files) {
+  uint64_t bytes = 0;
+  for (const ScannedFile& file : files)
+    bytes += file.size;
   json.member("files", files.size()).member("bytes", bytes);
-  write_counts("verdicts", verdict_names, verdicts);
-  write_counts("statuses", status_names, statuses);
+  write_kinds(json, files, &ModuleResult::verdict, verdict_names, "verdicts", "verdict_files");
+  write_kinds(json, files, &ModuleResult::status, status_names, "statuses", "status_files");
 }
 
 /// A file or a folder.
@@ -64,14 +74,6 @@ void write_entry(JsonWriter& json, const Entry& entry) {
   write_summary(json.member("folder", entry.is_folder()), entry.files);
 }
 
-/// The deepest folder that holds every file.
-std::string_view top_folder(std::span<const ScannedFile> files) {
-  std::string_view folder = files.empty() ? "" : folder_of(files.front().path);
-  while (!folder.empty() && !is_within(files.back().path, folder))
-    folder = folder_of(folder);
-  return folder;
-}
-
 /// Why a module is unexpected: the rule of its first error. If it has no error, as when a test
 /// expects a valid module to be rejected, its verdict.
 struct Cause {
@@ -81,22 +83,25 @@ struct Cause {
   auto operator<=>(const Cause&) const = default;
 };
 
+std::set<Cause> causes_of(const ScannedFile& file) {
+  std::set<Cause> causes;
+  for (const ModuleResult& module : file.record.modules) {
+    if (module.status != Status::unexpected)
+      continue;
+    const auto first =
+        std::ranges::find(module.diagnostics, Severity::error, &Diagnostic::severity);
+    const bool has_rule = first != module.diagnostics.end() && !first->rule.empty();
+    causes.insert(has_rule ? Cause{"rule", first->rule}
+                           : Cause{"verdict", name_of(module.verdict)});
+  }
+  return causes;
+}
+
 std::vector<std::pair<Cause, uint64_t>> causes_of_unexpected(std::span<const ScannedFile> files) {
   std::map<Cause, uint64_t> counts;
-  for (const ScannedFile& file : files) {
-    std::set<Cause> causes;
-    for (const ModuleResult& module : file.record.modules) {
-      if (module.status != Status::unexpected)
-        continue;
-      const auto first =
-          std::ranges::find(module.diagnostics, Severity::error, &Diagnostic::severity);
-      const bool has_rule = first != module.diagnostics.end() && !first->rule.empty();
-      causes.insert(has_rule ? Cause{"rule", first->rule}
-                             : Cause{"verdict", name_of(module.verdict)});
-    }
-    for (const Cause& cause : causes)
+  for (const ScannedFile& file : files)
+    for (const Cause& cause : causes_of(file))
       ++counts[cause];
-  }
   std::vector<std::pair<Cause, uint64_t>> sorted(counts.begin(), counts.end());
   std::ranges::stable_sort(sorted, std::greater(), &std::pair<Cause, uint64_t>::second);
   return sorted;
@@ -111,11 +116,11 @@ std::optional<Kind> wanted(const Address& address, std::string_view name,
   return Kind(address.choice(name, names));
 }
 
-void write_coverage(JsonWriter& json, const SiteCounts& counts) {
-  json.member("total", counts.total).member("covered", counts.covered);
-}
-
 } // namespace
+
+bool has_cause(const ScannedFile& file, std::string_view name) {
+  return std::ranges::count(causes_of(file), name, &Cause::name) > 0;
+}
 
 Reply files_route(const Call& call) {
   const Window window = Window::of(call.address, 1000);
@@ -154,38 +159,10 @@ Reply diagnostics_route(const Call& call) {
   });
 }
 
-Reply rules_route(const Call& call) {
-  const Window window = Window::of(call.address, 1000);
-  const Catalogue& catalogue = call.snapshot.catalogue.get(
-      [&] { return catalogue_of(*call.snapshot.scan(), call.verifier_source); });
-  return json_reply([&](JsonWriter& json) {
-    json.objects("rules", window.cut(json, catalogue.rules), [&](const CatalogueRule& rule) {
-      json.member("id", rule.id).member("message", rule.message);
-      json.member("hits", rule.triggers.size()).member("files", rule.files);
-      json.objects("sites", rule.sites, [&](uint32_t site) {
-        json.member("line", catalogue.sites[site].line);
-        json.member("function", catalogue.sites[site].function);
-      });
-    });
-    if (catalogue.source_path.empty())
-      json.member("sites", std::nullopt);
-    else
-      json.key("sites").object([&] { write_coverage(json, catalogue.counts); });
-    json.objects("families", catalogue.families, [&](const FamilyCoverage& family) {
-      std::set<std::string_view> rules;
-      for (const CatalogueRule& rule : catalogue.rules)
-        for (const uint32_t site : rule.sites)
-          if (catalogue.sites[site].family == family.family)
-            rules.insert(rule.id);
-      write_coverage(json.member("name", name_of(family.family)), family);
-      json.values("rules", rules);
-    });
-  });
-}
-
 Reply overview_route(const Call& call) {
   const std::span<const ScannedFile> files = call.snapshot.scan()->files;
-  const std::string_view top = top_folder(files);
+  const std::string_view top =
+      files.empty() ? "" : common_folder(files.front().path, files.back().path);
   std::vector<Entry> folders = entries_of(call.snapshot, top, files);
   std::erase_if(folders, std::not_fn(&Entry::is_folder));
   return json_reply([&](JsonWriter& json) {

@@ -3,6 +3,8 @@
 
 #include "scanner/match/match.h"
 #include "scanner/match/patterns.h"
+#include "support/characters.h"
+#include "support/utf8.h"
 
 namespace irscan {
 namespace {
@@ -16,7 +18,7 @@ MatchOptions options_of(const Call& call, const PageRequest& request) {
                        .scan = call.snapshot.scan(),
                        .cancelled = [&call] { return call.deadline.has_passed(); }};
   if (const std::string_view where = call.address.text("where"); !where.empty())
-    options.where = parse_query(where);
+    options.where = reading("where", [&] { return parse_query(where); });
   if (const std::string_view path = call.address.text("file"); !path.empty()) {
     const Atom in_path{Field::path, call.file(path).path, Atom::Form::quoted};
     options.where = Query::all({options.where.value_or(Query()), Query::group({in_path})});
@@ -25,6 +27,20 @@ MatchOptions options_of(const Call& call, const PageRequest& request) {
   options.limits.timeout_seconds =
       std::min(options.limits.timeout_seconds, call.deadline.seconds() / 2);
   return options;
+}
+
+/// The parser says only where a fault begins. It is taken to reach to the end of that word.
+Pattern compile_or_mark(std::string_view text, const Limits& limits) {
+  try {
+    return compile_pattern(text, limits);
+  } catch (const QueryError& error) {
+    static constexpr auto is_in_word = ascii::Set::alphanumeric_and("._");
+    const size_t begin = error.where.begin;
+    size_t end = std::max(ascii::run_end(text, begin, is_in_word), begin + 1);
+    while (end < text.size() && !starts_character(text[end]))
+      ++end;
+    throw ParameterError({error.what(), {begin, end}}, "pattern");
+  }
 }
 
 MatchTotals fill(ResultPage& page, const Pattern& pattern, const MatchOptions& options,
@@ -55,11 +71,14 @@ Reply match_route(const Call& call) {
   ResultPage page(call, request);
   const std::string_view only_path = without_slashes(call.address.text("file"));
   MatchTotals totals;
-  call.run_llvm(
-      [&] { totals = fill(page, compile_pattern(pattern, options.limits), options, only_path); });
+  call.run_llvm([&] {
+    const Pattern compiled = compile_or_mark(pattern, options.limits);
+    totals = reading("where", [&] { return fill(page, compiled, options, only_path); });
+  });
   call.deadline.check();
   for (const SkippedFile& file : totals.skipped)
     page.add_skipped(file);
+  page.add_notices(totals.notices);
   return json_reply(
       [&](JsonWriter& json) { page.write(json.member("unparsed", totals.unparsed_modules)); });
 }

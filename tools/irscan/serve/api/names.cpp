@@ -3,6 +3,8 @@
 
 #include "index/lex/opcodes.h"
 #include "index/lex/regions.h"
+#include "index/match/pattern.h"
+#include "index/query/spelling.h"
 #include "scanner/inputs/intrinsic_names.h"
 #include "scanner/search/file_filters.h"
 #include "scanner/search/top.h"
@@ -49,6 +51,8 @@ Names values_of(const ScanResult& scan, Field field) {
   case Field::op:
     std::ranges::transform(opcodes(), std::back_inserter(names), &Opcode::name);
     return names;
+  case Field::operand:
+    return {"false", "none", "null", "poison", "true", "undef", "zeroinitializer"};
   case Field::in:
     return {region_names.begin(), region_names.end()};
   case Field::lang:
@@ -73,10 +77,17 @@ struct Completion {
 
 constexpr size_t most_completions = 12;
 
-/// Adds the `names` that start with `typed`, and then those that hold it, the shortest first.
+/// Adds the `names` that start with `typed`, and then those that hold it, the shortest first. If
+/// there are none, adds the one that it may be a misspelling of.
 void complete(std::vector<Completion>& completions, Names names, std::string_view typed,
               std::string_view before, std::string_view note) {
-  std::erase_if(names, [&](std::string_view name) { return !contains_text(name, typed); });
+  const auto holds_it = [&](std::string_view name) { return contains_text(name, typed); };
+  if (std::ranges::any_of(names, holds_it))
+    std::erase_if(names, std::not_fn(holds_it));
+  else if (const std::string_view nearest = nearest_name(typed, names); !nearest.empty())
+    names = {nearest};
+  else
+    return;
   std::ranges::sort(names, {}, [&](std::string_view name) {
     return std::tuple(!name.starts_with(typed), name.size(), name);
   });
@@ -84,22 +95,28 @@ void complete(std::vector<Completion>& completions, Names names, std::string_vie
     completions.push_back({std::string(before).append(names[i]), note});
 }
 
-/// In a pattern, a word is an opcode or an intrinsic. In a query it may become a field too.
+/// In a pattern, a word is a keyword, an opcode or an intrinsic. In a query it may become a field.
 std::vector<Completion> completions_of(const ScanResult& scan, std::string_view word,
                                        bool is_pattern) {
   std::vector<Completion> completions;
   for (const FieldName& field : is_pattern ? std::span<const FieldName>() : field_names()) {
     const std::string start = std::string(field.name) + ':';
-    if (std::string_view value = word; consume(value, start)) {
+    std::string_view value = word;
+    const std::string_view name = take_until(value, ':');
+    const bool has_position = field.field == Field::operand;
+    if (name != word && (has_position ? without_trailing_digits(name) : name) == field.name) {
       if (field.field == Field::intrinsic)
         consume(value, intrinsic_prefix);
-      complete(completions, values_of(scan, field.field), value, start, "");
+      complete(completions, values_of(scan, field.field), value, word.substr(0, name.size() + 1),
+               "");
     } else if (start.starts_with(word)) {
       completions.push_back({start, field.summary});
     }
   }
   if (word.size() < 2 || word.find(':') != word.npos)
     return completions;
+  if (is_pattern)
+    complete(completions, pattern_keywords(), word, "", "operand");
   Names opcodes = values_of(scan, Field::op);
   std::erase_if(opcodes, [&](std::string_view name) { return !name.starts_with(word); });
   complete(completions, std::move(opcodes), word, is_pattern ? "" : "op:", "instruction");

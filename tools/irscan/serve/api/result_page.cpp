@@ -72,6 +72,8 @@ public:
     return all;
   }
 
+  const std::vector<std::string>& notices() const { return search_.notices(); }
+
   std::vector<FileOutcome> read(Candidates batch) const { return read(batch, options_); }
 
   std::vector<FileOutcome> count(Candidates batch, bool counts_lines) const {
@@ -186,9 +188,8 @@ void ResultPage::write(JsonWriter& json) const {
     if (hits.count() == 0)
       write_first_diagnostics(json, call_.file(hits.path).record);
   });
-  json.objects("skipped", skipped_, [&](const SkippedFile& file) {
-    json.member("path", file.path).member("reason", file.reason);
-  });
+  write_skipped_files(json, skipped_);
+  json.values("notices", notices_);
   json.member("generation", call_.snapshot.generation());
   json.member("milliseconds", call_.deadline.milliseconds_taken());
 }
@@ -234,6 +235,7 @@ ResultPage search_page(const Call& call, const Query& query, SearchOptions optio
   const BatchReader reader(call, query, std::move(options));
   const std::vector<const Candidate*> all = reader.candidates_in(order);
   ResultPage page(call, request);
+  page.add_notices(reader.notices());
   // Where few candidates match, the batches grow so that threads can share them.
   size_t shortest_batch = 1;
   for (Candidates rest = all; !rest.empty() && !page.is_complete();) {

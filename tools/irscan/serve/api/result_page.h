@@ -38,6 +38,9 @@ public:
   /// is not kept, when lines are not counted. Throws HttpError once the reply is too large.
   void add_file(std::vector<FileHits> hits);
   void add_skipped(SkippedFile file) { skipped_.push_back(std::move(file)); }
+  void add_notices(const std::vector<std::string>& notices) {
+    notices_.insert(notices_.end(), notices.begin(), notices.end());
+  }
 
   const std::vector<FileHits>& hits() const { return hits_; }
   uint64_t files_found() const { return files_; }
@@ -48,6 +51,7 @@ private:
   PageRequest request_;
   std::vector<FileHits> hits_;
   std::vector<SkippedFile> skipped_;
+  std::vector<std::string> notices_;
   uint64_t files_ = 0;
   uint64_t lines_ = 0;
   size_t reply_size_ = 0;

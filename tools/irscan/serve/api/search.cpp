@@ -2,8 +2,10 @@
 #include "tools/irscan/serve/api/result_page.h"
 
 #include "support/paths.h"
+#include "support/text.h"
 #include "tools/irscan/serve/opengrok_query.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -16,14 +18,32 @@ SortOrder order_of(const Address& address) {
 }
 
 /// A project is a folder, or the name of a root.
+std::vector<std::string_view> folders_of_project(const Snapshot& snapshot,
+                                                 std::string_view project) {
+  std::vector<std::string_view> folders{without_slashes(project)};
+  for (const Root& root : snapshot.scan()->workspace.roots)
+    if (file_name(root.path) == project)
+      folders.emplace_back(root.shown);
+  return folders;
+}
+
+std::vector<std::string> unknown_projects(const Call& call) {
+  const auto has_files = [&](std::string_view path) {
+    return !call.snapshot.files_in(path).empty() || call.snapshot.find(path) != nullptr;
+  };
+  std::vector<std::string> notices;
+  for (const std::string_view project : call.address.all("project"))
+    if (std::ranges::none_of(folders_of_project(call.snapshot, project), has_files))
+      notices.push_back(fmt::format(
+          "there is no project '{}': a project is a folder's whole path, or the name of a root",
+          project));
+  return notices;
+}
+
 void keep_to_projects(SearchOptions& options, const Call& call, std::string_view parameter) {
   std::vector<std::string_view> folders;
-  for (const std::string_view project : call.address.all(parameter)) {
-    folders.push_back(without_slashes(project));
-    for (const Root& root : call.snapshot.scan()->workspace.roots)
-      if (file_name(root.path) == project)
-        folders.emplace_back(root.shown);
-  }
+  for (const std::string_view project : call.address.all(parameter))
+    std::ranges::copy(folders_of_project(call.snapshot, project), std::back_inserter(folders));
   if (folders.empty())
     return;
   options.admits = [folders, is_served = std::move(options.admits)](const Candidate& file) {
@@ -34,10 +54,40 @@ void keep_to_projects(SearchOptions& options, const Call& call, std::string_view
   };
 }
 
+/// The parameters that hold OpenGrok's fields, which its page and its API name differently.
+using FieldParameters = std::array<std::string_view, 5>;
+constexpr FieldParameters page_fields = {"full", "defs", "refs", "path", "type"};
+constexpr FieldParameters api_fields = {"full", "def", "symbol", "path", "type"};
+
+/// With `only`, the other fields are left empty.
+OpenGrokFields fields_of(const Address& address, const FieldParameters& names,
+                         std::string_view only = {}) {
+  if (!address.text("hist").empty())
+    throw ParameterError({"irscan does not index history, so 'hist' cannot be searched", {}},
+                         "hist");
+  const auto text = [&](std::string_view name) {
+    return only.empty() || name == only ? address.text(name) : "";
+  };
+  return {text(names[0]), text(names[1]), text(names[2]), text(names[3]), text(names[4])};
+}
+
+/// The fields are joined into one query, whose faults do not say which field they lie in. So when
+/// `work` meets a fault, each field is checked alone.
+Reply blaming_fields(const Address& address, const FieldParameters& names,
+                     const std::function<Reply()>& work) {
+  try {
+    return work();
+  } catch (const QueryError&) {
+    for (const std::string_view name : names)
+      if (!trim(address.text(name)).empty())
+        reading(name, [&] { check_query(parse_opengrok_query(fields_of(address, names, name))); });
+    throw;
+  }
+}
+
 Query query_of(const Address& address) {
   const std::string_view own = address.text("q");
-  const OpenGrokFields fields{address.text("full"), address.text("defs"), address.text("refs"),
-                              address.text("path"), address.text("type")};
+  const OpenGrokFields fields = fields_of(address, page_fields);
   if (own.empty())
     return parse_opengrok_query(fields);
   if (fields == OpenGrokFields{})
@@ -82,32 +132,31 @@ uint64_t write_opengrok_results(JsonWriter& json, std::span<const FileHits> docu
   return files;
 }
 
-} // namespace
-
-Reply search_route(const Call& call) {
+Reply own_search(const Call& call) {
   const Query query = query_of(call.address);
   SearchOptions options = call.search_options(query);
   keep_to_projects(options, call, "project");
+  if (const std::string_view cause = call.address.text("cause"); !cause.empty())
+    options.admits = [&call, cause, admits = std::move(options.admits)](const Candidate& file) {
+      return admits(file) && has_cause(call.file(file.path), cause);
+    };
   if (const std::string_view path = call.address.text("file"); !path.empty())
     options.admits = [&only = call.file(path)](const Candidate& file) {
       return file.path == only.path;
     };
-  const ResultPage page = search_page(call, query, std::move(options),
-                                      PageRequest::of(call.address), order_of(call.address));
+  ResultPage page = search_page(call, query, std::move(options), PageRequest::of(call.address),
+                                order_of(call.address));
+  page.add_notices(unknown_projects(call));
   return json_reply([&](JsonWriter& json) { page.write(json.member("query", to_string(query))); });
 }
 
-Reply opengrok_search_route(const Call& call) {
+Reply opengrok_search(const Call& call) {
   const Address& address = call.address;
-  if (!address.text("hist").empty())
-    throw HttpError(400, "irscan does not index history, so 'hist' cannot be searched");
-  const Query query =
-      parse_opengrok_query({address.text("full"), address.text("def"), address.text("symbol"),
-                            address.text("path"), address.text("type")});
+  const Query query = parse_opengrok_query(fields_of(address, api_fields));
   SearchOptions options = call.search_options(query);
   keep_to_projects(options, call, "projects");
   const uint32_t lines = address.number("maxhitsperfile", 0);
-  const PageRequest request{Window::of(address, 1000, "maxresults"),
+  const PageRequest request{{address.number("start", 0), address.number("maxresults", 1000)},
                             lines == 0 ? UINT64_MAX : lines};
   const ResultPage page = search_page(call, query, std::move(options), request, order_of(address));
   return json_reply([&](JsonWriter& json) {
@@ -118,6 +167,18 @@ Reply opengrok_search_route(const Call& call) {
     json.member("startDocument", request.window.start);
     json.member("endDocument", int64_t(request.window.start + files) - 1);
   });
+}
+
+} // namespace
+
+Reply search_route(const Call& call) {
+  return reading("q", [&] {
+    return blaming_fields(call.address, page_fields, [&] { return own_search(call); });
+  });
+}
+
+Reply opengrok_search_route(const Call& call) {
+  return blaming_fields(call.address, api_fields, [&] { return opengrok_search(call); });
 }
 
 } // namespace irscan

@@ -47,6 +47,8 @@ public:
   size_t choice(std::string_view name, std::span<const std::string_view> choices) const;
   bool flag(std::string_view name) const;
 
+  const std::vector<std::pair<std::string, std::string>>& parameters() const { return parameters_; }
+
   /// The path and query, encoded again, with one parameter left out.
   std::string without(std::string_view name) const;
 

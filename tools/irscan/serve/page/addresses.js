@@ -3,8 +3,14 @@ import { element, link } from "./dom.js";
 
 /** @typedef {Record<string, string | number | null | undefined>} Values */
 
-/** The parameters that say what is searched for, as opposed to which page of it is shown. */
-const QUERY_NAMES = ["q", "full", "defs", "refs", "path", "type", "project", "pattern", "where", "ordered"];
+/** For each kind of search, the parameters that narrow it besides what the search box holds. */
+const FILTERS = {
+  text: ["full", "defs", "refs", "path", "type", "project", "cause", "hist"],
+  pattern: ["where", "ordered"],
+};
+
+/** One name means the same to OpenGrok's `full` as to irscan's own `q`. */
+const ONE_NAME = /^[\w.]+$/;
 
 /**
  * A query string of the values that are not empty, after the `encoded` one.
@@ -16,18 +22,49 @@ export function parameters(values, encoded = "") {
   return [encoded, ...pairs].filter(Boolean).join("&");
 }
 
-/** @param {URL} url */
-export function queryIn(url) {
-  const wanted = [...url.searchParams].filter(([name, value]) => value && QUERY_NAMES.includes(name));
-  return wanted.map(([name, value]) => parameters({ [name]: value })).join("&");
+/**
+ * What an address searches for, as opposed to which page of it is shown.
+ * @param {URL} url
+ * @returns {Search}
+ */
+export function searchOf({ pathname, searchParams: given }) {
+  const mode = pathname === "/match" || given.has("pattern") ? "pattern" : "text";
+  const text = given.get(mode === "pattern" ? "pattern" : "q") ?? "";
+  const filters = FILTERS[mode].flatMap((name) => given.getAll(name).filter(Boolean).map((value) => ({ name, value })));
+  const isInBox = !text && filters[0]?.name === "full" && ONE_NAME.test(filters[0].value);
+  return isInBox ? { mode, text: filters[0].value, filters: filters.slice(1) } : { mode, text, filters };
 }
 
 /**
- * One name means the same to OpenGrok's `full`; anything more needs irscan's own `q`.
- * @param {string} query
+ * Its parameters, which are the same for the page and for the API.
+ * @param {Search} search
  */
-export function searchAddress(query) {
-  return `/search?${parameters(/^[\w.]+$/.test(query) ? { full: query } : { q: query })}`;
+export function queryOf({ mode, text, filters }) {
+  const isFull = ONE_NAME.test(text) && !filters.some(({ name }) => name === "full");
+  const first = parameters({ [mode === "pattern" ? "pattern" : isFull ? "full" : "q"]: text });
+  return filters.reduce((query, { name, value }) => parameters({ [name]: value }, query), first);
+}
+
+/**
+ * @param {string} text
+ * @param {Values} [filters]
+ */
+export function searchAddress(text, filters = {}) {
+  return `/search?${parameters(filters, queryOf({ mode: "text", text, filters: [] }))}`;
+}
+
+/**
+ * Searches one folder. The filter `path:` would also find others whose paths contain its own.
+ * @param {Place} folder
+ * @param {string} text
+ */
+export function searchIn({ address }, text) {
+  return searchAddress(text) + (address && `&project=${address}/`);
+}
+
+/** @param {string} name */
+export function intrinsicAddress(name) {
+  return `/intrinsic/${encodeURIComponent(name)}`;
 }
 
 /**
@@ -64,7 +101,8 @@ export function addressIn(url) {
 export function withParameters(url, values) {
   const kept = new URLSearchParams(url.search);
   for (const name of Object.keys(values)) kept.delete(name);
-  return `${url.pathname}?${parameters(values, kept.toString())}`;
+  const query = parameters(values, kept.toString());
+  return url.pathname + (query && `?${query}`);
 }
 
 /**
@@ -77,16 +115,4 @@ export function trail({ path, address }) {
   const folders = names.slice(0, -1).flatMap((name, depth) =>
     [link(`/xref/${addresses.slice(0, depth + 1).join("/")}/`, "", name), "/"]);
   return element("span", "trail", folders, element("strong", "", names.at(-1)));
-}
-
-/**
- * Goes to an address of the page without loading the page again.
- * @param {string} address
- * @param {{replace?: boolean}} [how]
- */
-export function go(address, { replace = false } = {}) {
-  history.replaceState({ scroll: document.querySelector(".scroller")?.scrollTop }, "");
-  if (replace) history.replaceState(null, "", address);
-  else history.pushState(null, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
 }

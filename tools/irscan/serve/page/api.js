@@ -1,10 +1,16 @@
 // Calls the server.
+import { hear } from "./freshness.js";
 
 export class ApiError extends Error {
-  /** @param {{error: string, where?: Extent}} reply */
-  constructor(reply) {
+  /**
+   * @param {number} status
+   * @param {{error: string, parameter?: string, where?: Extent}} reply
+   */
+  constructor(status, reply) {
     super(reply.error);
-    /** The bytes of the query that are at fault. */
+    this.status = status;
+    /** The parameter that is at fault, and the bytes within it. */
+    this.parameter = reply.parameter;
     this.where = reply.where;
   }
 }
@@ -17,10 +23,14 @@ export class ApiError extends Error {
  * @returns {Promise<Replies[Route]>}
  */
 export async function get(route, query, signal) {
-  const response = await fetch(`${route}?${query}`, { signal });
+  const response = await fetch(`${route}?${query}`, { signal }).catch((error) => {
+    if (error.name !== "AbortError") hear(null, route !== "/healthz");
+    throw error;
+  });
+  hear(response, route !== "/healthz");
   const reply = await response.json();
   signal?.throwIfAborted();
-  if (!response.ok) throw new ApiError(reply);
+  if (!response.ok) throw new ApiError(response.status, reply);
   return reply;
 }
 
@@ -32,11 +42,6 @@ export function describe(error) {
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
-/** @param {string} text */
-export function sizeInBytes(text) {
-  return encoder.encode(text).length;
-}
 
 /**
  * The server counts bytes, and JavaScript UTF-16 units.

@@ -1,5 +1,5 @@
 // Bar charts, made of links.
-import { atom, searchAddress } from "./addresses.js";
+import { atom, searchIn } from "./addresses.js";
 import { counted, element, link, withCommas } from "./dom.js";
 
 /**
@@ -34,11 +34,12 @@ export function sum(counts) {
 }
 
 /**
- * @param {Summary} folder
- * @param {string} filter
+ * Verdicts and statuses are those of modules, but a search for them finds files.
+ * @param {number} modules
+ * @param {number} files
  */
-export function searchIn(folder, filter) {
-  return searchAddress(folder.path ? `${filter} ${atom("path", `${folder.path}/`)}`.trim() : filter);
+export function modulesInFiles(modules, files) {
+  return `${counted(modules, "module")} in ${counted(files, "file")}`;
 }
 
 /**
@@ -47,7 +48,7 @@ export function searchIn(folder, filter) {
  */
 export function verdictBar(folder) {
   return element("span", "track", Object.entries(folder.verdicts).map(([verdict, count]) => {
-    const words = `${counted(count, "module")} ${verdict}`;
+    const words = `${verdict}: ${modulesInFiles(count, folder.verdict_files[verdict])}`;
     const href = searchIn(folder, atom("verdict", verdict));
     const bar = element("a", { href, className: `fill ${verdict}`, title: words, ariaLabel: words });
     return sized(bar, count / sum(folder.verdicts));

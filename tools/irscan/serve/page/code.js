@@ -1,17 +1,17 @@
 // Turns a line of code into coloured nodes, with its hits marked.
 import { inUnits } from "./api.js";
 import { badge, element, link } from "./dom.js";
-import { atom, searchAddress } from "./addresses.js";
-import { tokensOf } from "./tokens.js";
+import { atom, parameters, searchAddress } from "./addresses.js";
+import { tokensOf, withNames } from "./tokens.js";
 
 /**
- * A name's node has its offset in `data-offset`.
+ * A name's node has its column in `data-column`.
  * @param {string} text
  * @param {string} language
  * @param {Extent[]} marks in order
- * @param {Extent} [shown] the rest gives way to "…"
+ * @param {{shown?: Extent, names?: Name[]}} [more] what is not shown gives way to "…"
  */
-export function colouredLine(text, language, marks, [first, last] = [0, text.length]) {
+export function colouredLine(text, language, marks, { shown: [first, last] = [0, text.length], names = [] } = {}) {
   const line = element("code", "", /\S/.test(text.slice(0, first)) && "…");
   let done = first;
   let next = 0;
@@ -28,11 +28,11 @@ export function colouredLine(text, language, marks, [first, last] = [0, text.len
       done = stop;
     }
   };
-  for (const token of tokensOf(text, language)) {
+  for (const token of withNames(tokensOf(text, language), names)) {
     if (token.end <= first || token.begin >= last) continue;
     fill(line, token.begin);
     const node = line.appendChild(element("span", token.kind));
-    if (token.kind.startsWith("name")) node.dataset.offset = `${token.begin}`;
+    if (token.column) node.dataset.column = `${token.column}`;
     fill(node, Math.min(token.end, last));
   }
   fill(line, last);
@@ -41,18 +41,19 @@ export function colouredLine(text, language, marks, [first, last] = [0, text.len
 }
 
 /**
- * A numbered line that leads to its place, cut so that its first hit is in sight.
+ * A numbered line that leads to its place, cut around its first hit. What is left may wrap.
  * @param {string} href
  * @param {Pick<HitLine, "line" | "text" | "hits">} hit
  * @param {string} language
- * @param {number} width about how many characters there is room for
+ * @param {number} width about how many characters to keep
  */
 export function hitRow(href, { line, text, hits }, language, width) {
   const marks = inUnits(text, hits);
   const [begin, end] = marks[0] ?? [0, 0];
   const indent = Math.min(Math.max(text.search(/\S/), 0), marks.length > 0 ? begin : Infinity);
   const first = end - indent < width ? indent : Math.max(indent, begin - Math.floor(width / 3));
-  const code = colouredLine(text, language, marks, [first, Math.min(text.length, first + 3 * width)]);
+  const last = Math.min(text.length, Math.max(first + width, end), first + 3 * width);
+  const code = colouredLine(text, language, marks, { shown: [first, last] });
   return link(href, "hit step", element("span", "gutter", `${line}`), code);
 }
 
@@ -63,7 +64,7 @@ export function diagnosticNote({ rule, severity, message, detail, hint }) {
     element("p", "",
       badge(isLint ? "lint" : severity),
       element("strong", "", message),
-      isLint ? element("span", "rule", rule) : link(searchAddress(atom("rule", rule)), "rule", rule)),
+      link(isLint ? `/lint?${parameters({ rule })}` : searchAddress(atom("rule", rule)), "rule", rule)),
     detail && element("pre", "", detail.trimEnd()),
     hint && element("p", "hint", hint));
 }

@@ -1,8 +1,9 @@
 // One file: its modules' verdicts, its text, and the references of the name at `?at=LINE:COLUMN`.
-import { get, sizeInBytes } from "./api.js";
-import { addressIn, fileAddress, go, parameters, trail } from "./addresses.js";
+import { get } from "./api.js";
+import { addressIn, fileAddress, parameters, trail } from "./addresses.js";
 import { diagnosticNote } from "./code.js";
 import { badge, counted, element, link, sizeInWords } from "./dom.js";
+import { go } from "./history.js";
 import { referencesAt } from "./references.js";
 import { Source } from "./source.js";
 
@@ -64,6 +65,7 @@ function heading(file, lines, unplaced) {
     element("div", "verdicts",
       file.parts.length > 1 && element("nav", "orderings", "Part", file.parts.map((part) =>
         link(fileAddress({ ...file, part }), part === file.part ? "chosen" : "", part))),
+      file.changed && element("p", "caveat", "The file has changed since it was verified, so these verdicts are of an older text."),
       element("ul", "", moduleLines(file)),
       unplaced.map(diagnosticNote),
       file.problem && element("p", "caveat", `Not shown: ${file.problem}`)));
@@ -71,7 +73,8 @@ function heading(file, lines, unplaced) {
 
 class FileView {
   #line = 0;
-  #at = "";
+  /** @type {Asked} */
+  #asked = { at: null, start: null };
   #panel = element("aside", { className: "references", hidden: true, ariaLabel: "References" });
 
   /**
@@ -88,7 +91,8 @@ class FileView {
     this.title = file.path;
     // A log or a split test holds IR among other text, as a .mir file does.
     const language = file.language === "text" && file.modules.length > 0 ? "mir" : file.language;
-    this.source = new Source(file.text ?? "", language, placed);
+    this.source = new Source(file.text ?? "", language, placed, (start, limit) =>
+      get("/api/names", parameters({ part: file.part, version: file.version, start, limit }, `path=${file.address}`), signal));
     this.source.node.hidden = !file.text;
     this.source.node.addEventListener("click", ({ target }) => {
       if (target instanceof Element && getSelection()?.isCollapsed) this.#ask(target.closest(".name"));
@@ -100,12 +104,16 @@ class FileView {
   }
 
   /** @param {URL} url */
-  follow(url) {
-    if (url.pathname !== this.url.pathname || url.searchParams.get("part") !== this.url.searchParams.get("part"))
-      return false;
+  holds(url) {
+    return url.pathname === this.url.pathname && url.searchParams.get("part") === this.url.searchParams.get("part");
+  }
+
+  /** @param {URL} url */
+  async follow(url) {
     this.#select(Number(url.hash.slice(1)) || 0);
-    this.#showReferences(url.searchParams.get("at") ?? "");
-    return true;
+    await this.#showReferences(url);
+    for (const keepsLine of this.#panel.querySelectorAll("a"))
+      if (keepsLine.matches(".close, .pager a")) keepsLine.hash = location.hash;
   }
 
   /**
@@ -114,14 +122,14 @@ class FileView {
    */
   press(key) {
     const current = this.source.node.querySelector(".current");
-    if (key === "Escape" && this.#at) {
+    if (key === "Escape" && this.#asked.at) {
       go(fileAddress(this.file, this.#line));
     } else if (!this.#line || document.activeElement !== this.source.node) {
       return false;
     } else if (key === "ArrowDown" || key === "ArrowUp") {
       const line = Math.min(this.#line + (key === "ArrowDown" ? 1 : -1), this.source.lines.length);
       this.source.row(line)?.scrollIntoView({ block: "nearest" });
-      go(fileAddress(this.file, line || 1, { at: this.#at }), { replace: true });
+      go(fileAddress(this.file, line || 1, this.#asked), { replace: true });
     } else if (key === "ArrowRight" || key === "ArrowLeft") {
       const names = [...(this.source.row(this.#line)?.querySelectorAll(".name") ?? [])];
       const place = current ? names.indexOf(current) + (key === "ArrowRight" ? 1 : -1) : 0;
@@ -142,8 +150,7 @@ class FileView {
     const row = name?.closest(".row");
     if (!(name instanceof HTMLElement && row instanceof HTMLElement)) return;
     const line = Number(row.dataset.line);
-    const column = sizeInBytes(this.source.lines[line - 1].slice(0, Number(name.dataset.offset))) + 1;
-    go(fileAddress(this.file, line, { at: `${line}:${column}` }));
+    go(fileAddress(this.file, line, { at: `${line}:${name.dataset.column}` }));
   }
 
   /** @param {number} line */
@@ -159,15 +166,17 @@ class FileView {
     if (top < frame.top - 1 || bottom > frame.bottom + 1) this.source.node.scrollTop += top - frame.top - frame.height / 3;
   }
 
-  /** @param {string} at */
-  async #showReferences(at) {
-    if (at === this.#at) return;
-    this.#at = at;
-    const found = at ? await referencesAt(this.file, at, this.signal) : { nodes: [], marks: new Map() };
-    if (at !== this.#at) return;
+  /** @param {URL} url */
+  async #showReferences(url) {
+    const asked = { at: url.searchParams.get("at"), start: url.searchParams.get("start") };
+    if (parameters(asked) === parameters(this.#asked)) return;
+    this.#asked = asked;
+    const found = asked.at ? await referencesAt(this.file, url, asked, this.signal) : { nodes: [], marks: new Map() };
+    if (asked !== this.#asked) return;
     if (this.#panel.contains(document.activeElement)) this.source.node.focus();
-    this.#panel.hidden = !at;
+    this.#panel.hidden = !asked.at;
     this.#panel.replaceChildren(...found.nodes);
+    this.#panel.scrollTop = 0;
     this.source.mark(found.marks);
   }
 }

@@ -1,7 +1,7 @@
 // A folder's entries, with their verdicts.
 import { get } from "./api.js";
-import { addressIn, parameters, trail } from "./addresses.js";
-import { searchIn, verdictBar } from "./charts.js";
+import { addressIn, parameters, searchIn, trail } from "./addresses.js";
+import { verdictBar } from "./charts.js";
 import { badge, counted, element, link, sheet, sizeInWords, withCommas } from "./dom.js";
 import { fileView } from "./file.js";
 import { pager } from "./results.js";
@@ -11,12 +11,12 @@ const ENTRIES_A_PAGE = 1000;
 /** @param {Entry} entry */
 function row(entry) {
   const slash = entry.folder ? "/" : "";
-  const unexpected = entry.statuses.unexpected ?? 0;
+  const unexpected = entry.status_files.unexpected ?? 0;
   const failures = Object.keys(entry.verdicts).filter((verdict) => verdict !== "valid");
   return element("tr", "",
     element("td", "", link(`/xref/${entry.address}${slash}`, "step", entry.path.split("/").at(-1) + slash)),
     element("td", "figure", unexpected > 0 && (entry.folder
-      ? link(searchIn(entry, "status:unexpected"), "badge unexpected", `${withCommas(unexpected)} unexpected`)
+      ? link(searchIn(entry, "status:unexpected"), "badge unexpected", counted(unexpected, "unexpected file"))
       : badge("unexpected"))),
     element("td", "shares", entry.folder ? verdictBar(entry) : failures.map(badge)),
     element("td", "figure faint", entry.folder ? counted(entry.files, "file") : sizeInWords(entry.bytes)));
@@ -38,7 +38,7 @@ export async function pathView(url, signal) {
     element("header", "heading",
       element("h1", "", path ? trail({ path, address }) : "Files"),
       element("span", "faint", `${withCommas(listing.total)} ${listing.total === 1 ? "entry" : "entries"}`)),
-    element("table", "", listing.entries.map(row)),
+    element("table", "entries", listing.entries.map(row)),
     pager(url, listing, ENTRIES_A_PAGE));
   return { title: path || "Files", node };
 }

@@ -1,75 +1,91 @@
 // Shows the view that the address asks for, and handles the keys and links that all views share.
 import { ApiError, describe, get, inUnits } from "./api.js";
-import { go, queryIn } from "./addresses.js";
+import { queryOf, searchOf } from "./addresses.js";
 import { colouredLine } from "./code.js";
 import { byId, element, sheet } from "./dom.js";
 import { pathView } from "./folder.js";
+import { forgetSnapshots, reloadButton } from "./freshness.js";
+import { arrive, currentSearch, go, leave } from "./history.js";
+import { intrinsicView } from "./intrinsic.js";
+import { lintView } from "./lint.js";
 import { overviewView } from "./overview.js";
 import { listingView, resultsView } from "./results.js";
 import { rulesView } from "./rules.js";
-import { box, showQuery, startSearchBox } from "./search_box.js";
+import { box, showSearch, startSearchBox } from "./search_box.js";
 
-const SECONDS_BETWEEN_CHECKS = 3;
+const MS_BETWEEN_CHECKS = 3000;
+const MS_FOR_A_CHECK = 10_000;
 
-/** @type {Record<string, (url: URL, signal: AbortSignal) => Promise<View>>} */
+/** @typedef {(url: URL, signal: AbortSignal) => Promise<View>} MakeView */
+
+/** @type {MakeView} */
+const searchView = (url, signal) => (queryOf(searchOf(url)) ? resultsView : overviewView)(url, signal);
+
+/** @type {Record<string, MakeView>} */
 const VIEWS = {
-  "": overviewView,
-  search: (url, signal) => (queryIn(url) ? resultsView : overviewView)(url, signal),
-  match: (url, signal) => (queryIn(url) ? resultsView : overviewView)(url, signal),
+  "": searchView,
+  search: searchView,
+  match: searchView,
   more: listingView,
   xref: pathView,
   rules: rulesView,
+  lint: lintView,
+  intrinsic: intrinsicView,
 };
 
 const main = byId("view", HTMLElement);
-const changed = byId("changed", HTMLButtonElement);
 
 /** @type {View | undefined} */
 let view;
 let loading = new AbortController();
-let shownGeneration = 0;
 
 /**
  * @param {URL} url
  * @param {unknown} error
  * @returns {View}
  */
-function errorView({ searchParams: given }, error) {
-  const query = given.get("pattern") || given.get("q") || given.get("full") || undefined;
-  const where = error instanceof ApiError && error.where;
-  const text = `${query} `; // a fault may lie at its end
+function errorView(url, error) {
+  const { parameter, where } = error instanceof ApiError ? error : {};
+  const value = parameter && new URLSearchParams(queryOf(searchOf(url))).get(parameter);
+  const text = `${value} `; // a fault may lie at its end
   const node = sheet(element("div", { className: "note error", role: "alert" },
     element("p", "", element("strong", "", describe(error))),
-    query && where && element("pre", "", colouredLine(text, "text", inUnits(text, [where])))));
-  return { title: "Error", query, node };
+    value && element("pre", "",
+      element("span", "faint", `${parameter}: `),
+      colouredLine(text, "text", inUnits(text, where ? [where] : [])))));
+  return { title: "Error", node };
 }
 
-async function show() {
+/** @param {boolean} isReturn whether the user has been at this history entry before */
+async function show(isReturn) {
   const url = new URL(location.href);
-  if (view?.follow?.(url)) return;
-  view = undefined;
-  loading.abort();
-  const { signal } = (loading = new AbortController());
-  main.ariaBusy = "true";
-  checkForChanges(true);
-  const next = await VIEWS[url.pathname.split("/")[1]](url, signal).catch((error) => errorView(url, error));
-  if (signal.aborted) return;
-  view = next;
-  main.ariaBusy = "false";
-  main.replaceChildren(view.node);
-  document.title = view.title ? `${view.title} – irscan` : "irscan";
-  showQuery(view.query);
-  const scroller = main.querySelector(".scroller");
-  if (scroller instanceof HTMLElement && document.activeElement !== box) scroller.focus();
-  view.follow?.(url);
-  if (scroller && history.state?.scroll) scroller.scrollTop = history.state.scroll;
+  leave();
+  showSearch(currentSearch());
+  if (!view?.holds?.(url)) {
+    view = undefined;
+    loading.abort();
+    const { signal } = (loading = new AbortController());
+    main.ariaBusy = "true";
+    forgetSnapshots();
+    const next = await VIEWS[url.pathname.split("/")[1]](url, signal).catch((error) => errorView(url, error));
+    if (signal.aborted) return;
+    view = next;
+    main.ariaBusy = "false";
+    main.replaceChildren(view.node);
+    document.title = view.title ? `${view.title} – irscan` : "irscan";
+    if (!document.activeElement?.matches("input, select")) focusView();
+  }
+  arrive(isReturn, view.follow?.(url) ?? view.settled);
 }
 
-/** @param {boolean} isNewView */
-async function checkForChanges(isNewView) {
-  const health = await get("/healthz", "").catch(() => undefined);
-  if (health && isNewView) shownGeneration = health.generation;
-  changed.hidden = !health || health.generation === shownGeneration;
+function focusView() {
+  /** @type {HTMLElement | null} */ (main.querySelector(".scroller"))?.focus();
+}
+
+/** The reply does not matter here: `get` takes note of its snapshot, or of its absence. */
+async function keepChecking() {
+  if (!document.hidden) await get("/healthz", "", AbortSignal.timeout(MS_FOR_A_CHECK)).catch(() => undefined);
+  setTimeout(keepChecking, MS_BETWEEN_CHECKS);
 }
 
 /**
@@ -89,14 +105,14 @@ function step(direction) {
  * @returns {boolean} whether it was taken
  */
 function press(key) {
-  const isTyping = document.activeElement === box;
+  const isTyping = document.activeElement instanceof HTMLInputElement;
   if (key === "/" && !isTyping) {
     box.focus();
     box.select();
     return true;
   }
   if (key === "Escape" && isTyping) {
-    /** @type {HTMLElement | null} */ (main.querySelector(".scroller"))?.focus();
+    focusView();
     return true;
   }
   if (!isTyping && view?.press?.(key)) return true;
@@ -110,17 +126,16 @@ addEventListener("keydown", (event) => {
 
 addEventListener("click", (event) => {
   const anchor = event.target instanceof Element && event.target.closest("a");
-  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (!anchor || anchor.target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   if (!Object.hasOwn(VIEWS, anchor.pathname.split("/")[1])) return;
   event.preventDefault();
   go(anchor.href);
-  if (anchor.matches(".row > .gutter")) /** @type {HTMLElement | null} */ (anchor.closest(".scroller"))?.focus();
+  if (anchor.matches(".row > .gutter")) focusView();
 });
 
-changed.addEventListener("click", () => {
-  history.replaceState({ scroll: main.querySelector(".scroller")?.scrollTop }, "");
+reloadButton.addEventListener("click", () => {
   view = undefined;
-  show();
+  show(true);
 });
 
 const root = document.documentElement;
@@ -132,7 +147,8 @@ byId("theme", HTMLButtonElement).addEventListener("click", () => {
   localStorage.setItem("theme", root.dataset.theme);
 });
 
-addEventListener("popstate", show);
-setInterval(() => document.hidden || checkForChanges(false), SECONDS_BETWEEN_CHECKS * 1000);
+addEventListener("go", () => show(false));
+addEventListener("popstate", () => show(true));
 startSearchBox();
-show();
+show(true);
+setTimeout(keepChecking, MS_BETWEEN_CHECKS);

@@ -1,7 +1,7 @@
 // The first page: what the tree holds, and how LLVM judges it.
 import { describe, get } from "./api.js";
-import { atom, parameters, searchAddress, trail } from "./addresses.js";
-import { barChart, searchIn, sum, verdictBar } from "./charts.js";
+import { atom, intrinsicAddress, parameters, searchAddress, trail } from "./addresses.js";
+import { barChart, modulesInFiles, sum, verdictBar } from "./charts.js";
 import { counted, element, link, sheet, sizeInWords, withCommas } from "./dom.js";
 import { coverageChart } from "./rules.js";
 
@@ -28,9 +28,9 @@ function card(title, unit, content) {
 /** @param {Overview} overview */
 function causes({ causes: all }) {
   if (all.length === 0) return [element("p", "faint", "Nothing is unexpected.")];
-  const rows = all.slice(0, ROWS).map(({ field, name, files }) => ({
+  const rows = all.slice(0, ROWS).map(({ name, files }) => ({
     name: name === "valid" ? "valid, though its test expects an error" : name,
-    href: searchAddress(`status:unexpected ${atom(field, name)}`),
+    href: searchAddress("status:unexpected", { cause: name }),
     value: files,
   }));
   const rest = link(searchAddress("status:unexpected"), "more", `The files of all ${counted(all.length, "cause")}`);
@@ -43,12 +43,13 @@ function folders(overview) {
     .filter(({ verdicts }) => sum(verdicts) > 0)
     .sort((a, b) => sum(b.verdicts) - sum(a.verdicts));
   const rows = largest.slice(0, ROWS).map((folder) => element("div", "chart-row",
-    link(searchIn(folder, folder.path ? "" : "lang:ll"), "chart-name step", `${folder.path.split("/").at(-1) || "."}/`),
+    link(`/xref/${folder.address}/`, "chart-name step", `${folder.path.split("/").at(-1) || "."}/`),
     verdictBar(folder),
     element("span", "figure", withCommas(sum(folder.verdicts)))));
   const legend = Object.entries(overview.verdicts).map(([verdict, count]) =>
     link(searchAddress(atom("verdict", verdict)), "",
-      element("span", `swatch ${verdict}`), `${verdict} `, element("span", "faint", withCommas(count))));
+      element("span", `swatch ${verdict}`), `${verdict} `,
+      element("span", "faint", modulesInFiles(count, overview.verdict_files[verdict]))));
   return [
     rows.length > 0 ? element("div", "chart", rows) : element("p", "faint", "The tree holds no module."),
     element("p", "legend", legend),
@@ -59,15 +60,15 @@ function folders(overview) {
 /** @param {AbortSignal} signal */
 async function intrinsics(signal) {
   const { counts } = await get("/api/top", parameters({ subject: "intrinsic", limit: ROWS }), signal);
-  const rows = counts.map(({ name, count }) =>
-    ({ name, href: searchAddress(atom("intrinsic", name.replace(/^llvm\./, ""))), value: count }));
+  const rows = counts.map(({ name, count }) => ({ name, href: intrinsicAddress(name), value: count }));
   return [rows.length > 0 ? barChart(rows, "plain") : element("p", "faint", "No file calls an intrinsic.")];
 }
 
 /** @param {AbortSignal} signal */
 async function coverage(signal) {
-  const rules = await get("/api/rules", parameters({ limit: ROWS }), signal);
-  return [...coverageChart(rules, ROWS), link("/rules", "more", `All ${counted(rules.total, "triggered rule")}`)];
+  const rules = await get("/api/rules", "", signal);
+  const all = rules.sites ? counted(rules.sites.total, "check") : counted(rules.total, "triggered rule");
+  return [...coverageChart(rules, ROWS), link("/rules", "more", `All ${all}`)];
 }
 
 /**
@@ -80,8 +81,10 @@ export async function overviewView(url, signal) {
   const statuses = ["unexpected", "unknown", "expected", "ok"].map((status) => {
     const count = overview.statuses[status] ?? 0;
     return link(searchAddress(atom("status", status)), `tile ${count > 0 ? status : ""}`,
-      element("strong", "", withCommas(count)), status);
+      element("strong", "", withCommas(count)), status,
+      element("small", "", `${count === 1 ? "module" : "modules"} in ${counted(overview.status_files[status] ?? 0, "file")}`));
   });
+  const late = [intrinsics(signal), coverage(signal)];
   const node = sheet(
     element("header", "heading",
       element("h1", "", overview.path ? trail(overview) : "Overview"),
@@ -91,10 +94,10 @@ export async function overviewView(url, signal) {
     element("div", "cards",
       card("Unexpected failures by cause", "files", causes(overview)),
       card("Verdicts by folder", "modules", folders(overview)),
-      card("Most used intrinsics", "calls", intrinsics(signal)),
-      card("Rule coverage", "", coverage(signal))),
+      card("Most used intrinsics", "calls", late[0]),
+      card("Rule coverage", "", late[1])),
     element("p", "examples", element("span", "faint", "Try"),
       EXAMPLES.map((query) => link(searchAddress(query), "", query)),
       link(`/match?${parameters({ pattern: EXAMPLE_PATTERN })}`, "", EXAMPLE_PATTERN)));
-  return { title: "", query: "", node };
+  return { title: "", node, settled: Promise.allSettled(late) };
 }

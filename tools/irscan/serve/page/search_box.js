@@ -1,7 +1,9 @@
 // The search box: it searches as one types, and completes the word at the caret.
 import { get } from "./api.js";
-import { go, parameters, searchAddress } from "./addresses.js";
+import { parameters, queryOf } from "./addresses.js";
 import { byId, element } from "./dom.js";
+import { filterRow, showFilters, typedFilters } from "./filters.js";
+import { go } from "./history.js";
 
 const PAUSE_MS = 90;
 const PLACEHOLDERS = {
@@ -31,13 +33,28 @@ function wordAtCaret() {
   return [word?.index ?? caret, caret];
 }
 
+/** @returns {Search} */
+function typedSearch() {
+  return { mode: isPattern() ? "pattern" : "text", text: box.value.trim(), filters: typedFilters() };
+}
+
 function search() {
-  clearTimeout(pause);
-  pause = 0;
-  const query = box.value.trim();
-  const address = isPattern() ? `/match?${parameters({ pattern: query })}` : searchAddress(query);
-  go(query ? address : "/", { replace: location.href === typedAddress });
+  const query = queryOf(typedSearch());
+  go(query ? `/${isPattern() ? "match" : "search"}?${query}` : "/", { replace: location.href === typedAddress });
   typedAddress = location.href;
+}
+
+function searchSoon() {
+  clearTimeout(pause);
+  pause = setTimeout(search, PAUSE_MS);
+}
+
+/** @param {Event} event */
+function submit(event) {
+  event.preventDefault();
+  offer([]);
+  search();
+  typedAddress = "";
 }
 
 /** @param {number} place -1 for none */
@@ -72,10 +89,12 @@ function complete() {
 /** @param {number} place */
 function accept(place) {
   const text = completions[place];
-  box.setRangeText(text, ...wordAtCaret(), "end");
+  const [begin, caret] = wordAtCaret();
+  const tail = (text.endsWith(":") ? /^\w*:?/ : /^[\w./-]*/).exec(box.value.slice(caret))?.[0] ?? "";
+  box.setRangeText(text, begin, caret + tail.length, "end");
   offer([]);
   if (text.endsWith(":")) complete();
-  else search();
+  if (!box.value.endsWith(":")) search();
 }
 
 /**
@@ -92,22 +111,31 @@ function steer(key) {
   return true;
 }
 
+/** @param {Filter[]} filters */
+function showMode(filters) {
+  box.placeholder = PLACEHOLDERS[typedSearch().mode];
+  showFilters({ ...typedSearch(), filters });
+}
+
 /**
- * Shows what a view searched for, unless the box is where that came from.
- * @param {string | undefined} query
+ * Makes the box and the filters say what a history entry searches for. If they say so already, they
+ * are left as they were typed.
+ * @param {Search} wanted
  */
-export function showQuery(query) {
-  if (query === undefined || pause || (location.href === typedAddress && document.activeElement === box)) return;
-  box.value = query;
-  mode.value = new URLSearchParams(location.search).has("pattern") ? "pattern" : "text";
-  box.placeholder = PLACEHOLDERS[isPattern() ? "pattern" : "text"];
+export function showSearch(wanted) {
+  clearTimeout(pause);
+  if (location.href !== typedAddress) typedAddress = "";
+  if (queryOf(wanted) === queryOf(typedSearch())) return;
+  offer([]);
+  box.value = wanted.text;
+  mode.value = wanted.mode;
+  showMode(wanted.filters);
 }
 
 export function startSearchBox() {
-  box.placeholder = PLACEHOLDERS.text;
+  showMode([]);
   box.addEventListener("input", () => {
-    clearTimeout(pause);
-    pause = setTimeout(search, PAUSE_MS);
+    searchSoon();
     complete();
   });
   box.addEventListener("keydown", (event) => {
@@ -116,14 +144,14 @@ export function startSearchBox() {
   box.addEventListener("blur", () => offer([]));
   list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
   mode.addEventListener("change", () => {
-    box.placeholder = PLACEHOLDERS[isPattern() ? "pattern" : "text"];
+    const hadSearch = Boolean(queryOf(typedSearch()));
+    showMode([]);
     box.focus();
-    if (box.value) search();
+    if (hadSearch) search();
   });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    offer([]);
-    search();
-    typedAddress = "";
+  form.addEventListener("submit", submit);
+  filterRow.addEventListener("input", searchSoon);
+  filterRow.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement) submit(event);
   });
 }

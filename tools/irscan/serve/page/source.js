@@ -1,9 +1,11 @@
 // A file's numbered lines. They lie in blocks, and a block is plain text, which the browser can
 // find words in but does not lay out, until it comes near the window and is coloured.
+import { inUnits } from "./api.js";
 import { colouredLine, diagnosticNote } from "./code.js";
 import { element, link } from "./dom.js";
 
 const LINES_A_BLOCK = 100;
+const LINES_A_REQUEST = 10_000;
 const PAUSE_MS = 60;
 
 export class Source {
@@ -15,6 +17,11 @@ export class Source {
   #notes = new Map();
   /** @type {HTMLElement[]} */
   #blocks = [];
+  /** @type {Map<number, number[][]>} by line: each name's column, and its extent in bytes */
+  #names = new Map();
+  /** @type {Set<number>} the starts of the stretches whose names have been asked for */
+  #asked = new Set();
+  #getNames;
   #language;
   #lastTop = 0;
   #pause = 0;
@@ -23,8 +30,10 @@ export class Source {
    * @param {string} text
    * @param {string} language
    * @param {Diagnostic[]} diagnostics
+   * @param {(start: number, limit: number) => Promise<Replies["/api/names"]>} getNames
    */
-  constructor(text, language, diagnostics) {
+  constructor(text, language, diagnostics, getNames) {
+    this.#getNames = getNames;
     this.#language = language;
     this.lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
     this.node = element("div", { className: "scroller source", tabIndex: 0, ariaLabel: "Source" });
@@ -58,7 +67,22 @@ export class Source {
   mark(marks) {
     const changed = new Set([...this.#marks.keys(), ...marks.keys()]);
     this.#marks = marks;
-    for (const line of changed) this.#rows.get(line)?.lastElementChild?.replaceWith(this.#code(line));
+    this.#redraw(changed);
+  }
+
+  /** @param {Iterable<number>} lines */
+  #redraw(lines) {
+    for (const line of lines) this.#rows.get(line)?.lastElementChild?.replaceWith(this.#code(line));
+  }
+
+  /** @param {number} line */
+  async #learnNamesAround(line) {
+    const start = line - 1 - ((line - 1) % LINES_A_REQUEST);
+    if (this.#asked.has(start)) return;
+    this.#asked.add(start);
+    const { names } = await this.#getNames(start, LINES_A_REQUEST).catch(() => ({ names: [] }));
+    for (const [number, ...name] of names) this.#names.get(number)?.push(name) ?? this.#names.set(number, [name]);
+    this.#redraw(new Set(names.map(([number]) => number)));
   }
 
   /** While the scroll bar is dragged, what flies past stays plain. */
@@ -74,7 +98,10 @@ export class Source {
     const { scrollTop, clientHeight } = this.node;
     if (clientHeight === 0) return;
     const last = this.#blockAt(scrollTop + 1.5 * clientHeight);
-    for (let number = this.#blockAt(scrollTop - clientHeight / 2); number <= last; number++) this.#colour(number);
+    for (let number = this.#blockAt(scrollTop - clientHeight / 2); number <= last; number++) {
+      this.#colour(number);
+      this.#learnNamesAround(number * LINES_A_BLOCK + 1);
+    }
   }
 
   /** @param {number} top in pixels */
@@ -90,7 +117,11 @@ export class Source {
 
   /** @param {number} line */
   #code(line) {
-    return colouredLine(this.lines[line - 1], this.#language, this.#marks.get(line) ?? []);
+    const text = this.lines[line - 1];
+    const given = this.#names.get(line) ?? [];
+    const names = inUnits(text, given.map(([, begin, end]) => [begin, end]))
+      .map(([begin, end], number) => ({ begin, end, column: given[number][0] }));
+    return colouredLine(text, this.#language, this.#marks.get(line) ?? [], { names });
   }
 
   /** @param {number} number */

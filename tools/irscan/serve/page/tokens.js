@@ -1,6 +1,6 @@
-// Splits one line into coloured tokens. It only colours: what a name refers to is the server's to say.
+// Splits one line into coloured tokens. It only colours: where the names are is the server's to say.
 
-/** @typedef {{begin: number, end: number, kind: string}} Token */
+/** @typedef {{begin: number, end: number, kind: string, column?: number}} Token */
 
 /** Past this, a line is plain text. */
 const LONGEST_COLOURED = 4000;
@@ -24,11 +24,11 @@ function lexer(patterns) {
 
 const ir = lexer({
   comment: /;.*|\/\*.*?(?:\*\/|$)/,
-  "name label": /^\s*(?:[-\w$.]+|"[^"]*"):(?=\s*(?:;|$))/,
+  label: /^\s*(?:[-\w$.]+|"[^"]*"):(?=\s*(?:;|$))/,
   string: /[c!]?"[^"]*"?/,
-  "name local": /%(?:[-\w$.]+|"[^"]*")/,
-  "name global": /[@$](?:[-\w$.]+|"[^"]*")/,
-  "name metadata": /[!#^]\d+|^![-\w$.]+/,
+  local: /%(?:[-\w$.]+|"[^"]*")/,
+  global: /[@$](?:[-\w$.]+|"[^"]*")/,
+  metadata: /[!#^]\d+|^![-\w$.]+/,
   attachment: /![-\w$.]+|\w+:/,
   opcode: /\b(?:define|declare|call)\b|#dbg_\w+|\b(?=[a-z])(?<=^\s+|%(?:[-\w$.]+|"[^"]*")\s*=\s*)\w+/,
   type: /\b(?:i\d+|ptr|void|half|bfloat|float|double|\w*fp(?:80|128)|label|token|metadata|vscale)\b/,
@@ -42,7 +42,7 @@ const c = lexer({
   opcode: /^\s*#\s*\w+|\b(?:if|else|for|while|do|switch|case|default|break|continue|return|goto)\b/,
   type: /\b(?:auto|bool|char|class|const|double|enum|extern|float|int|long|short|signed|static|struct|typedef|union|unsigned|void)\b/,
   number: /\b\d[\w.]*|\b(?:true|false|nullptr)\b/,
-  name: /\w+/,
+  word: /\w+/,
 });
 
 const other = lexer({ comment: /^\s*(?:#|;|\/\/).*/ });
@@ -50,7 +50,7 @@ const other = lexer({ comment: /^\s*(?:#|;|\/\/).*/ });
 const DIRECTIVE = /^(?:[\s;#*]|\/)*([A-Z][\w-]*(?:\{LITERAL\})?:)/d;
 
 // A variable is defined as [[X:…]] or [[#%x,X:…]], and used as [[X]] or [[#X+1]].
-const inCheck = lexer({ "name variable": /(?<=\[\[(?:#(?:%[^,]*,)?\s*)?)\$?[A-Za-z_]\w*/ });
+const inCheck = lexer({ variable: /(?<=\[\[(?:#(?:%[^,]*,)?\s*)?)\$?[A-Za-z_]\w*/ });
 
 /**
  * A comment that speaks to lit or FileCheck stands out from prose.
@@ -84,9 +84,27 @@ export function tokensOf(line, language) {
   const tokens = (language === "mir" && /^\s*#\s/.test(text) ? other : lex)(text, 0);
   return tokens.flatMap((token) => {
     if (token.kind === "comment") return splitComment(text, token);
-    if (token.kind === "name label") return { ...token, begin: text.search(/\S/) };
+    if (token.kind === "label") return { ...token, begin: text.search(/\S/) };
     return token.kind === "word" ? [] : token;
   });
+}
+
+/**
+ * Cuts the names out of the tokens that they lie in. Each keeps its token's colour.
+ * @param {Token[]} tokens
+ * @param {Name[]} names in order
+ * @returns {Token[]}
+ */
+export function withNames(tokens, names) {
+  for (const name of names.filter(({ end }) => end <= LONGEST_COLOURED)) {
+    const colour = tokens.find(({ begin, end }) => begin <= name.begin && name.begin < end)?.kind ?? "";
+    tokens = [
+      ...tokens.filter(({ begin }) => begin < name.begin).map((one) => ({ ...one, end: Math.min(one.end, name.begin) })),
+      { ...name, kind: `name ${colour}` },
+      ...tokens.filter(({ end }) => end > name.end).map((one) => ({ ...one, begin: Math.max(one.begin, name.end) })),
+    ];
+  }
+  return tokens;
 }
 
 /**

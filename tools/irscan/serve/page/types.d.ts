@@ -7,6 +7,15 @@ type Counts = Record<string, number>;
 interface Place { path: string; address: string }
 interface Paged { start: number; next: number | null }
 
+interface Filter { name: string; value: string }
+/** What the search box and the fields beneath it hold. */
+interface Search { mode: "text" | "pattern"; text: string; filters: Filter[] }
+
+/** Where a name lies in a line's text, and the column by which the server knows it. */
+interface Name { begin: number; end: number; column: number }
+/** Which name's uses are shown, as "LINE:COLUMN", and from which of them on. */
+type Asked = { at: string | null; start: string | null };
+
 interface HitLine {
   line: number;
   text: string;
@@ -38,6 +47,7 @@ interface Results extends Paged {
   total: { files: number | null; lines: number | null };
   files: FileHits[];
   skipped: { path: string; reason: string }[];
+  notices: string[];
   unparsed?: number;
   milliseconds: number;
 }
@@ -59,10 +69,19 @@ interface SourceFile extends Place {
   modules: Module[];
   findings: Diagnostic[];
   text: string | null;
+  version: string | null;
+  changed: boolean;
   problem: string | null;
 }
 
-interface Summary extends Place { files: number; bytes: number; verdicts: Counts; statuses: Counts }
+interface Summary extends Place {
+  files: number;
+  bytes: number;
+  verdicts: Counts;
+  verdict_files: Counts;
+  statuses: Counts;
+  status_files: Counts;
+}
 interface Entry extends Summary { folder: boolean }
 
 interface Overview extends Summary {
@@ -80,14 +99,48 @@ interface Rules extends Paged {
   families: (Coverage & { name: string; rules: string[] })[];
 }
 
+interface Check {
+  line: number;
+  function: string;
+  family: string;
+  cases: string[];
+  coverage: "covered" | "ambiguous" | "uncovered";
+  same_message_lines: number[];
+  rule: string;
+  message: string;
+  code: string;
+  tests: (Place & { line: number | null })[];
+}
+
+interface Lint extends Paged, Pick<Results, "skipped"> {
+  total: number;
+  rules: { id: string; summary: string; help: string; findings: number; files: number }[];
+  findings: (Place & Diagnostic)[];
+}
+
+interface Tally { lines: number; files: number }
+interface Uses { calls: Tally; checks: Tally }
+
+interface Intrinsic extends Place, Uses {
+  name: string;
+  known: boolean;
+  overloaded: boolean;
+  declarations: string[];
+  entries: (Place & Uses & { folder: boolean })[];
+}
+
 interface Replies {
   "/api/search": Results;
   "/api/match": Results;
   "/api/file": SourceFile;
   "/api/files": Paged & { total: number; entries: Entry[] };
-  "/api/xref": Paged & { name: string; total: number; lines: HitLine[] };
+  "/api/xref": Paged & { name: string; uses: number; definitions: HitLine[]; lines: HitLine[] };
+  "/api/names": { names: [line: number, column: number, begin: number, end: number][] };
   "/api/overview": Overview;
   "/api/rules": Rules;
+  "/api/checks": { source: string | null; checks: Check[] };
+  "/api/lint": Lint;
+  "/api/intrinsic": Intrinsic;
   "/api/top": { counts: { name: string; count: number; files: number }[] };
   "/api/complete": { completions: { text: string; note: string }[] };
   "/healthz": { generation: number };
@@ -96,10 +149,12 @@ interface Replies {
 interface View {
   title: string;
   node: HTMLElement;
-  /** What the search box should hold. */
-  query?: string;
-  /** Shows the address within this view if it can. It is first called once the view is in place. */
-  follow?: (url: URL) => boolean;
+  /** Its late parts have arrived. It is never rejected. */
+  settled?: Promise<unknown>;
+  /** Whether it can show this address too, without loading again. */
+  holds?: (url: URL) => boolean;
+  /** Shows an address that it holds. It is first called once the view is in place. */
+  follow?: (url: URL) => Promise<void>;
   /** True if it took the key. */
   press?: (key: string) => boolean;
 }

@@ -1,0 +1,174 @@
+// The page shows what the server knows, marks faults where they are, and fits a small screen.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { browse, open, page, press, searchesFor, shows, texts } from "./browser.js";
+import { BROKEN, SUM, Tree, VERIFIER, becomes, projectFile } from "./server.js";
+
+const SELF_USE = "define i8 @f() {\n  %v = add i8 %v, 1\n  ret i8 %v\n}\n";
+const LONG_FOLDER = "AggressiveInstCombine";
+const tree = new Tree({
+  "t/a/few.txt": "rank\n",
+  "t/a/most.txt": "rank\n".repeat(3),
+  "t/b/some.txt": "rank\n".repeat(2),
+  "t/a/sum.ll": SUM,
+  "t/b/sum.ll": `${SUM}; CHECK: call i32 @llvm.umin.i32(\n`,
+  "t/b/sub/other.ll": "define i8 @f(i8 %a) {\n  %b = call i8 @llvm.umin.i8(i8 %a, i8 1)\n  ret i8 %b\n}\n",
+  "t/uses.ll": `${Array.from({ length: 2500 }, (_, line) => `!${line + 1} = !{!0}\n`).join("")}!0 = !{}\n`,
+  "t/variables.ll": Buffer.from([
+    "; RUN: opt -S %s | FileCheck %s --check-prefix=lower",
+    "; lower: [[#A:]] [[#B:]]",
+    "; lower: [[#A+B]] [[#mul(A,B)]]",
+    "; lower: caf\xe9 \xe9 [[#B]]",
+  ].join("\n"), "latin1"),
+  "t/a/broken.ll": BROKEN,
+  "t/b/a/broken.ll": BROKEN,
+  "t/a/two-faults.ll": SELF_USE + BROKEN,
+  "t/a/nul.ll": '@"a\0" = global i8 0\n',
+  "t/a/dumps.log": [1, 2].map((pass) => `; *** IR Dump After P${pass} on f ***\n${SELF_USE}`).join(""),
+  "t/dead.ll": projectFile("tests/cases/dead-checks.ll"),
+  [`t/${LONG_FOLDER}/wide.ll`]: `; ${"filler ".repeat(14)}sought ${"filler ".repeat(30)}\nnonsense\n`,
+  ...Object.fromEntries(Array.from({ length: 200 }, (_, file) =>
+    [`t/many/${100 + file}.ll`, `define i8 @f() {\n  %v = xor i8 1, 2\n  ret i8 %${file % 50 ? "v" : "w"}\n}\n`])),
+  "Verifier.cpp": VERIFIER,
+});
+browse(tree, ["t", "--source", "Verifier.cpp", "--no-index"]);
+
+test("files that are sorted by their lines stay in that order", async () => {
+  await open("/search?full=rank&sort=relevancy");
+  await shows(".result .count", ["3 lines", "2 lines", "1 line"]);
+});
+
+test("a definition is found after any number of uses, and all of those can be reached", async () => {
+  await open("/xref/t/uses.ll#1200");
+  await page.click('[data-line="1200"] .name:text-is("!0")');
+  await shows(".references h3", ["Definition", "Uses: 2,500 lines"]);
+  await shows(".references section:nth-of-type(1) .gutter", ["2501"]);
+  await shows('[data-line="1200"] mark', ["!0"]);
+  await page.click(".references .pager a:last-child");
+  await shows(".references section:nth-of-type(2) .hit:last-child .gutter", ["2500"]);
+  await shows(".chosen .gutter", ["1200"]);
+});
+
+test("every FileCheck variable can be clicked, whatever precedes it", async () => {
+  await open("/xref/t/variables.ll");
+  await shows(".source .name", ["A", "B", "A", "B", "A", "B", "B"]);
+  for (const [number, name] of [[3, "B"], [4, "A"], [6, "B"]]) {
+    await page.locator(".source .name").nth(number).click();
+    await shows(".references h2", [name]);
+    await shows(".references .gutter", name === "A" ? ["2", "3"] : ["2", "3", "4"]);
+  }
+});
+
+test("each number of the overview is that of the search behind it", async () => {
+  await open("/");
+  await page.locator(".fill.unexpected").first().waitFor();
+  const links = await page.locator(".tile, .legend a, a.fill, a:has(.fill.unexpected)").evaluateAll((all) => all.map((one) =>
+    [one.pathname + one.search, one.querySelector(".figure")?.textContent ?? /(\d+) files?$/.exec(one.title || one.textContent)[1]]));
+  assert.ok(links.length > 15);
+  for (const [address, files] of links) {
+    await open(address);
+    await shows("[role=status]", [{ 0: "Nothing matches", 1: "1 file" }[files] ?? `${files} files`]);
+  }
+});
+
+test("every page of a pattern counts the modules that irscan match could not read", async () => {
+  const unread = /(\d+) modules/.exec(tree.irscan("match", "xor(1, 2)", "t", "--no-index").stderr)[1];
+  for (const start of [0, 190]) {
+    await open(`/match?pattern=xor(1,2)&n=2&start=${start}`);
+    await shows(".caveat", [`${unread} modules that LLVM cannot parse could not be searched.`]);
+  }
+});
+
+test("a fault is marked in the field that has it", async () => {
+  const expected = [
+    ["/match?pattern=zext(poson)", "pattern: ", "poson", /did you mean 'poison'/],
+    ["/match?pattern=zext(_", "pattern: ", " ", /expected ','/],
+    ["/match?pattern=zext(_)&where=a+op:zxet", "where: ", "zxet", /did you mean 'zext'/],
+    ["/match?pattern=zext(_)&where=(a", "where: ", "(", /never closed/],
+    ["/search?full=token&path=a+(b", "path: ", "(", /never closed/],
+    ["/search?q=a+lang:lll&path=a", "q: ", "lll", /unknown language/],
+  ];
+  for (const [address, field, marked, message] of expected) {
+    await open(address);
+    await shows("[role=alert] pre > span, [role=alert] mark", [field, marked]);
+    assert.match((await texts("[role=alert] strong"))[0], message);
+  }
+});
+
+test("a completion replaces the whole word, and operands are completed", async () => {
+  await open("/rules");
+  await page.fill("#query", "intrinsic:masked.ld in:check");
+  await page.locator("#query").evaluate((box) => box.setSelectionRange(18, 18));
+  await press("o");
+  await shows("#completions li:first-child code", ["intrinsic:masked.load"]);
+  await press("Tab");
+  await searchesFor("text", "intrinsic:masked.load in:check");
+  for (const [typed, offered] of [["operand:ze", "operand:zeroinitializer"], ["operand1:poson", "operand1:poison"]]) {
+    await page.fill("#query", typed);
+    await shows("#completions code", [offered]);
+  }
+  await page.selectOption("#mode", "pattern");
+  await page.fill("#query", "zext(poson");
+  await shows("#completions li:first-child code", ["poison"]);
+});
+
+test("/rules lists every check by family, with its source and its tests", async () => {
+  await open("/rules");
+  await shows(".folder h2", ["intrinsic calls: 2 checks", "dominance: 1 check"]);
+  await shows(".site .badge", ["not triggered", "not triggered", "triggered"]);
+  await page.click("text=Not triggered");
+  await shows(".site pre", ['Check(isSmall, "umin wants small numbers")', 'Check(rw < 2, "rw argument to llvm.prefetch must be 0-1")']);
+  await page.click("text=All checks");
+  await page.click('.chart-row:has-text("dominance")');
+  await shows(".folder h2", ["dominance: 1 check"]);
+  await shows(".tests a", ["t/a/broken.ll", "t/a/two-faults.ll", "t/b/a/broken.ll"]);
+  await page.click(".tests a");
+  await shows(".chosen .gutter", ["2"]);
+});
+
+test("/lint has the findings of irscan lint, by rule", async () => {
+  const { findings } = JSON.parse(tree.irscan("lint", "t", "--no-index", "--report=json").stdout);
+  const places = (some) => some.map(({ path, line }) => `${path}:${line}`);
+  await open("/lint");
+  await shows(".site h3 a", places(findings));
+  const rule = await page.textContent(".chart-name");
+  const own = findings.filter((one) => one.rule === rule);
+  assert.equal(await page.textContent(".chart .figure"), `${own.length}`);
+  await page.click(".chart-row");
+  await shows(".site h3 a", places(own));
+  await page.click(".site h3 a");
+  await shows(".chosen .gutter", [`${own[0].line}`]);
+});
+
+test("an intrinsic's page has its signature, its checks, and its uses by folder", async () => {
+  await open("/xref/t/a/sum.ll");
+  await page.click('.name:text-is("@llvm.umin.i32")');
+  await page.click("text=About this intrinsic");
+  await shows("h1", ["llvm.umin"]);
+  await shows(".signature pre:last-of-type", ["declare i8 @llvm.umin.i8(i8, i8)"]);
+  await shows(".site h3", ["umin wants small numbersnot triggered"]);
+  await shows(".uses td", [
+    "t/", "3 lines in 3 files", "1 line in 1 file",
+    "b/", "2 lines in 2 files", "1 line in 1 file",
+    "a/", "1 line in 1 file", "",
+  ]);
+  await page.click('.uses a:text-is("b/")');
+  await shows(".uses td:first-child", ["t/b/", "sub/", "sum.ll"]);
+  await page.click("text=2 lines in 2 files");
+  await shows("[role=status]", ["2 lines in 2 files"]);
+});
+
+test("at 390 px the hits and the names can be read, and nothing scrolls sideways", async () => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await open("/search?full=sought");
+  const hit = await page.locator("mark").boundingBox();
+  assert.ok(hit.x > 0 && hit.x + hit.width < 380, JSON.stringify(hit));
+  await open("/xref/t/");
+  assert.ok((await page.locator(`text=${LONG_FOLDER}`).boundingBox()).height < 25);
+  for (const address of ["/", "/xref/t/", "/rules", "/lint", "/intrinsic/umin", "/match?pattern=zext(%25x)&where=path:a"]) {
+    await open(address);
+    await page.locator(".step").first().waitFor();
+    await becomes(() => page.evaluate(() =>
+      [...document.querySelectorAll("html, .scroller")].map((node) => node.scrollWidth)), [390, 390]);
+  }
+});

@@ -1,0 +1,68 @@
+// One intrinsic: its signature, its checks in the verifier, and where the tree uses it.
+import { get } from "./api.js";
+import { addressIn, atom, intrinsicAddress, parameters, searchIn } from "./addresses.js";
+import { checkArticle, withoutSource } from "./checks.js";
+import { colouredLine } from "./code.js";
+import { counted, element, link, sheet } from "./dom.js";
+
+/** @param {Intrinsic} intrinsic */
+function signature({ known, overloaded, declarations }) {
+  const lines = declarations.flatMap((text) => text.split("\n"));
+  const words = !known ? "LLVM has no intrinsic of this name."
+    : lines.length === 0 ? "It is taken from a valid module that calls the intrinsic, and none was found."
+    : overloaded && "It is overloaded: the types differ from call to call, and end its name.";
+  return element("section", "card signature",
+    element("h2", "", "Signature"),
+    lines.map((line) => element("pre", "", colouredLine(line, "ll", []))),
+    words && element("p", "faint", words));
+}
+
+/**
+ * @param {Intrinsic} intrinsic
+ * @param {Place & Uses & {folder: boolean}} entry
+ * @param {import("./dom.js").Child} heading
+ */
+function usesRow({ name }, entry, heading) {
+  const called = atom("intrinsic", name.replace(/^llvm\./, ""));
+  /**
+   * @param {Tally} tally
+   * @param {string} q
+   */
+  const cell = ({ lines, files }, q) => element("td", "figure", lines > 0 && (entry.folder
+    ? link(searchIn(entry, q), "", `${counted(lines, "line")} in ${counted(files, "file")}`)
+    : link(`/more/${entry.address}?${parameters({ q })}`, "", counted(lines, "line"))));
+  return element("tr", "", element("td", "", heading), cell(entry.calls, called), cell(entry.checks, `${called} in:check`));
+}
+
+/** @param {Intrinsic} intrinsic */
+function uses(intrinsic) {
+  if (intrinsic.entries.length === 0) return element("p", "faint", "No file calls it or checks for it.");
+  const rows = intrinsic.entries.toSorted((a, b) => b.calls.lines - a.calls.lines).map((entry) => {
+    const href = entry.folder ? `${intrinsicAddress(intrinsic.name)}?path=${entry.address}` : `/xref/${entry.address}`;
+    return usesRow(intrinsic, entry, link(href, "step", entry.path.split("/").at(-1), entry.folder && "/"));
+  });
+  return element("table", "uses",
+    element("tr", "", element("th", "", "Where"), element("th", "figure", "Calls"), element("th", "figure", "CHECK lines")),
+    usesRow(intrinsic, { ...intrinsic, folder: true }, element("strong", "", `${intrinsic.path || "."}/`)),
+    rows);
+}
+
+/**
+ * @param {URL} url
+ * @param {AbortSignal} signal
+ * @returns {Promise<View>}
+ */
+export async function intrinsicView(url, signal) {
+  const intrinsic = await get("/api/intrinsic", `${url.search.slice(1)}&name=${addressIn(url)}`, signal);
+  const { checks, source } = await get("/api/checks", parameters({ intrinsic: intrinsic.name }), signal);
+  const node = sheet(
+    element("header", "heading",
+      element("h1", "", intrinsic.name),
+      url.searchParams.get("path") && link(intrinsicAddress(intrinsic.name), "", "In the whole tree")),
+    signature(intrinsic),
+    source ? element("section", "folder",
+      element("h2", "", `${counted(checks.length, "check")} of its own in the verifier`),
+      checks.map(checkArticle)) : withoutSource(),
+    uses(intrinsic));
+  return { title: intrinsic.name, node };
+}

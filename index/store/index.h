@@ -36,8 +36,7 @@ struct FileEntry {
   FileKind kind = FileKind::text;
   /// The file changed so shortly before it was read that its stamp may miss another change.
   bool racy = false;
-  /// Its fact terms are complete: it was verified while it was indexed.
-  bool has_facts = false;
+  uint8_t unused = 0;
   Language language{}; ///< of a file of kind `text`
 };
 static_assert(sizeof(FileEntry) == 56);

@@ -32,7 +32,8 @@ Disassembly disassemble(std::string_view path, std::string_view bytes, const Lim
     const std::string& part = sources[i].part;
     if (outcomes[i].returned() && !printed.error) {
       disassembly.documents.push_back({part, std::move(printed.text)});
-    } else if (disassembly.error.empty()) {
+    } else if (disassembly.error.empty() || outcomes[i].met_limit()) {
+      disassembly.met_limit |= outcomes[i].met_limit();
       disassembly.error = part.empty() ? "" : part + ": ";
       disassembly.error +=
           printed.error ? describe(*printed.error, sources[i], limits).message : outcomes[i].text;

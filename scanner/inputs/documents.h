@@ -16,6 +16,7 @@ FileKind classify_file(std::string_view bytes);
 struct Disassembly {
   std::vector<Document> documents;
   std::string error; ///< why some module has no document
+  bool met_limit = false; ///< so another try may give more
 };
 
 /// What `llvm-dis` prints for each module in a file of kind `bitcode`. Runs its own JobBatch.

@@ -1,6 +1,6 @@
 #include "scanner/match/candidates.h"
 
-#include "scanner/scan/stored_record.h"
+#include "scanner/scan/stored_file.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <tbb/parallel_for.h>
@@ -43,7 +43,7 @@ struct Decision {
 class Narrower {
 public:
   Narrower(const Index& index, const FactQuery& needed, const Limits& limits)
-      : index_(index), limits_(limits), records_(ScanOptions{}) {
+      : index_(index), limits_(limits), records_({}, limits.chosen_llvm()) {
     for (const Segment& segment : index.segments())
       blocks_.push_back(blocks_where(needed, segment));
   }
@@ -55,13 +55,15 @@ public:
     if (entry.kind == FileKind::too_large)
       return {};
     // Other options make other modules of a file, and another LLVM upgrades them otherwise.
-    const std::optional<FileRecord> record = records_.recall(index_.record(file.entry));
-    if (!record || !entry.has_facts)
+    const auto stored = decode<StoredFile>(index_.record(file.entry));
+    const StoredFile::Verdicts* verdicts = records_.find(stored);
+    if (verdicts == nullptr)
       return {.scanned_otherwise = true};
+    const auto record = decode<FileRecord>(verdicts->record);
     const size_t unparsed =
-        std::ranges::count(record->modules, Verdict::parse_error, &ModuleResult::verdict);
-    if (unparsed < record->modules.size() &&
-        (may_match(entry) || std::ranges::any_of(record->modules, ended_early)))
+        std::ranges::count(record.modules, Verdict::parse_error, &ModuleResult::verdict);
+    if (unparsed < record.modules.size() &&
+        (verdicts->facts != stored.indexed_facts || may_match(entry) || std::ranges::any_of(record.modules, ended_early)))
       return {};
     return {.is_candidate = false, .unparsed_modules = uint32_t(unparsed)};
   }

@@ -96,9 +96,10 @@ private:
     totals_.unparsed_modules = chosen.unparsed_modules;
     if (chosen.scanned_otherwise > 0)
       totals_.notices.push_back(fmt::format(
-          "the index cannot speed this up for {} scanned with other options or by another irscan; "
-          "a plain 'irscan scan' mends that",
-          counted(chosen.scanned_otherwise, "file")));
+          "the index cannot speed this up for {} scanned with other options, or by another irscan or LLVM; "
+          "a plain 'irscan scan{}' mends that",
+          counted(chosen.scanned_otherwise, "file"),
+          first_llvm().is_builtin() ? "" : " --llvm " + first_llvm().which));
   }
 
   void match_candidates(const std::function<bool(FileHits&&)>& take) {
@@ -164,10 +165,7 @@ private:
   void read(OpenFile& opened, BatchResult& result) const {
     const TreeFile& file = opened.file;
     if (file.stamp.size > options_.limits.max_size) {
-      if (is_named_as_module(file.path))
-        ++result.unparsed_modules;
-      else
-        result.skipped.push_back({shown(file), "larger than --max-size"});
+      result.skipped.push_back({shown(file), "larger than --max-size", is_named_as_module(file.path)});
       return;
     }
     opened.contents = file.path == standard_input_path
@@ -194,8 +192,11 @@ private:
     std::vector<MatchJob::Reply> found;
     for (const JobOutcome& outcome : outcomes) {
       found.push_back(outcome.reply_or_empty<MatchJob>());
-      result.unparsed_modules += !found.back().parsed;
+      result.unparsed_modules += !found.back().parsed && !outcome.met_limit();
     }
+    // Such a module may well have hits, so the answer is not complete.
+    if (const auto cut = std::ranges::find_if(outcomes, &JobOutcome::met_limit); cut != outcomes.end())
+      result.skipped.push_back({shown(opened.file), cut->text, true});
     std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.contents.bytes(),
                                               opened.modules.sources, std::move(found), options_);
     if (opened.contents.shrank())

@@ -13,6 +13,7 @@
 #include "support/paths.h"
 #include "support/stopwatch.h"
 #include "support/terminal.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -64,6 +65,30 @@ std::string list_roots(const Shard& shard) {
   return list;
 }
 
+bool are_same_llvms(std::span<const LlvmName> some, std::span<const LlvmName> others) {
+  return std::ranges::equal(some, others, {}, &LlvmName::identity, &LlvmName::identity);
+}
+
+std::string titles_of(std::span<const LlvmName> llvms) {
+  std::string titles;
+  for (const LlvmName& llvm : llvms)
+    append_item(titles, " and ", llvm.title());
+  return titles;
+}
+
+/// The shards' LLVMs need not be on this machine. But any that the user has named must be they.
+void choose_llvms_of(const Shard& shard) {
+  std::vector<LlvmName> named;
+  for (const Llvm* llvm : chosen_llvms())
+    named.push_back(*llvm);
+  if ((named.size() > 1 || !named.front().is_builtin()) && !are_same_llvms(named, shard.notes.llvms))
+    throw Error(fmt::format("{} was not scanned with this {}, but with {}", shard.name(),
+                            titles_of(named), titles_of(shard.notes.llvms)));
+  if (shard.notes.llvms.empty() || shard.notes.llvms.size() > most_llvms)
+    throw DamagedData(fmt::format("{} names no LLVM", shard.name()));
+  choose_llvms_by_name(shard.notes.llvms);
+}
+
 /// Why two shards cannot be merged; empty if they can.
 std::string difference(const Shard& shard, const Shard& first) {
   if (shard.count != first.count)
@@ -72,6 +97,10 @@ std::string difference(const Shard& shard, const Shard& first) {
     return fmt::format("it covers {}, not {}", list_roots(shard), list_roots(first));
   if (shard.roots != first.roots)
     return "it was scanned with other globs or another --no-ignore";
+  if (!are_same_llvms(shard.notes.llvms, first.notes.llvms))
+    return fmt::format("it was scanned with {}, and the other with {}", titles_of(shard.notes.llvms),
+                       titles_of(first.notes.llvms)) +
+           (titles_of(shard.notes.llvms) == titles_of(first.notes.llvms) ? " of another build" : "");
   if (shard.notes.fingerprint != first.notes.fingerprint ||
       shard.notes.no_verify != first.notes.no_verify)
     return "it was scanned with other options or limits";
@@ -130,6 +159,7 @@ IndexContents join_indexes(const std::vector<Shard>& shards, ScanNotes& notes) {
   for (uint32_t folder = 0; folder < shards.front().index->folder_count(); ++folder)
     contents.folders.push_back(shards.front().index->folder(folder));
   sort_skipped(notes.skipped);
+  notes.printers = printers_of(contents);
   contents.notes = encode(notes);
   contents.intrinsics = shards.front().index->intrinsics();
   return contents;
@@ -165,17 +195,25 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
   }
   sort_by_shown_path(result.tree.files, roots);
 
-  const RecordKeeper records({.verify = notes.verify});
+  std::vector<RecordKeeper> keepers;
+  for (const Llvm* llvm : result.llvms)
+    keepers.emplace_back(ScanOptions{.verify = notes.verify}, *llvm);
   result.files.resize(result.tree.files.size());
   tbb::parallel_for(size_t{0}, result.files.size(), [&](size_t number) {
     const TreeFile& found = result.tree.files[number];
     const auto& [path, entry, stored] = contents.files[found.entry];
-    std::optional<FileRecord> record = notes.no_verify ? FileRecord{} : records.recall(stored);
-    if (!record)
-      throw Error(fmt::format("{} was scanned with other options than the rest", path));
     const Root& root = roots[found.root];
-    result.files[number] = {root.show(path), path,       root.below(path),  entry.stamp.size,
-                            entry.hash,      entry.kind, std::move(*record)};
+    ScannedFile& file = result.files[number];
+    file = {root.show(path), path, root.below(path), entry.stamp.size, entry.hash, entry.kind};
+    file.others.resize(keepers.size() - 1);
+    const auto known = decode<StoredFile>(stored);
+    for (size_t llvm = 0; llvm < keepers.size() && !notes.no_verify; ++llvm) {
+      const StoredFile::Verdicts* verdicts = keepers[llvm].find(known);
+      if (verdicts == nullptr)
+        throw Error(fmt::format("{} was scanned with other options than the rest, or on a machine "
+                                "that failed it; scan its shard again", path));
+      file.record_of(llvm) = decode<FileRecord>(verdicts->record);
+    }
   });
 
   for (SkippedFile skipped : notes.skipped) {
@@ -214,6 +252,7 @@ ScanResult merge_shards(const std::vector<std::string>& shard_folders,
     if (std::error_code absent; std::filesystem::equivalent(shard.folder, folder, absent))
       throw Error(fmt::format("--index names {}, which the merge would replace", shard.name()));
 
+  choose_llvms_of(shards->front());
   ScanNotes notes = shards->front().notes;
   IndexContents contents = join_indexes(*shards, notes);
   ScanResult result{workspace_for(contents, notes)};

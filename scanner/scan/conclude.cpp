@@ -16,11 +16,11 @@ void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntr
 }
 
 void conclude(ScanResult& result, const VerifyOptions& options) {
-  if (!options.ignore_run_lines) {
+  for (size_t llvm = 0; llvm < result.llvms.size() && !options.ignore_run_lines; ++llvm) {
     std::vector<RecordedFile> files;
     for (ScannedFile& file : result.files)
-      if (affects_cross_file_statuses(file.record))
-        files.push_back({file.absolute, &file.record});
+      if (affects_cross_file_statuses(file.record_of(llvm)))
+        files.push_back({file.absolute, &file.record_of(llvm)});
     update_cross_file_statuses(files);
   }
   std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);

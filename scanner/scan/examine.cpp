@@ -8,6 +8,9 @@
 #include "support/stopwatch.h"
 
 #include <deque>
+#include <forward_list>
+#include <ranges>
+#include <algorithm>
 
 namespace irscan {
 
@@ -15,14 +18,22 @@ struct Examiner::OpenFile {
   uint32_t number = 0;
   FileContents contents;
   FileModules modules;
-  size_t first_job = 0;
-  std::vector<uint32_t> facts;
+  bool is_known = false; ///< the index has these very bytes
+  LlvmSet pending;       ///< those that have yet to read it
+  StoredFile stored;
+  std::forward_list<std::string> records; ///< the new ones that `stored` points to
+  std::vector<uint32_t> facts;            ///< those that the first LLVM found
 };
 
 Examiner::Examiner(const ScanOptions& options, ScanResult& result, NewSegments* segments)
-    : options_(options), result_(result), segments_(segments), records_(options),
-      states_(result.tree.files.size()) {
+    : options_(options), result_(result), segments_(segments), states_(result.tree.files.size()) {
   result_.files.resize(states_.size());
+  if (options.no_verify)
+    result_.llvms = result_.llvms.first(1);
+  for (const Llvm* llvm : result_.llvms) {
+    limits_.push_back(options.limits.with(*llvm));
+    keepers_.emplace_back(options, *llvm);
+  }
 }
 
 bool Examiner::recall_unchanged(uint32_t file) {
@@ -30,31 +41,37 @@ bool Examiner::recall_unchanged(uint32_t file) {
   const Root& root = result_.workspace.roots[found.root];
   result_.files[file] = {root.show(found.path), found.path, root.below(found.path),
                          found.stamp.size};
+  result_.files[file].others.resize(keepers_.size() - 1);
   if (found.stamp.size > options_.limits.max_size) {
     refuse_as_too_large(file);
     return true;
   }
-  return found.unchanged && recall(file);
+  StoredFile stored;
+  return found.unchanged && recall(file, stored).none();
 }
 
-/// The file's bytes are known to be those that the index has.
-bool Examiner::recall(uint32_t file) {
+/// The file's bytes are known to be those that the index has. Returns the LLVMs that must read it
+/// all the same.
+Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
   const Index& index = *result_.workspace.index;
   const uint32_t known = result_.tree.files[file].entry;
   const FileEntry& entry = index.file(known);
-  if (entry.kind == FileKind::too_large)
-    return false;
+  stored = decode<StoredFile>(index.record(known));
   ScannedFile& scanned = result_.files[file];
-  if (!options_.no_verify) {
-    std::optional<FileRecord> record = records_.recall(index.record(known));
-    if (!record)
-      return false;
-    scanned.record = std::move(*record);
+  LlvmSet pending;
+  pending[0] = entry.kind == FileKind::too_large ||
+               (segments_ != nullptr && needs_printing(entry.kind) &&
+                stored.printed_by(first_llvm()) == nullptr);
+  for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm) {
+    if (const StoredFile::Verdicts* verdicts = keepers_[llvm].find(stored))
+      scanned.record_of(llvm) = decode<FileRecord>(verdicts->record);
+    else
+      pending[llvm] = true;
   }
   scanned.hash = entry.hash;
   scanned.kind = entry.kind;
   states_[file].entry = entry;
-  return true;
+  return pending;
 }
 
 void Examiner::refuse_as_too_large(uint32_t file) {
@@ -67,15 +84,13 @@ void Examiner::refuse_as_too_large(uint32_t file) {
     record.modules.push_back(too_large_result(found.stamp.size, options_.limits));
     record.modules.back().status = Status::unexpected;
   }
-  keep(file, std::move(record));
-}
-
-void Examiner::keep(uint32_t file, FileRecord record) {
-  if (options_.no_verify)
-    return;
-  if (segments_ != nullptr)
-    states_[file].new_record = records_.store(record);
-  result_.files[file].record = std::move(record);
+  const std::string encoded = encode(record);
+  StoredFile stored;
+  for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm) {
+    keepers_[llvm].store(stored, encoded, 0, !record.modules.empty());
+    result_.files[file].record_of(llvm) = record;
+  }
+  states_[file].new_record = encode(stored);
 }
 
 /// False when there is no more to do for the file.
@@ -94,92 +109,147 @@ bool Examiner::read(OpenFile& file) {
   const std::string_view bytes = file.contents.bytes();
   scanned.size = bytes.size();
   scanned.hash = hash_bytes(bytes);
-  state.is_new = found.entry == no_entry ||
-                 result_.workspace.index->file(found.entry).hash != scanned.hash ||
-                 !recall(file.number);
+  const FileEntry* indexed =
+      found.entry == no_entry ? nullptr : &result_.workspace.index->file(found.entry);
+  file.is_known =
+      indexed != nullptr && indexed->hash == scanned.hash && indexed->kind != FileKind::too_large;
+  file.pending = file.is_known ? recall(file.number, file.stored) : LlvmSet().set();
+  if (!file.is_known)
+    state.entry = {};
+  state.is_new = file.pending.any();
   state.entry.stamp = file.contents.stamp();
   state.entry.racy = is_racy(state.entry.stamp, now_ns);
   if (!state.is_new)
     return false;
   state.entry.hash = scanned.hash;
   state.entry.kind = scanned.kind = classify_file(bytes);
-  state.entry.has_facts = !options_.no_verify;
   if (!options_.no_verify)
     file.modules = find_modules(scanned.absolute, bytes, scanned.kind, options_.verify);
   return true;
 }
 
-void Examiner::finish(OpenFile& file, std::span<const JobOutcome> outcomes) {
-  const std::string_view bytes = file.contents.bytes();
+/// `outcomes` has one for each of the file's modules.
+void Examiner::finish(OpenFile& file, size_t llvm, std::span<const JobOutcome> outcomes) {
+  const uint64_t limits_met_before = jobs_that_met_a_limit();
   std::vector<ModuleResult> results;
+  std::vector<uint32_t> facts;
   results.reserve(file.modules.sources.size());
   for (const ModuleSource& source : file.modules.sources) {
-    Verified verified = finish_verify_job(source, bytes, outcomes[file.first_job + results.size()],
-                                          options_.limits);
+    Verified verified =
+        finish_verify_job(source, file.contents.bytes(), outcomes[results.size()], limits_[llvm]);
     results.push_back(std::move(verified.result));
-    file.facts.insert(file.facts.end(), verified.facts.begin(), verified.facts.end());
+    facts.insert(facts.end(), verified.facts.begin(), verified.facts.end());
   }
-  keep(file.number, make_record(file.modules, std::move(results), options_.limits));
+  FileRecord& record = result_.files[file.number].record_of(llvm);
+  record = make_record(file.modules, std::move(results), limits_[llvm]);
+
+  if (const auto lost = std::ranges::find_if(outcomes, &JobOutcome::is_machines_fault);
+      lost != outcomes.end()) {
+    states_[file.number].notice = lost->text + "; that may be the machine's fault";
+    keepers_[llvm].forget(file.stored);
+  } else if (segments_ != nullptr) {
+    const bool met_limit = jobs_that_met_a_limit() != limits_met_before ||
+                           std::ranges::any_of(outcomes, &JobOutcome::met_limit);
+    keepers_[llvm].store(file.stored, file.records.emplace_front(encode(record)),
+                         digest_of_facts(facts), met_limit);
+  }
+  if (llvm == 0)
+    file.facts = std::move(facts);
 }
 
+void Examiner::verify(std::deque<OpenFile>& files, size_t llvm) {
+  auto pending = files | std::views::filter([&](const OpenFile& file) { return file.pending[llvm]; });
+  std::vector<JobOutcome> outcomes;
+  {
+    JobBatch batch(limits_[llvm]);
+    for (const OpenFile& file : pending)
+      for (const ModuleSource& source : file.modules.sources)
+        add_verify_job(batch, source, segments_ != nullptr);
+    outcomes = batch.run();
+  }
+  std::span<const JobOutcome> rest = outcomes;
+  for (OpenFile& file : pending) {
+    const size_t count = file.modules.sources.size();
+    finish(file, llvm, std::exchange(rest, rest.subspan(count)).first(count));
+  }
+}
+
+/// A file that only another LLVM has read anew is mostly indexed as it should be already.
 void Examiner::index(OpenFile& file, LastFileCache& last_file) {
+  FileEntry& entry = states_[file.number].entry;
+  const uint32_t facts = options_.no_verify ? 0 : digest_of_facts(file.facts);
+  bool is_current = file.is_known && (options_.no_verify || file.stored.indexed_facts == facts);
+  std::span<const Document> documents;
+  std::vector<Document> with_older;
+  if (needs_printing(entry.kind)) {
+    const ScannedFile& scanned = result_.files[file.number];
+    const Disassembly& printed =
+        last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
+    if (printed.met_limit) {
+      states_[file.number].notice = printed.error + "; searches will read it without the index";
+      return;
+    }
+    documents = printed.documents;
+    is_current &= file.stored.note_printed(first_llvm(), documents);
+    if (!is_current && file.stored.printed.size() > 1)
+      documents = with_older = file.stored.add_older_documents(documents, *result_.workspace.index, entry);
+    else if (!is_current)
+      file.stored.printed.front().first = 0;
+  }
+  if (is_current)
+    return;
+  entry.segment = no_entry;
+  entry.first_document = entry.document_count = 0;
+  segments_->add(entry, file.contents.bytes(), documents, file.facts);
+  file.stored.indexed_facts = facts;
+}
+
+void Examiner::close(OpenFile& file, LastFileCache& last_file) {
   FileState& state = states_[file.number];
-  ScannedFile& scanned = result_.files[file.number];
   if (segments_ != nullptr) {
-    std::span<const Document> documents;
-    if (scanned.kind == FileKind::bitcode)
-      documents = last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
-    segments_->add(state.entry, file.contents.bytes(), documents, file.facts);
+    if (file.pending[0])
+      index(file, last_file);
+    state.new_record = encode(file.stored);
   }
   if (file.contents.shrank()) {
     state.error = FileContents::shrank_reason;
-    scanned.record = {};
+    for (size_t llvm = 0; llvm < keepers_.size(); ++llvm)
+      result_.files[file.number].record_of(llvm) = {};
   }
 }
 
 void Examiner::examine(std::span<const uint32_t> numbers) {
   Stopwatch stopwatch;
   std::deque<OpenFile> files; // their modules point into them, so they must not move
-  std::vector<JobOutcome> outcomes;
-  {
-    JobBatch batch(options_.limits);
-    for (const uint32_t number : numbers) {
-      OpenFile& file = files.emplace_back();
-      file.number = number;
-      if (!read(file)) {
-        files.pop_back();
-        continue;
-      }
-      for (const ModuleSource& source : file.modules.sources) {
-        const size_t job = add_verify_job(batch, source, segments_ != nullptr);
-        if (&source == &file.modules.sources.front())
-          file.first_job = job;
-      }
-    }
-    reading_seconds_ += stopwatch.lap();
-    outcomes = batch.run();
-  }
-  for (OpenFile& file : files)
-    finish(file, outcomes);
+  for (const uint32_t number : numbers)
+    if (!read(files.emplace_back(OpenFile{number})))
+      files.pop_back();
+  reading_seconds_ += stopwatch.lap();
+  for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
+    verify(files, llvm);
   verifying_seconds_ += stopwatch.lap();
 
-  LastFileCache last_file(options_.limits, segments_ != nullptr);
+  LastFileCache last_file(limits_.front(), segments_ != nullptr);
   for (OpenFile& file : files)
-    index(file, last_file);
+    close(file, last_file);
   indexing_seconds_ += stopwatch.lap();
 }
 
 void Examiner::examine_identical(std::span<const uint32_t> numbers) {
   Stopwatch stopwatch;
-  LastFileCache last_file(options_.limits, segments_ != nullptr);
+  std::deque<LastFileCache> last_files;
+  for (const Limits& limits : limits_)
+    last_files.emplace_back(limits, segments_ != nullptr);
   for (const uint32_t number : numbers) {
     OpenFile file{number};
     if (!read(file))
       continue;
     reading_seconds_ += stopwatch.lap();
-    finish(file, last_file.verify(file.modules.sources));
+    for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
+      if (file.pending[llvm])
+        finish(file, llvm, last_files[llvm].verify(file.modules.sources));
     verifying_seconds_ += stopwatch.lap();
-    index(file, last_file);
+    close(file, last_files.front());
     indexing_seconds_ += stopwatch.lap();
   }
 }

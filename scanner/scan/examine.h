@@ -2,13 +2,15 @@
 #pragma once
 
 #include "scanner/scan/scan.h"
-#include "scanner/scan/stored_record.h"
+#include "scanner/scan/stored_file.h"
 
 #include <atomic>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
+#include <bitset>
+#include <deque>
 
 namespace irscan {
 
@@ -18,8 +20,9 @@ class LastFileCache;
 /// What the index is to know of a file.
 struct FileState {
   FileEntry entry;
-  std::string new_record; ///< empty where the index's own still holds
+  std::string new_record; ///< an encoded StoredFile, if `is_new`
   std::string error;      ///< why it could not be read
+  std::string notice;     ///< what a limit has kept out of the index
   bool is_new = false;    ///< it was examined, rather than recalled
 };
 
@@ -43,17 +46,22 @@ public:
 private:
   struct OpenFile;
 
-  bool recall(uint32_t file);
+  /// A set of places in `ScanResult::llvms`.
+  using LlvmSet = std::bitset<most_llvms>;
+
+  LlvmSet recall(uint32_t file, StoredFile& stored);
   bool read(OpenFile& file);
   void refuse_as_too_large(uint32_t file);
-  void finish(OpenFile& file, std::span<const JobOutcome> outcomes);
+  void verify(std::deque<OpenFile>& files, size_t llvm);
+  void finish(OpenFile& file, size_t llvm, std::span<const JobOutcome> outcomes);
   void index(OpenFile& file, LastFileCache& last_file);
-  void keep(uint32_t file, FileRecord record);
+  void close(OpenFile& file, LastFileCache& last_file);
 
   const ScanOptions& options_;
   ScanResult& result_;
   NewSegments* segments_;
-  RecordKeeper records_;
+  std::vector<Limits> limits_;       ///< for each LLVM
+  std::vector<RecordKeeper> keepers_; ///< likewise
   std::vector<FileState> states_;
   std::atomic<double> reading_seconds_ = 0;
   std::atomic<double> verifying_seconds_ = 0;

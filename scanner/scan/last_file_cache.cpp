@@ -1,6 +1,5 @@
 #include "scanner/scan/last_file_cache.h"
 
-#include "scanner/inputs/documents.h"
 #include "scanner/scan/verify.h"
 #include "support/hash.h"
 #include "support/paths.h"
@@ -28,15 +27,15 @@ std::span<const JobOutcome> LastFileCache::verify(std::span<const ModuleSource> 
   return outcomes_;
 }
 
-std::span<const Document> LastFileCache::disassemble(std::string_view path, std::string_view bytes,
+const Disassembly& LastFileCache::disassemble(std::string_view path, std::string_view bytes,
                                                      uint64_t hash) {
   if (disassembled_hash_ != hash || !rename_documents(file_name(path))) {
-    documents_.clear();
-    documents_ = irscan::disassemble(path, bytes, limits_).documents;
+    disassembly_ = {};
+    disassembly_ = irscan::disassemble(path, bytes, limits_);
   }
   disassembled_hash_ = hash;
   disassembled_name_ = file_name(path);
-  return documents_;
+  return disassembly_;
 }
 
 /// A document's first line names its file. False if the name may stand further down too, as it does
@@ -53,9 +52,9 @@ bool LastFileCache::rename_documents(std::string_view name) {
   auto names_it_once = [&](const Document& document) {
     return document.text.starts_with(old_line) && !contains_text(document.text, quoted);
   };
-  if (name.find('\n') != name.npos || !std::ranges::all_of(documents_, names_it_once))
+  if (name.find('\n') != name.npos || !std::ranges::all_of(disassembly_.documents, names_it_once))
     return false;
-  for (Document& document : documents_)
+  for (Document& document : disassembly_.documents)
     document.text.replace(0, old_line.size(), first_line(name));
   return true;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/jobs.h"
-#include "index/document.h"
 #include "rules/module.h"
+#include "scanner/inputs/documents.h"
 
 #include <cstdint>
 #include <optional>
@@ -20,8 +20,8 @@ public:
 
   /// The outcomes of `add_verify_job` for each source.
   std::span<const JobOutcome> verify(std::span<const ModuleSource> sources);
-  /// The documents of `disassemble`; `hash` is that of `bytes`.
-  std::span<const Document> disassemble(std::string_view path, std::string_view bytes,
+  /// What `disassemble` gives; `hash` is that of `bytes`.
+  const Disassembly& disassemble(std::string_view path, std::string_view bytes,
                                         uint64_t hash);
 
 private:
@@ -33,7 +33,7 @@ private:
   std::vector<JobOutcome> outcomes_;
   std::optional<uint64_t> disassembled_hash_;
   std::string disassembled_name_;
-  std::vector<Document> documents_;
+  Disassembly disassembly_;
 };
 
 } // namespace irscan

@@ -80,8 +80,13 @@ private:
 
 ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
                    std::span<const FileState> states) {
-  ScanNotes notes{name_of_this_program(), RecordKeeper(options).fingerprint(), options.verify,
-                  options.no_verify, scan.tree.skipped};
+  ScanNotes notes{.program = name_of_this_program(),
+                  .fingerprint = RecordKeeper(options, first_llvm()).fingerprint(),
+                  .verify = options.verify,
+                  .no_verify = options.no_verify,
+                  .skipped = scan.tree.skipped};
+  for (const Llvm* llvm : scan.llvms)
+    notes.llvms.push_back(*llvm);
   for (const Root& root : scan.workspace.roots)
     if (root.shown == root.path)
       notes.absolute_roots.push_back(root.path);
@@ -95,6 +100,20 @@ ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
 
 } // namespace
 
+Printers printers_of(const IndexContents& contents) {
+  Printers printers;
+  for (const IndexContents::File& file : contents.files) {
+    if (!needs_printing(file.entry.kind))
+      continue;
+    std::vector<uint32_t> common;
+    for (const StoredFile::Printed& printed : decode<StoredFile>(file.record).printed)
+      if (!printers || std::ranges::count(*printers, printed.llvm) > 0)
+        common.push_back(printed.llvm);
+    printers = std::move(common);
+  }
+  return printers;
+}
+
 bool is_lasting(const Root& root) {
   struct stat status{};
   const bool is_special =
@@ -104,8 +123,8 @@ bool is_lasting(const Root& root) {
 }
 
 std::string name_of_this_program() {
-  return fmt::format("irscan {} (build {:08x}) with LLVM {}", irscan_version(),
-                     static_cast<uint32_t>(hash_bytes(builtin_llvm().identity)), llvm_version());
+  return fmt::format("irscan {} (build {:08x})", irscan_version(),
+                     static_cast<uint32_t>(hash_bytes(builtin_llvm().identity)));
 }
 
 void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,
@@ -117,14 +136,12 @@ void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanRe
     return std::ranges::count(scan.workspace.roots, root.path, &Root::path) > 0 &&
            is_gone(root.path);
   });
-  contents.notes = encode(notes_on(options, scan, states));
   if (old != nullptr)
     contents.add_segments_of(*old);
   for (SegmentFile& file : new_segments)
     contents.segments.push_back({std::move(file)});
 
-  bool changed = old == nullptr || scan.tree.listings_changed || old->roots() != contents.roots ||
-                 old->notes() != contents.notes;
+  bool changed = old == nullptr || scan.tree.listings_changed || old->roots() != contents.roots;
   std::vector<bool> met(old != nullptr ? old->file_count() : 0);
   contents.files.reserve(states.size());
   for (size_t file = 0; file < states.size(); ++file) {
@@ -150,7 +167,10 @@ void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanRe
     else
       changed = true;
   }
-  if (!changed) {
+  ScanNotes notes = notes_on(options, scan, states);
+  notes.printers = printers_of(contents);
+  contents.notes = encode(notes);
+  if (!changed && old->notes() == contents.notes) {
     writer.keep_roots(contents.roots);
     return;
   }

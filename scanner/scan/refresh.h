@@ -8,11 +8,18 @@
 #include <span>
 #include <string>
 #include <vector>
+#include <optional>
 
 namespace irscan {
 
+/// The `key_of_llvm` of those that have printed every file that needs it; nothing if no file does.
+using Printers = std::optional<std::vector<uint32_t>>;
+Printers printers_of(const IndexContents& contents);
+
 /// What the last scan leaves for `merge`, which has no tree to look at.
 struct ScanNotes {
+  Printers printers; ///< first, so that a search can decode it alone
+  std::vector<LlvmName> llvms;
   std::string program;
   uint64_t fingerprint = 0; ///< see RecordKeeper
   VerifyOptions verify;
@@ -20,10 +27,10 @@ struct ScanNotes {
   std::vector<SkippedFile> skipped;        ///< those that have no entry, by their absolute paths
   std::vector<std::string> absolute_roots; ///< those that were typed so
 
-  IRSCAN_FIELDS(program, fingerprint, verify, no_verify, skipped, absolute_roots)
+  IRSCAN_FIELDS(printers, llvms, program, fingerprint, verify, no_verify, skipped, absolute_roots)
 };
 
-/// Its versions and its build.
+/// Its version and its build.
 std::string name_of_this_program();
 
 /// The scanned roots replace what the index had for them, and its other roots stay. Writes nothing

@@ -170,6 +170,19 @@ void list_skipped_files(Scan& scan) {
   }
 }
 
+/// One notice stands for all, since a limit of the machine's may hit thousands of files.
+void note_files_left_for_later(Scan& scan) {
+  const std::vector<FileState>& states = scan.examiner->states();
+  const auto is_left = [](const FileState& state) { return !state.notice.empty(); };
+  const auto first = std::ranges::find_if(states, is_left);
+  if (first == states.end())
+    return;
+  const size_t others = std::count_if(first + 1, states.end(), is_left);
+  scan.result.notices.push_back(fmt::format(
+      "{}: {}. The next scan tries it again{}", scan.result.files[first - states.begin()].path,
+      first->notice, others == 0 ? "" : ", and " + counted(others, "other file")));
+}
+
 /// A scan of some PATHs that has replaced a damaged index leaves the other roots to fill in.
 void rebuild_other_roots(const ScanOptions& options, const Workspace& workspace) {
   const bool any_other = std::ranges::any_of(workspace.recorded_roots, [&](const IndexRoot& root) {
@@ -205,6 +218,7 @@ ScanResult scan(const ScanOptions& options) {
     scan.end_stage("write the index");
   }
   list_skipped_files(scan);
+  note_files_left_for_later(scan);
   conclude(scan.result, options.verify);
   scan.end_stage("settle statuses");
   scan.result.seconds = whole.seconds();

@@ -10,6 +10,7 @@
 #include <functional>
 #include <string>
 #include <vector>
+#include <span>
 
 namespace irscan {
 
@@ -34,7 +35,12 @@ struct ScannedFile {
   uint64_t size = 0;
   uint64_t hash = 0;
   FileKind kind = FileKind::text;
-  FileRecord record; ///< with final statuses
+  FileRecord record;              ///< by the first LLVM, with final statuses
+  std::vector<FileRecord> others; ///< likewise by each further one, with the same modules
+
+  /// `llvm` is a place in `ScanResult::llvms`.
+  FileRecord& record_of(size_t llvm) { return llvm == 0 ? record : others[llvm - 1]; }
+  const FileRecord& record_of(size_t llvm) const { return llvm == 0 ? record : others[llvm - 1]; }
 };
 
 struct StageTime {
@@ -51,6 +57,7 @@ struct ScanResult {
   uint64_t files_read = 0;          ///< the others were known from the index
   std::vector<StageTime> stages;
   double seconds = 0;
+  std::span<const Llvm* const> llvms = chosen_llvms();
 };
 
 /// Finds nothing when there is neither a PATH nor an index: `workspace.roots` is then empty.

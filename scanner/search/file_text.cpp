@@ -2,6 +2,7 @@
 
 #include "scanner/inputs/documents.h"
 #include "scanner/tree/workspace.h"
+#include "scanner/scan/stored_file.h"
 
 #include <fmt/format.h>
 
@@ -9,11 +10,11 @@ namespace irscan {
 
 FileText::FileText(const std::string& absolute, const Limits& limits, FileContents::Access access,
                    const FileEntry* indexed)
-    : path_(absolute), limits_(limits), indexed_(indexed),
+    : path_(absolute), limits_(limits), indexed_(indexed != nullptr ? std::optional(*indexed) : std::nullopt),
       contents_(absolute == standard_input_path ? FileContents::standard_input(limits.max_size)
                                                 : FileContents(absolute, access)) {
   if (indexed && contents_.stamp() != indexed->stamp)
-    indexed_ = nullptr;
+    indexed_.reset();
   if (!indexed_ && contents_.stamp().size > limits.max_size) {
     kind_ = FileKind::too_large;
     problem_ = fmt::format("larger than the limit of {} bytes", limits.max_size);
@@ -29,19 +30,17 @@ void FileText::disassemble(const Index* index) {
     return;
   if (index && indexed_ && indexed_->document_count > 0) {
     try {
-      const Segment& segment = index->segments().at(indexed_->segment);
-      for (uint32_t i = 0; i < indexed_->document_count; ++i)
-        modules_.push_back({std::string(segment.part(indexed_->first_document + i)),
-                            segment.stored_text(indexed_->first_document + i).value_or("")});
+      modules_ = stored_documents(*index, *indexed_);
       return;
     } catch (const DamagedData&) {
       modules_.clear(); // the file itself still has all that the index lost
     }
   }
-  indexed_ = nullptr;
+  indexed_.reset();
   Disassembly disassembly = irscan::disassemble(path_, contents_.bytes(), limits_);
   modules_ = std::move(disassembly.documents);
   problem_ = std::move(disassembly.error);
+  met_limit_ = disassembly.met_limit;
 }
 
 std::vector<FileText::View> FileText::documents() const {

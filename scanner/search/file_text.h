@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 namespace irscan {
 
@@ -34,18 +35,21 @@ public:
 
   FileKind kind() const { return kind_; }
   /// Whether the blocks that the index has for the file are those of `documents()`.
-  bool is_as_indexed() const { return indexed_ != nullptr; }
+  bool is_as_indexed() const { return indexed_.has_value(); }
   /// Why some or all of the text is missing. Ask after the last use of the text.
   std::string problem() const;
+  /// Whether that is because LLVM met a limit, and not because the file is broken.
+  bool met_limit() const { return met_limit_; }
 
 private:
   std::string path_;
   Limits limits_;
-  const FileEntry* indexed_;
+  std::optional<FileEntry> indexed_;
   FileContents contents_;
   FileKind kind_ = FileKind::binary;
   std::vector<Document> modules_;
   std::string problem_;
+  bool met_limit_ = false;
 };
 
 } // namespace irscan

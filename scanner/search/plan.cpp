@@ -17,6 +17,7 @@
 
 #include "index/query/narrow.h"
 #include "support/paths.h"
+#include "scanner/scan/refresh.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -104,6 +105,10 @@ private:
   }
 
   void add_indexed_files() {
+    // Bitcode that this LLVM has not printed has no blocks to go by, so every file is looked at.
+    if (const auto printers = decode<Printers>(index_->notes());
+        printers && std::ranges::count(*printers, key_of_llvm(first_llvm())) == 0)
+      needs_a_block_ = false;
     for (const Root& root : input_.workspace.roots) {
       const auto [first, end] = index_->files_within(root.path);
       plan_.files_seen += end - first;
@@ -128,9 +133,10 @@ private:
       const Root& root = input_.workspace.roots[file.root];
       // In `irscan search x broken.bc`, the index has no text for the file. It is read again, so
       // that the user is told why.
-      const bool is_known = index_ && file.unchanged && file.entry != no_entry &&
-                            (root.path != file.path || index_->file(file.entry).document_count > 0);
-      if (!is_known || is_possible[file.entry] || !has_reliable_terms(index_->file(file.entry)))
+      bool is_known = index_ && file.unchanged && file.entry != no_entry;
+      if (is_known && root.path == file.path)
+        is_known = reliable_entry(file.entry).value_or(FileEntry{}).document_count > 0;
+      if (!is_known || is_possible[file.entry] || !reliable_entry(file.entry))
         add_if_possible(root, file.path, file.stamp, is_known ? file.entry : no_entry);
     }
   }
@@ -143,9 +149,13 @@ private:
     return found == found_blocks_.end() ? no_entry : found->file;
   }
 
-  /// A racy file may have changed since it was indexed, and one that was too large has no terms.
-  static bool has_reliable_terms(const FileEntry& entry) {
-    return !entry.racy && entry.kind != FileKind::too_large;
+  /// Nothing if its terms cannot be relied on. A racy file may have changed since it was indexed,
+  /// one that was too large has no terms, and another LLVM may have printed bitcode otherwise.
+  std::optional<FileEntry> reliable_entry(uint32_t file) const {
+    const FileEntry& entry = index_->file(file);
+    if (entry.racy || entry.kind == FileKind::too_large)
+      return std::nullopt;
+    return entry_for(first_llvm(), *index_, file);
   }
 
   void add_if_possible(const Root& root, std::string_view absolute, FileStamp stamp,
@@ -153,9 +163,9 @@ private:
     Candidate candidate{root.show(absolute), std::string(absolute), stamp, root.path == absolute};
     if (const auto record = records_.find(absolute); record != records_.end())
       candidate.record = record->second;
-    if (entry != no_entry && has_reliable_terms(index_->file(entry))) {
+    if (const auto indexed = entry != no_entry ? reliable_entry(entry) : std::nullopt) {
       candidate.entry = entry;
-      candidate.indexed = index_->file(entry);
+      candidate.indexed = *indexed;
     }
     if (candidate.entry != no_entry ? choose_ranges(candidate) : may_pass_filters(candidate))
       plan_.candidates.push_back(std::move(candidate));
@@ -209,6 +219,8 @@ private:
   static void add_block(const Block& block, Candidate& candidate) {
     constexpr uint64_t largest_joined = 128 << 10;
     const uint32_t document = block.document - candidate.indexed.first_document;
+    if (document >= candidate.indexed.document_count)
+      return; // another LLVM printed it
     if (!candidate.ranges.empty() && candidate.ranges.back().document == document) {
       Candidate::Range& last = candidate.ranges.back();
       if (block.offset < last.offset + last.size)

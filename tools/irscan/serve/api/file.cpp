@@ -8,6 +8,7 @@
 #include "support/paths.h"
 #include "support/utf8.h"
 #include "tools/irscan/serve/api/result_page.h"
+#include "scanner/scan/stored_file.h"
 
 #include <fmt/format.h>
 
@@ -70,12 +71,11 @@ private:
       throw HttpError(404, fmt::format("'{}' is no longer in the tree", file.path));
     const ScanResult& scan = *call.snapshot.scan();
     const TreeFile& found = scan.tree.files[&file - scan.files.data()];
-    const bool is_indexed = scan.workspace.index && found.unchanged &&
-                            scan.workspace.index->file(found.entry).document_count > 0;
+    const std::optional<FileEntry> entry = scan.workspace.index && found.unchanged ? entry_for(first_llvm(), *scan.workspace.index, found.entry) : std::nullopt;
     Limits limits = call.snapshot.limits();
     limits.timeout_seconds = std::min(limits.timeout_seconds, call.deadline.seconds());
     return {*path, limits, FileContents::Access::sparse,
-            is_indexed ? &scan.workspace.index->file(found.entry) : nullptr};
+            entry && entry->document_count > 0 ? &*entry : nullptr};
   }
 
   const ScannedFile& file_;

@@ -1,6 +1,7 @@
 // Fills the table of LLVM's C interface from the LLVM that is linked into this program.
 #include "engine/any/api.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
@@ -38,6 +39,10 @@ LLVMBool verify_module(LLVMModuleRef module, LLVMVerifierFailureAction, char** m
 LLVMBool verify_function(LLVMValueRef function, LLVMVerifierFailureAction action) {
   return llvm::verifyFunction(*llvm::unwrap<llvm::Function>(function),
                               action == LLVMReturnStatusAction ? nullptr : &llvm::errs());
+}
+
+std::string producer_of(std::string_view bitcode) {
+  return llvm::expectedToOptional(llvm::getBitcodeProducerString({bitcode, ""})).value_or("");
 }
 
 #if LLVM_VERSION_MAJOR >= 22
@@ -112,6 +117,7 @@ constinit Api api = {
 #endif
     .count_intrinsics = [] { return unsigned{llvm::Intrinsic::num_intrinsics}; },
     .data_layout_for = data_layout_for,
+    .producer_of = producer_of,
     .major_version = LLVM_VERSION_MAJOR,
     .reads_flags = true,
 };

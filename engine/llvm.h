@@ -13,6 +13,9 @@ namespace irscan {
 
 constexpr std::string_view builtin_name = "builtin";
 
+/// The major version of the oldest that can be loaded.
+constexpr unsigned oldest_llvm = 13;
+
 /// A command may choose this many, and an index keeps the verdicts of as many.
 constexpr size_t most_llvms = 12;
 

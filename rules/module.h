@@ -30,6 +30,19 @@ struct Note {
   IRSCAN_FIELDS(text, line)
 };
 
+/// A sign that a module was made for other releases of LLVM than the one that failed it.
+struct VersionClue {
+  static constexpr uint16_t any_later = UINT16_MAX;
+
+  std::string evidence; ///< such as "llvm.ident names LLVM 23"; empty if there is none
+  uint16_t first = 0;   ///< the major versions that fit
+  uint16_t last = any_later;
+
+  explicit operator bool() const { return !evidence.empty(); }
+  bool fits(unsigned major) const { return first <= major && major <= last; }
+  IRSCAN_FIELDS(evidence, first, last)
+};
+
 struct Diagnostic {
   std::string rule;
   Severity severity = Severity::error;
@@ -48,9 +61,10 @@ struct Diagnostic {
   std::string origin;    ///< where the debug info says that the code came from: "a.c:42:5"
   std::vector<Note> notes;
   uint32_t left_out = 0; ///< how many later diagnostics of this rule were not kept
+  VersionClue clue;
 
   IRSCAN_FIELDS(rule, severity, line, column, function, message, detail, intrinsic, hint,
-                source_line, renumbered_detail, demangled, origin, notes, left_out)
+                source_line, renumbered_detail, demangled, origin, notes, left_out, clue)
 };
 
 /// A module to give to LLVM.

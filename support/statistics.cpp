@@ -66,6 +66,16 @@ double p_value_of_greater(std::span<const double> high, std::span<const double> 
   return std::erfc((wins - 0.5 - pairs / 2) / deviation / std::numbers::sqrt2) / 2;
 }
 
+double p_value_of_majority(size_t heads, size_t throws) {
+  double sum = 0;
+  double chance = std::exp2(-double(throws)); // of `tails` tails
+  for (size_t tails = 0; tails + heads <= throws; ++tails) {
+    sum += chance;
+    chance *= double(throws - tails) / double(tails + 1);
+  }
+  return sum;
+}
+
 std::vector<double> correct_for_number(const std::vector<double>& p_values) {
   std::vector<size_t> order(p_values.size());
   std::iota(order.begin(), order.end(), 0);

@@ -16,6 +16,9 @@ double spread(const std::vector<double>& values);
 /// The p-value of Mann and Whitney's one-sided U test that `high` tends to exceed `low`.
 double p_value_of_greater(std::span<const double> high, std::span<const double> low);
 
+/// The p-value of the one-sided sign test: the chance of so many heads or more from a fair coin.
+double p_value_of_majority(size_t heads, size_t throws);
+
 /// Holm's correction: rejecting where these are below a level keeps the chance of any false
 /// rejection below that level.
 std::vector<double> correct_for_number(const std::vector<double>& p_values);

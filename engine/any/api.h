@@ -76,12 +76,14 @@ struct Api {
   /// Null before LLVM 22, where the values of a switch's cases are among its operands.
   LLVMValueRef (*GetSwitchCaseValue)(LLVMValueRef choice, unsigned successor);
 
-  // The C interface has nothing for these two.
+  // The C interface has nothing for these three.
 
   /// One more than the last intrinsic's number.
   unsigned (*count_intrinsics)();
   /// The data layout that `opt` gives a module that has this triple and no layout; empty if none.
   std::string (*data_layout_for)(const std::string& triple);
+  /// Such as "LLVM23.1.0". Any release can read that of any other.
+  std::string (*producer_of)(std::string_view bitcode);
 
   unsigned major_version;
   bool reads_flags;

@@ -21,8 +21,6 @@
 namespace irscan::any {
 namespace {
 
-constexpr unsigned oldest_version = 13;
-
 /// A class of values, with the function that tests for it. A subclass comes before its base.
 struct ValueClass {
   const char* test_name;
@@ -180,13 +178,14 @@ LoadedLibrary load_library(std::span<const std::string> paths) {
     libraries.push_back(open_library(path));
   add_loaded_files(loaded.files);
 
-  const Api builtin = std::exchange(api, {.count_intrinsics = count_intrinsics_by_trial});
+  const Api builtin = std::exchange(
+      api, {.count_intrinsics = count_intrinsics_by_trial, .producer_of = api.producer_of});
   bind_what_verdicts_need(libraries);
   loaded.version = version_of(libraries);
   api.major_version = LlvmName{.version = loaded.version}.major_version();
-  if (api.major_version < oldest_version)
+  if (api.major_version < oldest_llvm)
     throw Error(
-        fmt::format("it is LLVM {}, and irscan needs {} or later", loaded.version, oldest_version));
+        fmt::format("it is LLVM {}, and irscan needs {} or later", loaded.version, oldest_llvm));
   bind_what_patterns_need(libraries);
   api.data_layout_for = find_layouts(libraries, builtin.data_layout_for);
   return loaded;

@@ -18,18 +18,36 @@ using ascii::run_end;
 constexpr auto is_name_character = ascii::Set::alphanumeric_and("-$._");
 constexpr auto is_metadata_character = ascii::Set::alphanumeric_and("-$._\\");
 
+constexpr bool is_hexadecimal_digit(char c) {
+  return ascii::is_digit(c) || (ascii::to_lower(c) >= 'a' && ascii::to_lower(c) <= 'f');
+}
+
 size_t number_end(std::string_view text, size_t start) {
-  if (text.substr(start).starts_with("0x"))
-    return run_end(text, start, ascii::is_word);
-  size_t end = run_end(text, start + 1, ascii::is_digit);
+  // From LLVM 23 on, a hexadecimal one may be a fraction with a sign, as in `-0x1.8p+3`.
+  const bool is_hexadecimal = text.substr(start + !ascii::is_digit(text[start])).starts_with("0x");
+  size_t end = is_hexadecimal ? run_end(text, start + 1, ascii::is_word)
+                              : run_end(text, start + 1, ascii::is_digit);
   if (!text.substr(end).starts_with('.'))
     return end;
-  end = run_end(text, end + 1, ascii::is_digit);
-  if (end + 1 >= text.size() || ascii::to_lower(text[end]) != 'e')
+  end = is_hexadecimal ? run_end(text, end + 1, is_hexadecimal_digit)
+                       : run_end(text, end + 1, ascii::is_digit);
+  if (end + 1 >= text.size() || ascii::to_lower(text[end]) != (is_hexadecimal ? 'p' : 'e'))
     return end;
   const size_t digits = end + (text[end + 1] == '+' || text[end + 1] == '-' ? 2 : 1);
   const size_t exponent_end = run_end(text, digits, ascii::is_digit);
   return exponent_end > digits ? exponent_end : end;
+}
+
+/// The end of LLVM 23's `+inf`, `-qnan` or `+snan(0x1)`, or `sign` if none starts there.
+size_t special_float_end(std::string_view text, size_t sign) {
+  const size_t end = run_end(text, sign + 1, ascii::is_word);
+  const std::string_view word = text.substr(sign + 1, end - sign - 1);
+  if (word == "inf" || word == "qnan")
+    return end;
+  if ((word != "nan" && word != "snan") || !text.substr(end).starts_with("(0x"))
+    return sign;
+  const size_t closing = run_end(text, end + 1, ascii::is_word);
+  return text.substr(closing).starts_with(')') ? closing + 1 : sign;
 }
 
 /// The first of `;`, `"` and `/` from `from` on, or `end`.
@@ -191,7 +209,8 @@ Token IrLexer::scan_word_or_number() {
   }
   if (word_end > start) {
     offset_ = word_end;
-    return (first == 'u' || first == 's') && at(start + 1) == '0' && at(start + 2) == 'x'
+    return (first == 'u' || first == 's' || first == 'f') && at(start + 1) == '0' &&
+                   at(start + 2) == 'x'
                ? Token::number
                : Token::word;
   }
@@ -201,6 +220,8 @@ Token IrLexer::scan_word_or_number() {
     offset_ = number_end(text_, start);
     return Token::number;
   }
+  if (first != '.' && (offset_ = special_float_end(text_, start)) > start)
+    return Token::number;
   offset_ += text_.substr(start).starts_with("...") ? 3 : 1;
   return Token::punctuation;
 }

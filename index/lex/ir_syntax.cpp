@@ -23,8 +23,8 @@ bool is_primitive_type(std::string_view word) {
   constexpr std::string_view names[] = {"ptr",      "void",      "float",    "double", "label",
                                         "half",     "bfloat",    "metadata", "token",  "fp128",
                                         "x86_fp80", "ppc_fp128", "x86_mmx",  "x86_amx"};
-  if (word[0] == 'i')
-    return word.size() > 1 && ascii::run_end(word, 1, ascii::is_digit) == word.size();
+  if ((word[0] == 'i' || word[0] == 'b') && word.size() > 1 && ascii::is_digit(word[1]))
+    return ascii::run_end(word, 1, ascii::is_digit) == word.size();
   return is_one_of(word, names);
 }
 

@@ -102,9 +102,10 @@ constexpr std::string_view floating_predicates[] = {"false", "oeq", "ogt", "oge"
                                                     "one",   "ord", "uno", "ueq", "ugt", "uge",
                                                     "ult",   "ule", "une", "true"};
 constexpr std::string_view atomic_operations[] = {
-    "xchg", "add",       "sub",       "and",       "nand",     "or",       "xor",
-    "max",  "min",       "umax",      "umin",      "fadd",     "fsub",     "fmax",
-    "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum"};
+    "xchg",     "add",      "sub",      "and",         "nand",       "or",
+    "xor",      "max",      "min",      "umax",        "umin",       "fadd",
+    "fsub",     "fmax",     "fmin",     "uinc_wrap",   "udec_wrap",  "usub_cond",
+    "usub_sat", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum"};
 
 } // namespace
 

@@ -19,8 +19,8 @@ void add_example(BenchmarkPlan& plan, Benchmark benchmark, std::optional<Example
     plan.without_example.push_back(benchmark.name);
     return;
   }
-  benchmark.measure = [example = std::move(*example), limits] {
-    return time_example(example, limits);
+  benchmark.measure = [example = std::move(*example), limits](const Llvm& llvm) {
+    return time_example(example, limits.with(llvm));
   };
   plan.benchmarks.push_back(std::move(benchmark));
 }
@@ -64,10 +64,14 @@ void add_shapes(BenchmarkPlan& plan, const BenchmarkChoice& choice, const Limits
     for (const uint32_t size : shape.sizes())
       if (std::string sized = fmt::format("{}/{}", name, size);
           wants_all_sizes || choice.wants(sized))
-        plan.benchmarks.push_back(
-            {.name = std::move(sized), .shape = &shape, .size = size, .measure = [=, &shape] {
-               return time_module({shape.by_function()}, shape.module_of_size(size), limits);
-             }});
+        plan.benchmarks.push_back({.name = std::move(sized),
+                                   .shape = &shape,
+                                   .size = size,
+                                   .measure = [=, &shape](const Llvm& llvm) {
+                                     return time_module({shape.by_function()},
+                                                        shape.module_of_size(size),
+                                                        limits.with(llvm));
+                                   }});
   }
 }
 

@@ -17,9 +17,9 @@ struct Benchmark {
   std::string name;   ///< "op/add", "intrinsic/memcpy", "builtin/gcroot" or "growth/alias-chain/64"
   std::string origin; ///< the module that its example came from, if any
   uint64_t uses = 0;  ///< of its construct, in the tree
-  const Shape* shape = nullptr; ///< null for a construct
-  uint32_t size = 0;            ///< of the shape
-  std::function<Timing()> measure;
+  const Shape* shape = nullptr;               ///< null for a construct
+  uint32_t size = 0;                          ///< of the shape
+  std::function<Timing(const Llvm&)> measure; ///< one repetition
 };
 
 struct BenchmarkChoice {

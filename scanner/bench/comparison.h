@@ -7,6 +7,8 @@
 // still caught. And the test asks whether a change exceeds a margin, not whether there is any.
 #pragma once
 
+#include "engine/jobs.h"
+
 #include <string>
 #include <vector>
 
@@ -18,6 +20,11 @@ struct Series {
   std::string label; ///< where its example came from
   std::vector<double> nanoseconds;
   std::vector<double> yardsticks; ///< one for each time
+
+  void add(const Timing& timing) {
+    nanoseconds.push_back(timing.nanoseconds);
+    yardsticks.push_back(timing.yardstick);
+  }
 };
 
 /// Fewer cannot reach significance once hundreds of comparisons are corrected for.

@@ -88,7 +88,7 @@ std::optional<Example> cut_example(const ModuleSource& source, const WantedConst
 
 Timing time_example(const Example& example, const Limits& limits) {
   // The modules are made anew each time: those of 11,000 examples would fill half a gigabyte.
-  const JobOutcome outcome = run_job(limits, RepeatExampleJob{example});
+  const JobOutcome outcome = run_job(limits.with(builtin_llvm()), RepeatExampleJob{example});
   if (!outcome.returned())
     return {.error = outcome.text};
   auto [repeated, control] = outcome.reply<RepeatExampleJob>();

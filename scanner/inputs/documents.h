@@ -15,7 +15,7 @@ FileKind classify_file(std::string_view bytes);
 
 struct Disassembly {
   std::vector<Document> documents;
-  std::string error; ///< why some module has no document
+  std::string error;      ///< why some module has no document
   bool met_limit = false; ///< so another try may give more
 };
 

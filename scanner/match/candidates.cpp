@@ -63,7 +63,8 @@ public:
     const size_t unparsed =
         std::ranges::count(record.modules, Verdict::parse_error, &ModuleResult::verdict);
     if (unparsed < record.modules.size() &&
-        (verdicts->facts != stored.indexed_facts || may_match(entry) || std::ranges::any_of(record.modules, ended_early)))
+        (verdicts->facts != stored.indexed_facts || may_match(entry) ||
+         std::ranges::any_of(record.modules, ended_early)))
       return {};
     return {.is_candidate = false, .unparsed_modules = uint32_t(unparsed)};
   }

@@ -95,11 +95,12 @@ private:
     candidates_ = std::move(chosen.files);
     totals_.unparsed_modules = chosen.unparsed_modules;
     if (chosen.scanned_otherwise > 0)
-      totals_.notices.push_back(fmt::format(
-          "the index cannot speed this up for {} scanned with other options, or by another irscan or LLVM; "
-          "a plain 'irscan scan{}' mends that",
-          counted(chosen.scanned_otherwise, "file"),
-          first_llvm().is_builtin() ? "" : " --llvm " + first_llvm().which));
+      totals_.notices.push_back(
+          fmt::format("the index cannot speed this up for {} scanned with other options, or by "
+                      "another irscan or LLVM; "
+                      "a plain 'irscan scan{}' mends that",
+                      counted(chosen.scanned_otherwise, "file"),
+                      first_llvm().is_builtin() ? "" : " --llvm " + first_llvm().which));
   }
 
   void match_candidates(const std::function<bool(FileHits&&)>& take) {
@@ -165,7 +166,8 @@ private:
   void read(OpenFile& opened, BatchResult& result) const {
     const TreeFile& file = opened.file;
     if (file.stamp.size > options_.limits.max_size) {
-      result.skipped.push_back({shown(file), "larger than --max-size", is_named_as_module(file.path)});
+      result.skipped.push_back(
+          {shown(file), "larger than --max-size", is_named_as_module(file.path)});
       return;
     }
     opened.contents = file.path == standard_input_path
@@ -195,7 +197,8 @@ private:
       result.unparsed_modules += !found.back().parsed && !outcome.met_limit();
     }
     // Such a module may well have hits, so the answer is not complete.
-    if (const auto cut = std::ranges::find_if(outcomes, &JobOutcome::met_limit); cut != outcomes.end())
+    if (const auto cut = std::ranges::find_if(outcomes, &JobOutcome::met_limit);
+        cut != outcomes.end())
       result.skipped.push_back({shown(opened.file), cut->text, true});
     std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.contents.bytes(),
                                               opened.modules.sources, std::move(found), options_);

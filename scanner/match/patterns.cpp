@@ -3,6 +3,7 @@
 #include "scanner/inputs/containers.h"
 #include "scanner/inputs/intrinsic_names.h"
 #include "scanner/scan/diagnostics.h"
+#include "scanner/scan/version_advice.h"
 #include "support/lines.h"
 
 #include <fmt/format.h>
@@ -29,7 +30,9 @@ std::string pattern_like(std::string_view path, std::string_view bytes, const Li
     throw Error(fmt::format("{}: {}", path, outcome.text));
   auto reply = outcome.reply<DerivePatternJob>();
   if (reply.error) {
-    const Diagnostic error = describe(*reply.error, source, limits);
+    Diagnostic error = describe(*reply.error, source, limits);
+    if (error.clue)
+      error.hint = version_hint(error.clue);
     const std::string place = error.line ? fmt::format(":{}:{}", error.line, error.column) : "";
     throw Error(fmt::format("{}{}: {}{}{}", path, place, error.message,
                             error.hint.empty() ? "" : "\n", error.hint));

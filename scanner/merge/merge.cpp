@@ -81,7 +81,8 @@ void choose_llvms_of(const Shard& shard) {
   std::vector<LlvmName> named;
   for (const Llvm* llvm : chosen_llvms())
     named.push_back(*llvm);
-  if ((named.size() > 1 || !named.front().is_builtin()) && !are_same_llvms(named, shard.notes.llvms))
+  if ((named.size() > 1 || !named.front().is_builtin()) &&
+      !are_same_llvms(named, shard.notes.llvms))
     throw Error(fmt::format("{} was not scanned with this {}, but with {}", shard.name(),
                             titles_of(named), titles_of(shard.notes.llvms)));
   if (shard.notes.llvms.empty() || shard.notes.llvms.size() > most_llvms)
@@ -98,9 +99,10 @@ std::string difference(const Shard& shard, const Shard& first) {
   if (shard.roots != first.roots)
     return "it was scanned with other globs or another --no-ignore";
   if (!are_same_llvms(shard.notes.llvms, first.notes.llvms))
-    return fmt::format("it was scanned with {}, and the other with {}", titles_of(shard.notes.llvms),
-                       titles_of(first.notes.llvms)) +
-           (titles_of(shard.notes.llvms) == titles_of(first.notes.llvms) ? " of another build" : "");
+    return fmt::format("it was scanned with {}, and the other with {}",
+                       titles_of(shard.notes.llvms), titles_of(first.notes.llvms)) +
+           (titles_of(shard.notes.llvms) == titles_of(first.notes.llvms) ? " of another build"
+                                                                         : "");
   if (shard.notes.fingerprint != first.notes.fingerprint ||
       shard.notes.no_verify != first.notes.no_verify)
     return "it was scanned with other options or limits";
@@ -211,7 +213,8 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
       const StoredFile::Verdicts* verdicts = keepers[llvm].find(known);
       if (verdicts == nullptr)
         throw Error(fmt::format("{} was scanned with other options than the rest, or on a machine "
-                                "that failed it; scan its shard again", path));
+                                "that failed it; scan its shard again",
+                                path));
       file.record_of(llvm) = decode<FileRecord>(verdicts->record);
     }
   });

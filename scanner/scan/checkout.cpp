@@ -1,13 +1,9 @@
 #include "scanner/scan/checkout.h"
 
-#include "engine/jobs.h"
 #include "support/file_contents.h"
 #include "support/paths.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
-
-#include <set>
 
 namespace irscan {
 namespace {
@@ -31,25 +27,11 @@ unsigned major_version_at(std::string_view folder) {
 
 } // namespace
 
-std::vector<std::string> checkout_warnings(const std::vector<Root>& roots) {
-  std::vector<std::string> warnings;
-  std::set<std::string_view> visited;
-  for (const Root& root : roots) {
-    // The top of the file system is its own folder, so this ends there at the latest.
-    for (std::string_view folder = root.path;
-         folder.starts_with('/') && visited.insert(folder).second; folder = folder_of(folder)) {
-      const unsigned major = major_version_at(folder);
-      if (major == 0)
-        continue;
-      if (major != llvm_major_version())
-        warnings.push_back(fmt::format(
-            "{} is in a checkout of LLVM {}, but this irscan judges by LLVM {}, so failures may "
-            "only be differences between the two; -DLLVM_DIR builds irscan with another LLVM",
-            root.shown.empty() ? "this folder" : root.shown, major, llvm_version()));
-      break;
-    }
-  }
-  return warnings;
+Checkouts::Checkout Checkouts::around(std::string_view path) {
+  if (const auto known = known_.find(path); known != known_.end() || !path.starts_with('/'))
+    return known != known_.end() ? known->second : Checkout{};
+  const unsigned major = major_version_at(path);
+  return known_[path] = major != 0 || path == "/" ? Checkout{path, major} : around(folder_of(path));
 }
 
 } // namespace irscan

@@ -1,14 +1,24 @@
-// Notices when a tree belongs to another LLVM than the one that judges it.
+// Finds the release of the LLVM checkout that a file lies in.
 #pragma once
 
-#include "scanner/tree/workspace.h"
-
-#include <string>
-#include <vector>
+#include <map>
+#include <string_view>
 
 namespace irscan {
 
-/// A sentence for each LLVM checkout around `roots` whose major version is not the linked one's.
-std::vector<std::string> checkout_warnings(const std::vector<Root>& roots);
+/// It remembers the folders that it has looked in, whose paths must outlive it.
+class Checkouts {
+public:
+  struct Checkout {
+    std::string_view folder;
+    unsigned major_version = 0; ///< 0 if there is none
+  };
+
+  /// `path` is absolute.
+  Checkout around(std::string_view path);
+
+private:
+  std::map<std::string_view, Checkout> known_;
+};
 
 } // namespace irscan

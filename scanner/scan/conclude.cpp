@@ -1,6 +1,7 @@
 #include "scanner/scan/conclude.h"
 
 #include "rules/lit/statuses.h"
+#include "scanner/scan/version_advice.h"
 
 #include <algorithm>
 
@@ -23,6 +24,7 @@ void conclude(ScanResult& result, const VerifyOptions& options) {
         files.push_back({file.absolute, &file.record_of(llvm)});
     update_cross_file_statuses(files);
   }
+  advise_on_versions(result);
   std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);
 }
 

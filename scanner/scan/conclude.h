@@ -8,7 +8,7 @@ namespace irscan {
 /// Lists a file under `skipped` if its kind kept it from being either verified or indexed.
 void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntry& entry);
 
-/// Settles the statuses that rest on other files, and puts `skipped` in order.
+/// Settles the statuses that rest on other files, advises on versions, and puts `skipped` in order.
 void conclude(ScanResult& result, const VerifyOptions& options);
 
 } // namespace irscan

@@ -4,6 +4,7 @@
 #include "rules/verifier/rule_id.h"
 #include "scanner/inputs/intrinsic_names.h"
 #include "scanner/scan/annotator.h"
+#include "scanner/scan/version_clues.h"
 #include "support/characters.h"
 #include "support/text.h"
 
@@ -91,24 +92,27 @@ std::string intrinsic_of(std::string_view callee, const Limits& limits) {
   return std::string(intrinsic_names(limits).base_name(callee));
 }
 
-void advise_on_bitcode(Diagnostic& error, std::string_view producer) {
-  llvm::StringRef version = producer; // such as "LLVM23.1.0" or "LLVM23.1.0-rust-1.99.0-stable"
-  unsigned major = 0;
-  if (version.consume_front("LLVM") && !llvm::StringRef(version).consumeInteger(10, major) &&
-      major > llvm_major_version()) {
+void advise_on_bitcode(Diagnostic& error, std::string_view producer, const Llvm& llvm) {
+  if (error.clue.first > llvm.major_version()) {
+    consume(producer, "LLVM");
     error.message = fmt::format("{} (written by LLVM {}, which is newer than irscan's LLVM {})",
                                 error.message.substr(0, error.message.find(" (Producer: ")),
-                                version.str(), llvm_version());
-    error.hint = fmt::format("build irscan with LLVM {} or later (-DLLVM_DIR)", major);
+                                producer, llvm.version);
   } else if (error.message.starts_with("can't skip to bit") ||
              error.message.starts_with("Unexpected end")) {
     error.hint = "the file seems to be cut short";
   }
 }
 
-void advise_on_text(Diagnostic& error, const Reading& reading) {
-  if (!reading.allow_incomplete_ir && (error.message.starts_with("use of undefined value '@") ||
-                                       error.message.starts_with("use of undefined metadata")))
+void advise_on_text(Diagnostic& error, const Reading& reading, const Llvm& llvm) {
+  if (!error.message.starts_with("use of undefined value '@") &&
+      !error.message.starts_with("use of undefined metadata"))
+    return;
+  if (!llvm.can_read_incomplete_ir())
+    error.hint =
+        fmt::format("LLVM {} cannot read a piece of a module; --allow-incomplete-ir came with 18",
+                    llvm.major_version());
+  else if (!reading.allow_incomplete_ir)
     error.hint = "if this is only a piece of a module, scan it with --allow-incomplete-ir";
 }
 
@@ -214,12 +218,13 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
                         .intrinsic = intrinsic_of(complaint.callee, limits),
                         .renumbered_detail = std::move(complaint.renumbered_detail),
                         .left_out = complaint.left_out};
+  diagnostic.clue = clue_in_producer(complaint.producer, limits.chosen_llvm().major_version());
   switch (complaint.kind) {
   case Kind::reader:
     if (source.is_bitcode)
-      advise_on_bitcode(diagnostic, complaint.producer);
+      advise_on_bitcode(diagnostic, complaint.producer, limits.chosen_llvm());
     else
-      advise_on_text(diagnostic, source.reading);
+      advise_on_text(diagnostic, source.reading, limits.chosen_llvm());
     break;
   case Kind::verifier:
     if (!source.is_bitcode && diagnostic.renumbered_detail.empty())
@@ -237,7 +242,9 @@ Diagnostic describe(Complaint complaint, const ModuleSource& source, const Limit
     diagnostic.rule = unread_summary_rule;
     diagnostic.severity = Severity::warning;
     diagnostic.hint =
-        "only the tuned engine reads lines such as ^0 = ..., and irscan runs without it";
+        limits.chosen_llvm().is_builtin()
+            ? "only the tuned engine reads lines such as ^0 = ..., and irscan runs without it"
+            : "an LLVM that --llvm loads cannot be asked about lines such as ^0 = ...";
     break;
   }
   return diagnostic;

@@ -42,7 +42,8 @@ std::string Disagreement::cause(const ScanResult& scan) const {
 std::vector<Disagreement> find_disagreements(const ScanResult& scan) {
   std::map<std::vector<std::string>, Disagreement> by_outcomes;
   for (const ScannedFile& file : scan.files)
-    for (ComparedModule module{&file}; module.number < file.record.modules.size(); ++module.number) {
+    for (ComparedModule module{&file}; module.number < file.record.modules.size();
+         ++module.number) {
       if (module.is_agreed())
         continue;
       std::vector<std::string> outcomes;

@@ -7,10 +7,10 @@
 #include "support/hash.h"
 #include "support/stopwatch.h"
 
+#include <algorithm>
 #include <deque>
 #include <forward_list>
 #include <ranges>
-#include <algorithm>
 
 namespace irscan {
 
@@ -59,9 +59,9 @@ Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
   stored = decode<StoredFile>(index.record(known));
   ScannedFile& scanned = result_.files[file];
   LlvmSet pending;
-  pending[0] = entry.kind == FileKind::too_large ||
-               (segments_ != nullptr && needs_printing(entry.kind) &&
-                stored.printed_by(first_llvm()) == nullptr);
+  pending[0] =
+      entry.kind == FileKind::too_large || (segments_ != nullptr && needs_printing(entry.kind) &&
+                                            stored.printed_by(first_llvm()) == nullptr);
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm) {
     if (const StoredFile::Verdicts* verdicts = keepers_[llvm].find(stored))
       scanned.record_of(llvm) = decode<FileRecord>(verdicts->record);
@@ -158,7 +158,8 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<const JobOutcome> o
 }
 
 void Examiner::verify(std::deque<OpenFile>& files, size_t llvm) {
-  auto pending = files | std::views::filter([&](const OpenFile& file) { return file.pending[llvm]; });
+  auto pending =
+      files | std::views::filter([&](const OpenFile& file) { return file.pending[llvm]; });
   std::vector<JobOutcome> outcomes;
   {
     JobBatch batch(limits_[llvm]);
@@ -192,7 +193,8 @@ void Examiner::index(OpenFile& file, LastFileCache& last_file) {
     documents = printed.documents;
     is_current &= file.stored.note_printed(first_llvm(), documents);
     if (!is_current && file.stored.printed.size() > 1)
-      documents = with_older = file.stored.add_older_documents(documents, *result_.workspace.index, entry);
+      documents = with_older =
+          file.stored.add_older_documents(documents, *result_.workspace.index, entry);
     else if (!is_current)
       file.stored.printed.front().first = 0;
   }

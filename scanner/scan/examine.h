@@ -5,12 +5,12 @@
 #include "scanner/scan/stored_file.h"
 
 #include <atomic>
+#include <bitset>
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
-#include <bitset>
-#include <deque>
 
 namespace irscan {
 
@@ -60,7 +60,7 @@ private:
   const ScanOptions& options_;
   ScanResult& result_;
   NewSegments* segments_;
-  std::vector<Limits> limits_;       ///< for each LLVM
+  std::vector<Limits> limits_;        ///< for each LLVM
   std::vector<RecordKeeper> keepers_; ///< likewise
   std::vector<FileState> states_;
   std::atomic<double> reading_seconds_ = 0;

@@ -28,7 +28,7 @@ std::span<const JobOutcome> LastFileCache::verify(std::span<const ModuleSource> 
 }
 
 const Disassembly& LastFileCache::disassemble(std::string_view path, std::string_view bytes,
-                                                     uint64_t hash) {
+                                              uint64_t hash) {
   if (disassembled_hash_ != hash || !rename_documents(file_name(path))) {
     disassembly_ = {};
     disassembly_ = irscan::disassemble(path, bytes, limits_);

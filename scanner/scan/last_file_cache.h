@@ -21,8 +21,7 @@ public:
   /// The outcomes of `add_verify_job` for each source.
   std::span<const JobOutcome> verify(std::span<const ModuleSource> sources);
   /// What `disassemble` gives; `hash` is that of `bytes`.
-  const Disassembly& disassemble(std::string_view path, std::string_view bytes,
-                                        uint64_t hash);
+  const Disassembly& disassemble(std::string_view path, std::string_view bytes, uint64_t hash);
 
 private:
   bool rename_documents(std::string_view name);

@@ -5,10 +5,10 @@
 #include "scanner/scan/examine.h"
 #include "scanner/scan/scan.h"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
-#include <optional>
 
 namespace irscan {
 

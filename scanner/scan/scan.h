@@ -8,9 +8,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
-#include <span>
 
 namespace irscan {
 
@@ -58,6 +58,7 @@ struct ScanResult {
   std::vector<StageTime> stages;
   double seconds = 0;
   std::span<const Llvm* const> llvms = chosen_llvms();
+  std::string version_advice; ///< a sentence, if failures point to another LLVM
 };
 
 /// Finds nothing when there is neither a PATH nor an index: `workspace.roots` is then empty.

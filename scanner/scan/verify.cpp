@@ -2,6 +2,7 @@
 
 #include "rules/verifier/rule_id.h"
 #include "scanner/scan/diagnostics.h"
+#include "scanner/scan/version_clues.h"
 #include "support/terminal.h"
 
 #include <fmt/format.h>
@@ -28,6 +29,12 @@ Verified take_reply(const ModuleSource& source, const JobOutcome& outcome, const
                     std::move(reply.facts)};
   verified.result.diagnostics = describe_all(std::move(reply.complaints), source, limits);
   return verified;
+}
+
+void add_version_clue(ModuleResult& result, const ModuleSource& source, const Llvm& llvm) {
+  const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+  if (error != result.diagnostics.end())
+    error->clue = clue_in_text(source.bytes(), *error, llvm.major_version());
 }
 
 ModuleResult failure(Verdict verdict, std::string rule, std::string message) {
@@ -68,6 +75,8 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
   verified.result.variant = source.variant;
   if (!verified.result.diagnostics.empty())
     place_in_file(verified.result, source, file_bytes, limits);
+  if (!source.is_bitcode && verified.result.verdict != Verdict::valid)
+    add_version_clue(verified.result, source, limits.chosen_llvm());
   return verified;
 }
 

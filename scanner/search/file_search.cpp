@@ -113,8 +113,9 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
       is_gone(candidate.absolute))
     return {};
   // Trees of tests hold broken bitcode and huge files. They are errors only when named as a PATH.
-  outcome.is_error = !outcome.problem.empty() &&
-                     (candidate.is_named || file.met_limit() || (!is_bitcode && file.kind() != FileKind::too_large));
+  outcome.is_error =
+      !outcome.problem.empty() && (candidate.is_named || file.met_limit() ||
+                                   (!is_bitcode && file.kind() != FileKind::too_large));
   if (outcome.problem.empty() && file.kind() == FileKind::binary && candidate.is_named)
     outcome.problem = not_text;
   return outcome;

@@ -1,8 +1,8 @@
 #include "scanner/search/file_text.h"
 
 #include "scanner/inputs/documents.h"
-#include "scanner/tree/workspace.h"
 #include "scanner/scan/stored_file.h"
+#include "scanner/tree/workspace.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,8 @@ namespace irscan {
 
 FileText::FileText(const std::string& absolute, const Limits& limits, FileContents::Access access,
                    const FileEntry* indexed)
-    : path_(absolute), limits_(limits), indexed_(indexed != nullptr ? std::optional(*indexed) : std::nullopt),
+    : path_(absolute), limits_(limits),
+      indexed_(indexed != nullptr ? std::optional(*indexed) : std::nullopt),
       contents_(absolute == standard_input_path ? FileContents::standard_input(limits.max_size)
                                                 : FileContents(absolute, access)) {
   if (indexed && contents_.stamp() != indexed->stamp)

@@ -5,10 +5,10 @@
 #include "index/document.h"
 #include "index/store/index.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <optional>
 
 namespace irscan {
 

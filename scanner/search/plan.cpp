@@ -16,8 +16,8 @@
 #include "scanner/search/plan.h"
 
 #include "index/query/narrow.h"
-#include "support/paths.h"
 #include "scanner/scan/refresh.h"
+#include "support/paths.h"
 
 #include <algorithm>
 #include <unordered_map>

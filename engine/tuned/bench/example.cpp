@@ -195,8 +195,15 @@ std::string shrink(const ShrinkJob& job, std::string_view input) {
 }
 
 RepeatExampleJob::Reply repeat_example(const RepeatExampleJob& job, std::string_view) {
-  return {text_of(*RepeatedExample(job.example, /*is_control=*/false).module()),
-          text_of(*RepeatedExample(job.example, /*is_control=*/true).module())};
+  const auto text_for_any_llvm = [&](bool is_control) {
+    const RepeatedExample repeated(job.example, is_control);
+    // A reader gives an intrinsic its own attributes, and an older one may not know these.
+    for (llvm::Function& function : *repeated.module())
+      if (function.getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
+        function.setAttributes({});
+    return text_of(*repeated.module());
+  };
+  return {text_for_any_llvm(false), text_for_any_llvm(true)};
 }
 
 Samples sample_example(const SampleExampleJob& job, std::string_view) {

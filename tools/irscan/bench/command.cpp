@@ -37,6 +37,17 @@ Comparison compare_with(const std::vector<Series>& baseline, const BenchResults&
   return compare_runs(baseline, now);
 }
 
+/// An old LLVM may read hardly any example, so past a few they are only counted.
+void report_untimed(const std::vector<MeasuredBenchmark>& all) {
+  constexpr size_t most_named = 10;
+  size_t count = 0;
+  for (const MeasuredBenchmark& measured : all)
+    if (!measured.error.empty() && ++count <= most_named)
+      notice(fmt::format("{} is not timed: {}", measured.series.name, measured.error));
+  if (count > most_named)
+    notice(fmt::format("nor are {} more; the JSON report says why", count - most_named));
+}
+
 } // namespace
 
 int bench_command(CommandLine& line) {
@@ -62,15 +73,20 @@ int bench_command(CommandLine& line) {
   CommonFlags common(line, workspace_options, Llvms::several);
   line.footer("Names: profile, op/add, intrinsic/memcpy, function/define, builtin/gcroot,\n"
               "growth/alias-chain.\n\n"
-              "Exit code: 1 if a benchmark is slower than in the baseline, 2 on a usage error or\n"
-              "an unreadable file.\n\n"
+              "Exit code: 1 if a benchmark is slower than in the baseline, or with the second\n"
+              "--llvm than with the first; 2 on a usage error or an unreadable file.\n\n"
               "Examples:\n"
               "  irscan bench llvm/test\n"
               "  irscan bench llvm/test --filter 'profile|masked'\n"
               "  irscan bench llvm/test --report=json -o old.json\n"
-              "  irscan bench llvm/test --baseline old.json");
+              "  irscan bench llvm/test --baseline old.json\n"
+              "  irscan bench llvm/test --llvm old-build --llvm build");
   line.parse();
   common.apply();
+  const auto llvms = chosen_llvms();
+  if (llvms.size() > 2 || (llvms.size() == 2 && line.given("--baseline")))
+    throw Error("bench compares two LLVMs, or one with a --baseline");
+  limits.llvm = &builtin_llvm(); // only it can read the tree for examples
   if (line.given("--filter"))
     choice.filter = filter_of(filter);
   std::optional<std::vector<Series>> baseline;
@@ -97,7 +113,10 @@ int bench_command(CommandLine& line) {
     if (report_unreadable(skipped))
       return 2;
   }
-  const bool wants_profile = has_examples && choice.wants(profile_name);
+  const bool wants_profile =
+      has_examples && choice.wants(profile_name) && first_llvm().is_builtin();
+  if (has_examples && !wants_profile && choice.wants(profile_name) && !workspace.roots.empty())
+    notice("there is no profile: only the built-in LLVM can be sampled");
   std::optional<Survey> survey;
   if (!workspace.roots.empty() && (wants_profile || choice.wants_constructs(kinds)))
     survey.emplace(std::move(workspace), limits, wants_profile, progress_of("Reading the tree"));
@@ -122,9 +141,7 @@ int bench_command(CommandLine& line) {
   BenchResults results =
       run_benchmarks(std::move(plan.benchmarks), repetitions, progress_of("Benchmarking"));
   results.profile = std::move(profile);
-  for (const MeasuredBenchmark& measured : results.measured)
-    if (!measured.error.empty())
-      notice(fmt::format("{} is not timed: {}", measured.series.name, measured.error));
+  report_untimed(results.measured);
   if (baseline)
     results.comparison = compare_with(*baseline, results);
 
@@ -137,9 +154,14 @@ int bench_command(CommandLine& line) {
     notice(fmt::format("{} has no benchmark to compare with these", baseline_path));
     is_complete = false;
   }
+  if (results.of_second && results.of_second->compared == 0) {
+    notice("no benchmark could be timed with both LLVMs");
+    is_complete = false;
+  }
   if (!is_complete)
     return 2;
-  return baseline && !results.comparison->slower.empty() ? 1 : 0;
+  const std::optional<Comparison>& comparison = baseline ? results.comparison : results.of_second;
+  return comparison && !comparison->slower.empty() ? 1 : 0;
 }
 
 } // namespace irscan

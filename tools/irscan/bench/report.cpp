@@ -109,6 +109,18 @@ public:
                     least_repetitions);
   }
 
+  void print_second(const Comparison& comparison) {
+    heading(printable(chosen_llvms()[1]->title() + " against " + first_llvm().title()));
+    print_changes("slower", palette_.error, comparison.slower);
+    print_changes("faster", palette_.good, comparison.faster);
+    output_.print("  {} timed in turns: {} slower, {} faster.\n",
+                  counted(comparison.compared, "benchmark"), comparison.slower.size(),
+                  comparison.faster.size());
+    if (!comparison.not_compared.empty())
+      output_.print("  Not compared: {}, such as {}.\n", comparison.not_compared.size(),
+                    comparison.not_compared.front());
+  }
+
 private:
   void heading(std::string_view text) {
     output_.print("{}{}{}{}\n", std::exchange(gap_, "\n"), palette_.bold, text, palette_.reset);
@@ -193,7 +205,6 @@ void write_comparison(JsonWriter& json, const Comparison& comparison) {
   };
   json.member("compared", comparison.compared);
   json.objects("faster", comparison.faster, write_change);
-  json.member("machine_ratio", comparison.machine_ratio);
   json.values("not_compared", comparison.not_compared);
   json.objects("slower", comparison.slower, write_change);
 }
@@ -207,12 +218,16 @@ std::string members_of_google_report(std::string_view report) {
 
 void print_bench_report(Output& output, const BenchResults& results, const Palette& palette) {
   Printer printer(output, palette);
+  if (!first_llvm().is_builtin() || results.of_second)
+    output.print("The tables are for {}.\n\n", printable(first_llvm().title()));
   if (results.profile)
     printer.print_profile(*results.profile);
   printer.print_costs(results.measured);
   printer.print_growth(results);
   if (results.comparison)
     printer.print_comparison(*results.comparison);
+  if (results.of_second)
+    printer.print_second(*results.of_second);
 }
 
 std::string bench_json(const BenchResults& results) {
@@ -225,7 +240,15 @@ std::string bench_json(const BenchResults& results) {
     json.objects("growth", results.growth,
                  [&](const Growth& growth) { write_growth(json, growth); });
     if (results.comparison)
-      json.key("baseline").object([&] { write_comparison(json, *results.comparison); });
+      json.key("baseline").object([&] {
+        write_comparison(json, *results.comparison);
+        json.member("machine_ratio", results.comparison->machine_ratio);
+      });
+    if (results.of_second)
+      json.objects("others", chosen_llvms().subspan(1), [&](const Llvm* llvm) {
+        json.member("llvm", llvm->version).member("which", llvm->which);
+        write_comparison(json, *results.of_second);
+      });
   });
   return json.take();
 }

@@ -17,6 +17,7 @@ namespace irscan {
 struct MeasuredBenchmark {
   Benchmark benchmark;
   Series series;
+  Series by_second;  ///< with two LLVMs, a time for each of `series`
   std::string error; ///< why it has no times
 };
 
@@ -30,9 +31,10 @@ struct Growth {
 struct BenchResults {
   std::optional<Profile> profile;
   std::vector<MeasuredBenchmark> measured;
-  std::string google_report;  ///< as Google Benchmark wrote it
-  std::vector<Growth> growth; ///< steepest first
-  std::optional<Comparison> comparison;
+  std::string google_report;            ///< as Google Benchmark wrote it
+  std::vector<Growth> growth;           ///< steepest first
+  std::optional<Comparison> comparison; ///< with the baseline
+  std::optional<Comparison> of_second;  ///< the second LLVM against the first
 };
 
 /// Sorted tables with bars.

@@ -5,6 +5,7 @@
 #include "tools/irscan/bench/runner.h"
 
 #include "engine/jobs.h"
+#include "scanner/bench/paired.h"
 #include "support/terminal.h"
 #include "support/version.h"
 
@@ -50,25 +51,32 @@ void start_google_benchmark() {
   benchmark::Initialize(&count, words);
   benchmark::AddCustomContext("irscan", std::string(irscan_version()));
   benchmark::AddCustomContext("llvm", std::string(llvm_version()));
+  if (!first_llvm().is_builtin())
+    benchmark::AddCustomContext("which", first_llvm().which);
 }
 
 /// Adds one time to `measured` and to the library's `state`. A benchmark that failed once is not
 /// tried again.
 void run_repetition(MeasuredBenchmark& measured, benchmark::State& state) {
-  Timing timing;
-  if (measured.error.empty()) {
-    timing = measured.benchmark.measure();
+  const auto llvms = chosen_llvms();
+  if (measured.error.empty() && llvms.size() == 2) {
+    measured.error = time_in_turns(measured.benchmark, {*llvms[0], *llvms[1]}, measured.series,
+                                   measured.by_second);
+  } else if (measured.error.empty()) {
+    const Timing timing = measured.benchmark.measure(*llvms[0]);
     measured.error = timing.error;
+    if (timing.error.empty())
+      measured.series.add(timing);
   }
   if (!measured.error.empty()) {
     state.SkipWithError(measured.error.c_str());
     return;
   }
-  measured.series.nanoseconds.push_back(timing.nanoseconds);
-  measured.series.yardsticks.push_back(timing.yardstick);
   while (state.KeepRunning())
-    state.SetIterationTime(timing.nanoseconds * 1e-9);
-  state.counters["yardstick"] = timing.yardstick;
+    state.SetIterationTime(measured.series.nanoseconds.back() * 1e-9);
+  state.counters["yardstick"] = measured.series.yardsticks.back();
+  if (llvms.size() == 2)
+    state.counters["other_time"] = measured.by_second.nanoseconds.back();
   state.SetLabel(measured.series.label);
 }
 
@@ -133,6 +141,13 @@ BenchResults run_benchmarks(std::vector<Benchmark> benchmarks, uint32_t repetiti
   }
   results.google_report = run_interleaved(results.measured, repetitions, progress);
   results.growth = growth_of(results.measured);
+  if (const auto llvms = chosen_llvms(); llvms.size() == 2) {
+    std::vector<PairedSeries> run;
+    for (const MeasuredBenchmark& one : results.measured)
+      run.push_back(one.error.empty() ? PairedSeries{&one.benchmark, one.series, one.by_second}
+                                      : PairedSeries{&one.benchmark});
+    results.of_second = compare_in_turns(run, {*llvms[0], *llvms[1]}, progress);
+  }
   return results;
 }
 

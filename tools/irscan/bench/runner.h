@@ -8,7 +8,8 @@
 
 namespace irscan {
 
-/// Fills in all but the profile and the comparison. Call it once in a process.
+/// Fills in all but the profile and the comparison with a baseline. With two chosen LLVMs, it times
+/// them in turns. Call it once in a process.
 BenchResults run_benchmarks(std::vector<Benchmark> benchmarks, uint32_t repetitions,
                             const Progress& progress);
 

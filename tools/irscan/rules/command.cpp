@@ -4,7 +4,7 @@
 
 #include "rules/verifier/rule_id.h"
 #include "scanner/rules/coverage.h"
-#include "scanner/scan/checkout.h"
+#include "scanner/scan/version_advice.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/reports/destination.h"

@@ -1,7 +1,7 @@
 // irscan scan: verifies and indexes a tree, and reports on it.
 #include "tools/irscan/commands.h"
 
-#include "scanner/scan/checkout.h"
+#include "scanner/scan/version_advice.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/scan/report.h"
@@ -71,8 +71,9 @@ int scan_command(CommandLine& line) {
   const int exit_code = report.write(result, common);
   if (!options.no_verify) {
     explain_lack_of_modules(result);
-    for (const std::string& warning : checkout_warnings(result.workspace.roots))
-      notice(warning);
+    if (result.version_advice.empty())
+      for (const std::string& warning : checkout_warnings(result.workspace.roots))
+        notice(warning);
   }
   return exit_code;
 }

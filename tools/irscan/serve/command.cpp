@@ -2,7 +2,7 @@
 #include "tools/irscan/commands.h"
 
 #include "scanner/rules/coverage.h"
-#include "scanner/scan/checkout.h"
+#include "scanner/scan/version_advice.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/serve/http/listener.h"
 #include "tools/irscan/serve/site.h"

@@ -3,12 +3,12 @@
 
 #include "index/xref/symbols.h"
 #include "scanner/lint/lint.h"
+#include "scanner/scan/stored_file.h"
 #include "scanner/search/xref.h"
 #include "support/hash.h"
 #include "support/paths.h"
 #include "support/utf8.h"
 #include "tools/irscan/serve/api/result_page.h"
-#include "scanner/scan/stored_file.h"
 
 #include <fmt/format.h>
 
@@ -71,7 +71,10 @@ private:
       throw HttpError(404, fmt::format("'{}' is no longer in the tree", file.path));
     const ScanResult& scan = *call.snapshot.scan();
     const TreeFile& found = scan.tree.files[&file - scan.files.data()];
-    const std::optional<FileEntry> entry = scan.workspace.index && found.unchanged ? entry_for(first_llvm(), *scan.workspace.index, found.entry) : std::nullopt;
+    const std::optional<FileEntry> entry =
+        scan.workspace.index && found.unchanged
+            ? entry_for(first_llvm(), *scan.workspace.index, found.entry)
+            : std::nullopt;
     Limits limits = call.snapshot.limits();
     limits.timeout_seconds = std::min(limits.timeout_seconds, call.deadline.seconds());
     return {*path, limits, FileContents::Access::sparse,

@@ -90,7 +90,8 @@ private:
 std::vector<CatalogueSite> catalogue_sites(std::vector<CheckSite> sites) {
   std::unordered_map<std::string, std::vector<uint32_t>> lines_by_message;
   for (const CheckSite& site : sites)
-    if (auto& lines = lines_by_message[site.message]; lines.size() < most_same_message_lines)
+    if (auto& lines = lines_by_message[site.file + site.message];
+        lines.size() < most_same_message_lines)
       lines.push_back(site.line);
 
   std::vector<CatalogueSite> result;
@@ -98,7 +99,7 @@ std::vector<CatalogueSite> catalogue_sites(std::vector<CheckSite> sites) {
     llvm::SmallVector<StringRef> fixed_parts;
     StringRef(site.message).split(fixed_parts, message_gap);
     std::string rule = rule_id(Stage::verifier, llvm::join(fixed_parts, "?"));
-    std::vector<uint32_t> others = lines_by_message[site.message];
+    std::vector<uint32_t> others = lines_by_message[site.file + site.message];
     if (const auto own = std::ranges::find(others, site.line); own != others.end())
       others.erase(own);
     result.push_back({std::move(site), std::move(rule), Coverage::uncovered, std::move(others)});

@@ -38,7 +38,7 @@ enum class Coverage : uint8_t {
 struct CatalogueSite : CheckSite {
   std::string rule; ///< the id that its diagnostics have, or would have
   Coverage coverage = Coverage::uncovered;
-  std::vector<uint32_t> same_message_lines; ///< of the other checks that print this message
+  std::vector<uint32_t> same_message_lines; ///< of its file's other checks with this message
 };
 
 struct SiteCounts {

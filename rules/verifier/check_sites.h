@@ -23,6 +23,7 @@ struct CheckSite {
   std::vector<std::string> cases;
   Family family = Family::other;
   std::string code; ///< its lines as they are written
+  std::string file; ///< the path of its source, which the caller fills in
 };
 
 /// In the order of their lines. Any text will do: what is not a verifier has no sites.

@@ -5,6 +5,9 @@
 #include "support/paths.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
 #include <unistd.h>
 
 namespace irscan {
@@ -32,16 +35,41 @@ std::string source_around(const std::vector<Root>& roots) {
   return {};
 }
 
-std::vector<CheckSite> sites_of(const std::string& path, const Limits& limits, const Index* index) {
+std::vector<CheckSite> sites_in(const std::string& path, const Limits& limits, const Index* index) {
   const FileContents source(path);
   if (!source)
     throw Error(fmt::format("cannot read {}: {}", path, source.error()));
   if (source.bytes().size() > largest_source)
     throw Error(fmt::format("{} is larger than the 16 MB that a verifier's source may be", path));
   std::vector<CheckSite> sites = read_check_sites(source.bytes(), intrinsic_names(limits, index));
+  for (CheckSite& site : sites)
+    site.file = path;
+  return sites;
+}
+
+/// LLVM 23 keeps some checks beside Verifier.cpp, in such files as VerifierAMDGPU.cpp.
+std::vector<std::string> sources_beside(const std::string& path) {
+  std::vector<std::string> paths;
+  if (file_name(path) != "Verifier.cpp")
+    return paths;
+  const std::string_view folder = folder_of(path);
+  std::error_code unlisted;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(folder.empty() ? "." : folder, unlisted))
+    if (const std::string name = entry.path().filename();
+        name.starts_with("Verifier") && name.ends_with(".cpp") && name != file_name(path))
+      paths.push_back(join_path(folder, name));
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::vector<CheckSite> sites_of(const std::string& path, const Limits& limits, const Index* index) {
+  std::vector<CheckSite> sites = sites_in(path, limits, index);
   if (sites.empty())
     throw Error(
         fmt::format("{} has no check in it: is it LLVM's lib/IR/Verifier.cpp, in UTF-8?", path));
+  for (const std::string& other : sources_beside(path))
+    std::ranges::move(sites_in(other, limits, index), std::back_inserter(sites));
   return sites;
 }
 

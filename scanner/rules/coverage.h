@@ -9,8 +9,8 @@
 namespace irscan {
 
 /// `source` is the path of Verifier.cpp, or of an LLVM checkout. If it is empty, the checkout that
-/// holds the scanned tree is used, if there is one. Throws Error if the source cannot be read or
-/// holds no check.
+/// holds the scanned tree is used, if there is one. Every Verifier*.cpp beside it is read too.
+/// Throws Error if the source cannot be read or holds no check.
 Catalogue catalogue_of(const ScanResult& scan, const std::string& source,
                        const Limits& limits = {});
 

@@ -40,6 +40,8 @@ std::string Disagreement::cause(const ScanResult& scan) const {
 }
 
 std::vector<Disagreement> find_disagreements(const ScanResult& scan) {
+  if (scan.llvms.size() < 2)
+    return {};
   std::map<std::vector<std::string>, Disagreement> by_outcomes;
   for (const ScannedFile& file : scan.files)
     for (ComparedModule module{&file}; module.number < file.record.modules.size();

@@ -29,15 +29,23 @@ uint32_t number_or_zero(element object, std::string_view key) {
   return object[key].get(number) == simdjson::SUCCESS ? number : 0;
 }
 
-OldModule read_module(element entry) {
-  OldModule module{.path = entry["path"],
-                   .part = text_or_empty(entry, "part"),
-                   .variant = text_or_empty(entry, "variant"),
-                   .status = entry["status"]};
+OldModule read_result(element entry) {
+  OldModule module{.status = entry["status"], .which = text_or_empty(entry, "which")};
   for (const element diagnostic : array(entry["diagnostics"]))
     if (text_or_empty(diagnostic, "severity") == "error")
       module.errors.push_back({diagnostic["rule"], text_or_empty(diagnostic, "function"),
                                text_or_empty(diagnostic, "detail")});
+  return module;
+}
+
+OldModule read_module(element entry) {
+  OldModule module = read_result(entry);
+  module.path = entry["path"];
+  module.part = text_or_empty(entry, "part");
+  module.variant = text_or_empty(entry, "variant");
+  if (array others; entry["others"].get(others) == simdjson::SUCCESS)
+    for (const element other : others)
+      module.others.push_back(read_result(other));
   return module;
 }
 

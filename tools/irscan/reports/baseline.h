@@ -21,6 +21,8 @@ struct OldError {
 struct OldModule {
   std::string_view path, part, variant, status;
   std::vector<OldError> errors;
+  std::string_view which;        ///< the --llvm of one of `others`
+  std::vector<OldModule> others; ///< what further LLVMs found
 };
 
 struct OldFinding {

@@ -13,6 +13,8 @@ void write_report_object(Output& output, JsonLayout layout,
   json.document([&] {
     json.member("schema", report_schema);
     json.member("irscan", irscan_version()).member("llvm", llvm_version());
+    if (!first_llvm().is_builtin())
+      json.member("which", first_llvm().which);
     write_members(json);
   });
   json.send(output);

@@ -18,10 +18,9 @@ std::string first_few(const std::vector<std::string>& items) {
 }
 
 /// "Verifier.cpp:10: in Verifier::f, case llvm.x".
-std::string site_heading(const Catalogue& catalogue, const CheckSite& site,
-                         const Palette& palette) {
-  std::string text = fmt::format("{}{}:{}{}: {}", palette.path, printable(catalogue.source_path),
-                                 site.line, palette.reset, printable(site.function));
+std::string site_heading(const CheckSite& site, const Palette& palette) {
+  std::string text = fmt::format("{}{}:{}{}: {}", palette.path, printable(site.file), site.line,
+                                 palette.reset, printable(site.function));
   if (!site.cases.empty())
     text += fmt::format(" [{}]", printable(first_few(site.cases)));
   return text;
@@ -46,8 +45,16 @@ void print_counts(Output& output, std::string_view name, const SiteCounts& count
                bar(certain, counts.total, width), bar(counts.ambiguous, counts.total, width, "░"));
 }
 
+std::string list_sources(const Catalogue& catalogue) {
+  std::vector<std::string> files;
+  for (const CatalogueSite& site : catalogue.sites)
+    if (files.empty() || files.back() != site.file)
+      files.push_back(site.file);
+  return llvm::join(files, ", ");
+}
+
 void print_coverage(Output& output, const Catalogue& catalogue, const Palette& palette) {
-  output.print("\n{}Coverage of {}{}\n", palette.bold, printable(catalogue.source_path),
+  output.print("\n{}Coverage of {}{}\n", palette.bold, printable(list_sources(catalogue)),
                palette.reset);
   output.print("{}{:<20} {:>6} {:>8} {:>10}{}\n", palette.faint, "family", "checks", "covered",
                "ambiguous", palette.reset);
@@ -102,7 +109,7 @@ void write_coverage(JsonWriter& json, const Catalogue& catalogue) {
 
 void write_site(JsonWriter& json, const CatalogueSite& site) {
   constexpr std::string_view coverage_names[] = {"uncovered", "ambiguous", "covered"};
-  json.member("line", site.line).member("function", site.function);
+  json.member("file", site.file).member("line", site.line).member("function", site.function);
   json.member("family", name_of(site.family));
   json.values("cases", site.cases);
   json.member("coverage", coverage_names[size_t(site.coverage)]);
@@ -136,19 +143,19 @@ void print_rule(Output& output, const Catalogue& catalogue, const CatalogueRule&
 
   for (const uint32_t number : rule.sites) {
     const CatalogueSite& site = catalogue.sites[number];
-    output.print("\n{}{}\n", site_heading(catalogue, site, palette), shared_note(site, palette));
+    output.print("\n{}{}\n", site_heading(site, palette), shared_note(site, palette));
     uint32_t line = site.line;
     for (const llvm::StringRef code : llvm::split(site.code, '\n'))
       output.print("{}{:>6}{} {}\n", palette.line_number, line++, palette.reset, printable(code));
   }
   if (rule.sites.empty() && !catalogue.sites.empty())
-    output.print("\nNo check in {} prints it.\n", printable(catalogue.source_path));
+    output.print("\nNo check in {} prints it.\n", printable(list_sources(catalogue)));
 }
 
 void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& palette) {
   for (const CatalogueSite& site : catalogue.sites)
     if (site.coverage == Coverage::uncovered)
-      output.print("{}: {}{}\n", site_heading(catalogue, site, palette), printable(site.message),
+      output.print("{}: {}{}\n", site_heading(site, palette), printable(site.message),
                    shared_note(site, palette));
   print_coverage(output, catalogue, palette);
 }

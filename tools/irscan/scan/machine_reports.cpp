@@ -11,22 +11,34 @@
 namespace irscan {
 namespace {
 
-void write_summary(JsonWriter& json, const ScanReport& report) {
+void write_llvm(JsonWriter& json, const Llvm& llvm) {
+  json.member("llvm", llvm.version).member("which", llvm.which);
+}
+
+void write_totals(JsonWriter& json, const ScanReport& report) {
   const auto write_counts = [&](std::string_view name, const auto& names, const auto& counts) {
     json.key(name).object([&] {
       for (size_t i = 0; i < names.size(); ++i)
         json.member(names[i], counts[i]);
     });
   };
-  json.member("files", report.scan.files.size()).member("bytes", report.bytes);
-  json.member("modules", report.modules.size());
-  json.key("seconds").verbatim(fmt::format("{:.3f}", report.scan.seconds));
   write_counts("verdicts", verdict_names, report.verdicts);
   write_counts("statuses", status_names, report.statuses);
 }
 
-void write_module_row(JsonWriter& json, const ReportedModule& module) {
-  write_module(json.member("path", module.file->path), *module.result);
+void write_summary(JsonWriter& json, const ScanReport& report) {
+  json.member("files", report.scan.files.size()).member("bytes", report.bytes);
+  json.member("modules", report.modules.size());
+  json.key("seconds").verbatim(fmt::format("{:.3f}", report.scan.seconds));
+  write_totals(json, report);
+  if (!report.others.empty())
+    json.objects("others", report.others, [&](const ScanReport& other) {
+      write_llvm(json, *report.scan.llvms[1 + (&other - report.others.data())]);
+      write_totals(json, other);
+    });
+}
+
+void write_diagnostics(JsonWriter& json, const ReportedModule& module) {
   json.objects("diagnostics", module.result->diagnostics, [&](const Diagnostic& diagnostic) {
     write_diagnostic_basics(json, diagnostic);
     if (!diagnostic.detail.empty())
@@ -50,6 +62,20 @@ void write_module_row(JsonWriter& json, const ReportedModule& module) {
   });
 }
 
+void write_module_row(JsonWriter& json, const ScanReport& report, const ReportedModule& module) {
+  write_module(json.member("path", module.file->path), *module.result);
+  write_diagnostics(json, module);
+  if (!report.others.empty())
+    json.objects("others", report.others, [&](const ScanReport& other) {
+      const ReportedModule& same = other.modules[&module - report.modules.data()];
+      write_llvm(json, *same.llvm);
+      json.member("verdict", name_of(same.result->verdict));
+      json.member("status", name_of(same.result->status));
+      json.member_or_null("reason", same.result->reason);
+      write_diagnostics(json, same);
+    });
+}
+
 void write_logs(JsonWriter& json, const std::vector<ReportedLog>& logs) {
   json.key("logs").array([&] {
     for (const ReportedLog& log : logs) {
@@ -69,16 +95,22 @@ void write_logs(JsonWriter& json, const std::vector<ReportedLog>& logs) {
 
 void write_changed(JsonWriter& json, std::string_view name, const ScanReport& report,
                    Change change) {
-  json.key(name).array([&] {
-    for (const ReportedModule& module : report.modules) {
+  const auto write_rows_of = [&](const ScanReport& of_llvm) {
+    for (const ReportedModule& module : of_llvm.modules) {
       if (module.change != change)
         continue;
       json.object([&] {
         json.member("path", module.file->path).member_or_null("part", module.result->part);
         json.member_or_null("variant", module.result->variant);
+        if (module.llvm != nullptr)
+          write_llvm(json, *module.llvm);
       });
       json.break_line(row_indent);
     }
+  };
+  json.key(name).array([&] {
+    write_rows_of(report);
+    std::ranges::for_each(report.others, write_rows_of);
   });
 }
 
@@ -177,7 +209,7 @@ void write_json_report(const ScanReport& report, Output& output) {
       });
     write_rows(json.break_line(section_indent), "modules", report.modules,
                [&](const ReportedModule& module) {
-                 write_module_row(json, module);
+                 write_module_row(json, report, module);
                  if (json.size() > chunk_size)
                    json.send(output);
                });
@@ -190,6 +222,9 @@ void write_sarif_report(const ScanReport& report, Output& output) {
   for (const ReportedModule& module : report.modules)
     if (module.result->status != Status::expected)
       add_results(results, report, module);
+  for (const ReportedModule* module : report.dissenting_modules())
+    if (module->result->status != Status::expected)
+      add_results(results, report, *module);
   write_sarif(std::move(results), describe_rule, output);
 }
 
@@ -198,6 +233,8 @@ void write_junit_report(const ScanReport& report, Output& output) {
   cases.reserve(report.modules.size());
   for (const ReportedModule& module : report.modules)
     cases.push_back(case_of(report, module));
+  for (const ReportedModule* module : report.dissenting_modules())
+    cases.push_back(case_of(report, *module));
   write_junit("irscan", std::move(cases), report.scan.skipped, report.scan.seconds, output);
 }
 

@@ -1,5 +1,6 @@
 #include "tools/irscan/scan/report.h"
 
+#include "scanner/scan/disagreements.h"
 #include "support/stopwatch.h"
 #include "support/utf8.h"
 #include "tools/irscan/progress.h"
@@ -83,6 +84,12 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResul
   const std::vector<std::optional<size_t>> partners = pair_up(now, before);
   for (size_t i = 0; i < modules.size(); ++i) {
     const OldModule* old = partners[i] ? &baseline.modules[*partners[i]] : nullptr;
+    // An LLVM that the baseline did not have is held to the baseline's first.
+    if (old && modules[i].llvm)
+      if (const auto same =
+              std::ranges::find(old->others, modules[i].llvm->which, &OldModule::which);
+          same != old->others.end())
+        old = &*same;
     modules[i].change = change_of(*modules[i].result, old);
     if (old && !old->errors.empty())
       modules[i].old_rule = old->errors.front().rule;
@@ -92,9 +99,9 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResul
   }
 }
 
-ReportedLog summarise_log(const ScannedFile& file) {
+ReportedLog summarise_log(const ScannedFile& file, size_t llvm) {
   ReportedLog log{&file};
-  for (const ModuleResult& dump : file.record.modules) {
+  for (const ModuleResult& dump : file.record_of(llvm).modules) {
     if (dump.status == Status::unexpected && log.broken++ == 0 &&
         file.record.log->mixed_at_line == 0)
       log.first_broken = &dump;
@@ -124,6 +131,8 @@ std::string ReportedModule::qualifier() const {
     text += " [" + result->part + "]";
   if (!result->variant.empty())
     text += " (" + result->variant + ")";
+  if (llvm != nullptr)
+    text += " (with --llvm " + llvm->which + ")";
   return text;
 }
 
@@ -139,21 +148,23 @@ bool ReportedModule::is_new_error(const Diagnostic& diagnostic) const {
   return std::ranges::binary_search(new_errors, &diagnostic);
 }
 
-ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline)
+ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline, size_t llvm)
     : scan(scan), baseline(baseline) {
   modules.reserve(scan.files.size());
   for (const ScannedFile& file : scan.files) {
     bytes += file.size;
     if (file.record.log)
-      logs.push_back(summarise_log(file));
-    for (const ModuleResult& result : file.record.modules) {
-      modules.push_back({&file, &result});
+      logs.push_back(summarise_log(file, llvm));
+    for (const ModuleResult& result : file.record_of(llvm).modules) {
+      modules.push_back({&file, &result, llvm == 0 ? nullptr : scan.llvms[llvm]});
       ++verdicts[size_t(result.verdict)];
       ++statuses[size_t(result.status)];
     }
   }
   if (baseline)
     compare_with_baseline(modules, scan, *baseline);
+  for (size_t other = 1; llvm == 0 && other < scan.llvms.size(); ++other)
+    others.emplace_back(scan, baseline, other);
 }
 
 bool ScanReport::fails(const ReportedModule& module) const {
@@ -161,10 +172,29 @@ bool ScanReport::fails(const ReportedModule& module) const {
                   : module.result->status == Status::unexpected;
 }
 
+bool ScanReport::fails_with_any(size_t module) const {
+  return fails(modules[module]) || std::ranges::any_of(others, [&](const ScanReport& other) {
+           return fails(other.modules[module]);
+         });
+}
+
+std::vector<const ReportedModule*> ScanReport::dissenting_modules() const {
+  std::vector<const ReportedModule*> dissenting;
+  for (const ScanReport& other : others)
+    for (size_t i = 0; i < modules.size(); ++i)
+      if (!agree(*other.modules[i].result, *modules[i].result) ||
+          fails(other.modules[i]) != fails(modules[i]))
+        dissenting.push_back(&other.modules[i]);
+  return dissenting;
+}
+
 int ScanReport::exit_code() const {
   if (std::ranges::any_of(scan.skipped, &SkippedFile::is_error))
     return 2;
-  return std::ranges::any_of(modules, [&](const auto& module) { return fails(module); }) ? 1 : 0;
+  for (size_t module = 0; module < modules.size(); ++module)
+    if (fails_with_any(module))
+      return 1;
+  return 0;
 }
 
 ScanReportFlags::ScanReportFlags(CommandLine& line)
@@ -199,6 +229,8 @@ int ScanReportFlags::write(const ScanResult& scan, const CommonFlags& common) co
     write_text_report(report, output, common.palette(output), verbose_);
   output.flush();
 
+  if (report_.format != "text" && !scan.version_advice.empty())
+    notice(scan.version_advice);
   if (stats_)
     print_stats(scan, stopwatch.seconds());
   return report.exit_code();

@@ -20,18 +20,23 @@ enum class Change : uint8_t { none, newly_failing, fixed, other_rule };
 struct ReportedModule {
   const ScannedFile* file = nullptr;
   const ModuleResult* result = nullptr;
+  const Llvm* llvm = nullptr; ///< set if it is not the first that was chosen
   Change change = Change::none;
   std::string_view old_rule; ///< the rule of its first error in the baseline
   /// If it is unexpected and was so in the baseline: the errors that it did not have then, in
   /// order.
   std::vector<const Diagnostic*> new_errors;
 
-  /// " [part] (variant)", as far as it has them.
+  /// " [part] (variant) (with --llvm 23)", as far as it has them.
   std::string qualifier() const;
   /// Its first error, else its first warning, else null.
   const Diagnostic* main_diagnostic() const;
   bool is_new_error(const Diagnostic& diagnostic) const;
 };
+
+inline bool is_mixed_log(const ScannedFile& file) {
+  return file.record.log && file.record.log->mixed_at_line != 0;
+}
 
 struct ReportedLog {
   const ScannedFile* file = nullptr;
@@ -40,7 +45,7 @@ struct ReportedLog {
   uint64_t unknown = 0;
 };
 
-/// Points into the scan and the baseline that it was made from.
+/// What one LLVM found. It points into the scan and the baseline that it was made from.
 struct ScanReport {
   const ScanResult& scan;
   const OldReport* baseline = nullptr;
@@ -49,17 +54,26 @@ struct ScanReport {
   uint64_t bytes = 0;
   std::array<uint64_t, verdict_names.size()> verdicts{};
   std::array<uint64_t, status_names.size()> statuses{};
+  /// In the first LLVM's report, those of the others. They have the same modules in the same order.
+  std::vector<ScanReport> others;
 
-  ScanReport(const ScanResult& scan, const OldReport* baseline);
+  /// `llvm` is a place in `scan.llvms`.
+  ScanReport(const ScanResult& scan, const OldReport* baseline, size_t llvm = 0);
 
   /// Whether it makes the command fail: it is unexpected, and was not so in the baseline.
   bool fails(const ReportedModule& module) const;
+  /// Whether the module at that place fails with any LLVM.
+  bool fails_with_any(size_t module) const;
+  /// The results of the other LLVMs, where they say more than the first's do.
+  std::vector<const ReportedModule*> dissenting_modules() const;
   int exit_code() const;
 };
 
 /// With `verbose`, expected failures are listed too, and nothing is abridged.
 void write_text_report(const ScanReport& report, Output& output, const Palette& palette,
                        bool verbose);
+/// The last lines of the text report.
+std::string text_summary(const ScanReport& report, const Palette& palette);
 void write_json_report(const ScanReport& report, Output& output);
 void write_sarif_report(const ScanReport& report, Output& output);
 void write_junit_report(const ScanReport& report, Output& output);

@@ -1,8 +1,8 @@
-// A scan's report for people: failures grouped by cause, the largest group first, and a summary.
+// A scan's report for people: failures grouped by cause, the largest group first, and then the
+// summary of text_summary.cpp.
 #include "tools/irscan/scan/report.h"
 
-#include "engine/jobs.h"
-#include "support/paths.h"
+#include "scanner/scan/disagreements.h"
 #include "support/text.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/text.h"
@@ -18,141 +18,6 @@
 
 namespace irscan {
 namespace {
-
-void add_count(std::string& list, uint64_t count, std::string_view name) {
-  if (count > 0)
-    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", with_commas(count), name);
-}
-
-template <class Names, class Counts>
-std::string list_counts(const Names& names, const Counts& counts) {
-  std::string list;
-  for (size_t i = 0; i < names.size(); ++i)
-    add_count(list, counts[i], names[i]);
-  return list;
-}
-
-std::string list_skipped(const std::vector<SkippedFile>& skipped) {
-  std::map<std::string_view, uint64_t> by_reason;
-  for (const SkippedFile& file : skipped)
-    ++by_reason[std::string_view(file.reason).substr(0, file.reason.find(':'))];
-  std::string list;
-  for (const auto& [reason, count] : by_reason)
-    add_count(list, count, printable(reason));
-  return list;
-}
-
-bool is_mixed_log(const ScannedFile& file) {
-  return file.record.log && file.record.log->mixed_at_line != 0;
-}
-
-std::string mixed_log_lines(const ScannedFile& file, const Palette& palette) {
-  return fmt::format(
-             "{}: {}threads have mixed their dumps{}, first on line {}, so no pass can be blamed\n",
-             printable(file.path), palette.error, palette.reset, file.record.log->mixed_at_line) +
-         note_line("hint",
-                   "make the log with one thread and one job, as with rustc -Ccodegen-units=1",
-                   palette);
-}
-
-/// Adds up the dumps of `logs`. If one is broken, it must be the only log.
-std::string log_lines(std::string_view title, std::span<const ReportedLog> logs,
-                      const Palette& palette) {
-  uint64_t dumps = 0;
-  uint64_t machine_code = 0;
-  uint64_t partial = 0;
-  uint64_t unknown = 0;
-  for (const ReportedLog& log : logs) {
-    const FileRecord& record = log.file->record;
-    dumps += record.modules.size();
-    machine_code += record.log->machine_code_dumps;
-    partial += record.log->partial_dumps;
-    unknown += log.unknown;
-  }
-  std::string text = fmt::format("{}: {} of IR", printable(title), counted(dumps, "dump"));
-  if (const ReportedLog& log = logs.front(); log.first_broken)
-    text += fmt::format(", {} broken; the first is {}{}{}", with_commas(log.broken), palette.error,
-                        printable(log.first_broken->part), palette.reset);
-  else
-    text += ", none broken";
-  std::string passed_over;
-  add_count(passed_over, machine_code, "of machine code");
-  add_count(passed_over, partial, "of less than a function");
-  add_count(passed_over, unknown, "that cannot be read alone");
-  if (!passed_over.empty())
-    text += "\n  not verified: " + passed_over;
-  if (partial + unknown > 0)
-    text += " (-print-module-scope prints whole modules)";
-  return text + '\n';
-}
-
-/// LLVM's -ir-dump-directory writes a file for each dump. When there are many logs, those with no
-/// broken dump are therefore summed up in one line.
-std::string summary_of_logs(const std::vector<ReportedLog>& logs, const Palette& palette) {
-  constexpr size_t most_listed = 10;
-  std::string text;
-  std::vector<ReportedLog> clean;
-  for (const ReportedLog& log : logs) {
-    if (is_mixed_log(*log.file))
-      text += mixed_log_lines(*log.file, palette);
-    else if (log.first_broken || logs.size() <= most_listed)
-      text += log_lines(log.file->path, {&log, 1}, palette);
-    else
-      clean.push_back(log);
-  }
-  return clean.empty() ? text : text + log_lines(counted(clean.size(), "log"), clean, palette);
-}
-
-std::string size_in_words(uint64_t bytes) {
-  if (bytes < 10'000)
-    return counted(bytes, "byte");
-  return bytes < 10'000'000 ? with_commas((bytes + 500) / 1000) + " kB"
-                            : with_commas((bytes + 500'000) / 1'000'000) + " MB";
-}
-
-std::string outcome_line(const ScanReport& report, const Palette& palette) {
-  const auto count = [&](Change change) {
-    return uint64_t(std::ranges::count(report.modules, change, &ReportedModule::change));
-  };
-  const uint64_t unexpected = report.statuses[size_t(Status::unexpected)];
-  const uint64_t failing = report.baseline ? count(Change::newly_failing) : unexpected;
-  std::string text;
-  if (report.baseline)
-    text = fmt::format("Against the baseline (LLVM {}): {} new, {} fixed, {} changed rule.",
-                       printable(report.baseline->llvm), with_commas(failing),
-                       with_commas(count(Change::fixed)), with_commas(count(Change::other_rule)));
-  else if (failing > 0)
-    text = counted(failing, "unexpected result") + ".";
-  else if (std::ranges::any_of(report.logs, [](auto& log) { return is_mixed_log(*log.file); }))
-    text = "Some dumps could not be verified.";
-  else
-    text = report.exit_code() == 0 ? "Nothing unexpected." : "Some files could not be read.";
-  const auto is_worse = [](const ReportedModule& module) { return !module.new_errors.empty(); };
-  if (const uint64_t worse = std::ranges::count_if(report.modules, is_worse); worse > 0)
-    text += fmt::format(" New errors in {} that failed before.", counted(worse, "module"));
-  return fmt::format("{}{}{}\n", report.exit_code() == 0 ? palette.good : palette.error, text,
-                     palette.reset);
-}
-
-/// The last lines of the report.
-std::string text_summary(const ScanReport& report, const Palette& palette) {
-  const ScanResult& scan = report.scan;
-  std::string text = summary_of_logs(report.logs, palette);
-  text += fmt::format("Scanned {} ({}) in {:.2f} s: {}, LLVM {}\n",
-                      counted(scan.files.size(), "file"), size_in_words(report.bytes), scan.seconds,
-                      counted(report.modules.size(), "module"), llvm_version());
-  if (!report.modules.empty()) {
-    text += fmt::format("  verdicts: {}\n", list_counts(verdict_names, report.verdicts));
-    text += fmt::format("  statuses: {}\n", list_counts(status_names, report.statuses));
-  }
-  if (!scan.skipped.empty())
-    text += fmt::format("  skipped:  {}\n", list_skipped(scan.skipped));
-  if (std::ranges::any_of(report.modules, [](auto& m) { return has_suffix(m.file->path, ".mir"); }))
-    text += "  note:     in .mir files only the IR is verified; machine code is not verified\n";
-  if (!report.modules.empty() || report.baseline)
-    text += outcome_line(report, palette);
-  return text;
-}
 
 using Modules = std::vector<const ReportedModule*>;
 using Diagnostics = std::vector<const Diagnostic*>;
@@ -235,8 +100,11 @@ public:
       : report_(report), output_(output), palette_(palette), verbose_(verbose) {}
 
   void write() {
-    write_groups(select([&](auto& module) { return report_.fails(module); }),
+    write_groups(select([&](auto& module) {
+                   return report_.fails_with_any(place_of(module)) && compared(module).is_agreed();
+                 }),
                  report_.baseline ? "newly failing " : "");
+    write_disagreements();
     if (report_.baseline) {
       write_changes(Change::fixed, "Fixed");
       write_changes(Change::other_rule, "Changed rule");
@@ -268,6 +136,12 @@ private:
     return selected;
   }
 
+  size_t place_of(const ReportedModule& module) const { return &module - report_.modules.data(); }
+
+  static ComparedModule compared(const ReportedModule& module) {
+    return {module.file, size_t(module.result - module.file->record.modules.data())};
+  }
+
   Modules others_with(Status status) const {
     return select(
         [&](auto& module) { return module.result->status == status && !report_.fails(module); });
@@ -286,12 +160,48 @@ private:
 
     for (const auto& [cause, members] : groups) {
       write_heading(title_of(members), counted(members.size(), adjective + "module"));
-      const size_t in_full = verbose_ || members.size() <= short_list ? members.size() : examples;
-      for (size_t i = 0; i < members.size(); ++i) {
-        if (i < in_full)
-          write_in_full(*members[i], diagnostics_of(*members[i]));
-        else
-          write_briefly(*members[i]);
+      write_members(members);
+      output_.write("\n");
+    }
+  }
+
+  void write_members(const Modules& members) {
+    const size_t in_full = verbose_ || members.size() <= short_list ? members.size() : examples;
+    for (size_t i = 0; i < members.size(); ++i) {
+      if (i < in_full)
+        write_in_full(*members[i], diagnostics_of(*members[i]));
+      else
+        write_briefly(*members[i]);
+    }
+  }
+
+  /// Those that fail with no LLVM are only counted, in the summary.
+  void write_disagreements() {
+    for (const Disagreement& group : find_disagreements(report_.scan)) {
+      std::vector<size_t> places;
+      for (const auto& [file, number] : group.modules) {
+        const size_t place =
+            place_of(*std::ranges::lower_bound(report_.modules, file, {}, &ReportedModule::file)) +
+            number;
+        const bool repeats_log =
+            file->record.log && !places.empty() && report_.modules[places.back()].file == file;
+        if (verbose_ || (report_.fails_with_any(place) && !repeats_log))
+          places.push_back(place);
+      }
+      if (places.empty())
+        continue;
+      write_heading(group.cause(report_.scan), counted(places.size(), "module"));
+      for (size_t llvm = 0; llvm < group.outcomes.size(); ++llvm) {
+        const ScanReport& of_llvm = llvm == 0 ? report_ : report_.others[llvm - 1];
+        const Status status = of_llvm.modules[places.front()].result->status;
+        const auto alike = std::ranges::find(group.outcomes, group.outcomes[llvm]);
+        if (alike != group.outcomes.begin() + llvm || status == Status::ok ||
+            (status != Status::unexpected && !verbose_))
+          continue;
+        Modules members;
+        for (const size_t place : places)
+          members.push_back(&of_llvm.modules[place]);
+        write_members(members);
       }
       output_.write("\n");
     }
@@ -320,6 +230,8 @@ private:
       write_note("part", result.part);
     if (!result.variant.empty())
       write_note("variant", result.variant);
+    if (module.llvm != nullptr)
+      write_note("with", module.llvm->title());
     if (result.verdict == Verdict::broken_debug_info)
       write_note("note", "LLVM accepts the module, but only by dropping its debug info");
     if (result.status != Status::ok && !result.reason.empty())

@@ -601,13 +601,14 @@ components:
 
     Check:
       type: object
-      required: [line, function, family, cases, coverage, same_message_lines, rule, message, code, tests]
+      required: [file, line, function, family, cases, coverage, same_message_lines, rule, message, code, tests]
       properties:
         line: { type: integer }
         function: { type: string }
         family: { type: string }
         cases: { type: array, items: { type: string }, description: The intrinsics or opcodes whose case it stands under. }
         coverage: { enum: [covered, ambiguous, uncovered] }
+        file: { type: string }
         same_message_lines: { type: array, items: { type: integer } }
         rule: { type: string }
         message: { type: string }

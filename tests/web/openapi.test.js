@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { parse } from "yaml";
-import { BROKEN, SUM, Tree, projectFile } from "./server.js";
+import { BROKEN, NEWER, SUM, Tree, projectFile } from "./server.js";
 
 const REQUESTS = {
   "/api/v1/search": ["full=total&maxresults=2&maxhitsperfile=1&start=0&sort=relevancy", "def=sum&symbol=a&type=ll&projects=t", "path=broken"],
@@ -11,12 +11,13 @@ const REQUESTS = {
   "/api/match": ["pattern=zext(icmp(%25x,_))&where=lang:ll&ordered=true&file=t/sum.ll&start=0&limit=1&lines=1&context=1&total=none"],
   "/api/xref": ["path=t/sum.ll&line=7&column=3&start=0&limit=1", "path=t/sum.bc&part=&name=total&function=sum&version=&near=9"],
   "/api/names": ["path=t/sum.ll&part=&version=&start=1&limit=8"],
-  "/api/file": ["path=t/broken.ll&part=", "path=t/sum.bc", "path=t/picture.png", "path=t/more/lint.ll"],
+  "/api/file": ["path=t/broken.ll&part=", "path=t/sum.bc", "path=t/newer.ll", "path=t/picture.png", "path=t/more/lint.ll"],
   "/raw/{path}": ["part="],
   "/api/files": ["path=t&start=0&limit=3"],
   "/api/diagnostics": ["path=t&verdict=invalid&status=unexpected&rule=&start=0&limit=1"],
   "/api/rules": ["start=0&limit=1"],
   "/api/checks": ["family=dominance&intrinsic=&covered=true&start=0&limit=1"],
+  "/api/disagreements": ["cause=&start=0&limit=1"],
   "/api/lint": ["rule=&start=0&limit=1"],
   "/api/intrinsic": ["name=umin&path=t"],
   "/api/top": ["subject=op&q=lang:ll&start=0&limit=2", ""],
@@ -29,6 +30,7 @@ const tree = new Tree({
   "t/sum.ll": SUM,
   "t/broken.ll": BROKEN,
   "t/more/lint.ll": projectFile("tests/cases/dead-checks.ll"),
+  "t/newer.ll": NEWER,
   "t/picture.png": "\x89PNG\0\0",
   "Verifier.cpp": 'void Verifier::verifyDominatesUse() {\n  Check(ok, "Instruction does not dominate all uses!");\n}\n',
 });
@@ -38,7 +40,7 @@ let server;
 
 before(async () => {
   tree.assemble("t/sum.bc", SUM);
-  server = await tree.serve(["t", "--source", "Verifier.cpp"]);
+  server = await tree.serve(["t", "--source", "Verifier.cpp", "--llvm", "builtin", "--llvm", "19"]);
 });
 after(() => tree.remove());
 

@@ -36,6 +36,9 @@ export const BROKEN = `define i32 @early() {
 }
 `;
 
+// LLVM 20 brought `samesign`.
+export const NEWER = "define i1 @f(i8 %a) {\n  %b = icmp samesign ult i8 %a, 1\n  ret i1 %b\n}\n";
+
 export const VERIFIER = `void Verifier::verifyDominatesUse() {
   Check(dominates, "Instruction does not dominate all uses!");
 }

@@ -121,6 +121,7 @@ test("/rules lists every check by family, with its source and its tests", async 
   await page.click("text=All checks");
   await page.click('.chart-row:has-text("dominance")');
   await shows(".folder h2", ["dominance: 1 check"]);
+  await shows(".site .faint span", ["Verifier.cpp:2, in Verifier::verifyDominatesUse"]);
   await shows(".tests a", ["t/a/broken.ll", "t/a/two-faults.ll", "t/b/a/broken.ll"]);
   await page.click(".tests a");
   await shows(".chosen .gutter", ["2"]);
@@ -156,6 +157,13 @@ test("an intrinsic's page has its signature, its checks, and its uses by folder"
   await shows(".uses td:first-child", ["t/b/", "sub/", "sum.ll"]);
   await page.click("text=2 lines in 2 files");
   await shows("[role=status]", ["2 lines in 2 files"]);
+});
+
+test("a diagnostic has the notes that the terminal gives it", async () => {
+  const notes = [...tree.irscan("t/a/broken.ll", "--no-index").stdout.matchAll(/^ {2}note: (.*)/gm)].map(([, note]) => note);
+  assert.notDeepEqual(notes, []);
+  await open("/xref/t/a/broken.ll");
+  await shows(".note pre ~ p", notes);
 });
 
 test("at 390 px the hits and the names can be read, and nothing scrolls sideways", async () => {

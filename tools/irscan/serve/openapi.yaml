@@ -247,6 +247,18 @@ paths:
                   checks: { type: array, items: { $ref: "#/components/schemas/Check" } }
         default: { $ref: "#/components/responses/Error" }
 
+  /api/disagreements:
+    get:
+      summary: The modules to which the LLVMs of several --llvm give different verdicts or statuses
+      description: Other routes go by the first LLVM.
+      parameters:
+        - { name: cause, in: query, schema: { type: string }, description: Only the modules with the cause of this name. }
+        - $ref: "#/components/parameters/start"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": { description: A page of modules; by default 100., content: { application/json: { schema: { $ref: "#/components/schemas/Disagreements" } } } }
+        default: { $ref: "#/components/responses/Error" }
+
   /api/lint:
     get:
       summary: What irscan lint finds in the whole tree
@@ -495,7 +507,7 @@ components:
 
     Diagnostic:
       type: object
-      required: [rule, severity, line, column, function, message, detail, hint]
+      required: [rule, severity, line, column, function, message, detail, hint, renumbered_detail, demangled, source, notes, left_out]
       properties:
         rule: { type: string }
         severity: { enum: [error, warning] }
@@ -505,24 +517,64 @@ components:
         message: { type: string }
         detail: { type: [string, "null"], description: The values that LLVM printed below its message. }
         hint: { type: [string, "null"] }
+        renumbered_detail: { type: [string, "null"], description: "The detail with the file's own numbers, where LLVM's differ." }
+        demangled: { type: [string, "null"], description: The function as its source language spells it. }
+        source: { type: [string, "null"], description: Where the debug info says that the code came from. }
+        notes:
+          type: array
+          items: { type: object, required: [message, line], properties: { message: { type: string }, line: { type: [integer, "null"] } } }
+        left_out: { type: integer, description: Later diagnostics of this rule that were not kept. }
+
+    FullModule:
+      $ref: "#/components/schemas/Module"
+      type: object
+      required: [diagnostics]
+      properties:
+        diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+
+    Disagreements:
+      $ref: "#/components/schemas/Page"
+      type: object
+      required: [llvms, causes, modules]
+      properties:
+        llvms: { type: array, items: { type: string } }
+        causes:
+          type: array
+          description: All of them, whatever the parameters. Those that are unexpected with some LLVM come first.
+          items:
+            type: object
+            required: [name, modules, unexpected]
+            properties: { name: { type: string }, modules: { type: integer }, unexpected: { type: boolean } }
+        modules:
+          type: array
+          items:
+            $ref: "#/components/schemas/Place"
+            type: object
+            required: [results]
+            properties:
+              results: { type: array, items: { $ref: "#/components/schemas/FullModule" }, description: One for each LLVM. }
 
     File:
       $ref: "#/components/schemas/Place"
       type: object
-      required: [language, bytes, parts, part, modules, findings, text, version, changed, problem]
+      required: [language, llvm, bytes, parts, part, modules, findings, text, version, changed, problem]
       properties:
         language: { enum: [ll, bc, mir, c, text] }
+        llvm: { type: string, description: The one that judged the modules. }
         bytes: { type: integer }
         parts: { type: array, items: { type: string }, description: The bitcode modules of a file that holds several. }
         part: { type: [string, "null"], description: The one that text is of. }
         modules:
           type: array
           items:
-            $ref: "#/components/schemas/Module"
+            $ref: "#/components/schemas/FullModule"
             type: object
-            required: [diagnostics]
+            required: [others]
             properties:
-              diagnostics: { type: array, items: { $ref: "#/components/schemas/Diagnostic" } }
+              others:
+                type: array
+                description: The results of those further LLVMs that disagree.
+                items: { $ref: "#/components/schemas/FullModule", type: object, required: [llvm], properties: { llvm: { type: string } } }
         findings: { type: array, items: { $ref: "#/components/schemas/Diagnostic" }, description: Of the lint rules that are on by default. }
         text: { type: [string, "null"] }
         version: { type: [string, "null"], description: Differs whenever text does. }
@@ -550,8 +602,9 @@ components:
     Overview:
       $ref: "#/components/schemas/Summary"
       type: object
-      required: [llvm, causes, folders]
+      required: [llvm, notices, causes, folders]
       properties:
+        notices: { type: array, items: { type: string }, description: "What the counts do not cover, and whether failures point to another LLVM." }
         llvm: { type: string }
         causes:
           type: array

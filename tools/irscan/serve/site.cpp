@@ -26,6 +26,7 @@ constexpr std::pair<std::string_view, Reply (*)(const Call&)> routes[] = {
     {"/api/diagnostics", diagnostics_route},
     {"/api/rules", rules_route},
     {"/api/checks", checks_route},
+    {"/api/disagreements", disagreements_route},
     {"/api/lint", lint_route},
     {"/api/intrinsic", intrinsic_route},
     {"/api/overview", overview_route},
@@ -34,7 +35,8 @@ constexpr std::pair<std::string_view, Reply (*)(const Call&)> routes[] = {
     {"/healthz", health_route},
 };
 
-constexpr std::string_view views[] = {"/", "/search", "/match", "/rules", "/lint", "/xref"};
+constexpr std::string_view views[] = {"/",     "/search",        "/match", "/rules",
+                                      "/lint", "/disagreements", "/xref"};
 
 constexpr std::pair<std::string_view, std::string_view> media_types[] = {
     {".html", "text/html; charset=utf-8"},

@@ -78,6 +78,19 @@ void write_path(JsonWriter& json, std::string_view path) {
 void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   write_diagnostic_basics(json, diagnostic);
   json.member_or_null("detail", diagnostic.detail).member_or_null("hint", diagnostic.hint);
+  json.member_or_null("renumbered_detail", diagnostic.renumbered_detail);
+  json.member_or_null("demangled", diagnostic.demangled)
+      .member_or_null("source", diagnostic.origin);
+  json.objects("notes", diagnostic.notes, [&](const Note& note) {
+    json.member("message", note.text).member_or_null("line", note.line);
+  });
+  json.member("left_out", diagnostic.left_out);
+}
+
+void write_module_in_full(JsonWriter& json, const ModuleResult& module) {
+  write_module(json, module);
+  json.objects("diagnostics", module.diagnostics,
+               [&](const Diagnostic& diagnostic) { write_diagnostic(json, diagnostic); });
 }
 
 void write_skipped_files(JsonWriter& json, const std::vector<SkippedFile>& files) {

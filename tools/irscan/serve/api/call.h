@@ -131,8 +131,11 @@ Reply json_reply(const std::function<void(JsonWriter&)>& write_members);
 /// Writes `path`, and `address`, which keeps the bytes of a name that is not UTF-8.
 void write_path(JsonWriter& json, std::string_view path);
 
-/// Unlike in a report, `detail` and `hint` are always there, if only as null.
+/// Unlike in a report, every member is always there, if only as null.
 void write_diagnostic(JsonWriter& json, const Diagnostic& diagnostic);
+
+/// With its diagnostics.
+void write_module_in_full(JsonWriter& json, const ModuleResult& module);
 
 void write_skipped_files(JsonWriter& json, const std::vector<SkippedFile>& files);
 
@@ -157,6 +160,8 @@ Reply health_route(const Call& call);
 // rules.cpp
 Reply rules_route(const Call& call);
 Reply checks_route(const Call& call);
+// disagreements.cpp
+Reply disagreements_route(const Call& call);
 // lint.cpp
 Reply lint_route(const Call& call);
 // intrinsic.cpp

@@ -3,6 +3,7 @@
 
 #include "index/xref/symbols.h"
 #include "scanner/lint/lint.h"
+#include "scanner/scan/disagreements.h"
 #include "scanner/scan/stored_file.h"
 #include "scanner/search/xref.h"
 #include "support/hash.h"
@@ -91,6 +92,17 @@ bool has_changed_since_scan(const ScanResult& scan, const ScannedFile& file) {
   struct stat status{};
   return stat(std::string(file.absolute).c_str(), &status) != 0 ||
          FileStamp::of(status) != scan.tree.files[&file - scan.files.data()].stamp;
+}
+
+/// Writes what those further LLVMs say that disagree with the first.
+void write_other_judgements(JsonWriter& json, const ScanResult& scan, ComparedModule module) {
+  json.key("others").array([&] {
+    for (size_t llvm = 1; llvm < scan.llvms.size(); ++llvm)
+      if (!agree(module.result(0), module.result(llvm)))
+        json.object([&] {
+          write_module_in_full(json.member("llvm", scan.llvms[llvm]->title()), module.result(llvm));
+        });
+  });
 }
 
 /// Writes a [line, column, begin, end] for each name on the lines of `window`. The last two are
@@ -193,6 +205,7 @@ Reply file_route(const Call& call) {
   return json_reply([&](JsonWriter& json) {
     write_path(json, file.scanned().path);
     json.member("language", language_names.at(size_t(file.language())));
+    json.member("llvm", call.snapshot.scan()->llvms.front()->title());
     json.member("bytes", file.scanned().size);
     json.key("parts").array([&] {
       for (const FileText::View& document : file.documents())
@@ -200,9 +213,9 @@ Reply file_route(const Call& call) {
           json.value(document.part);
     });
     json.objects("modules", file.scanned().record.modules, [&](const ModuleResult& module) {
-      write_module(json, module);
-      json.objects("diagnostics", module.diagnostics,
-                   [&](const Diagnostic& diagnostic) { write_diagnostic(json, diagnostic); });
+      write_module_in_full(json, module);
+      const size_t number = &module - file.scanned().record.modules.data();
+      write_other_judgements(json, *call.snapshot.scan(), {&file.scanned(), number});
     });
     json.objects("findings", findings,
                  [&](const Diagnostic& finding) { write_diagnostic(json, finding); });

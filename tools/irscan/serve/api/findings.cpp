@@ -4,7 +4,10 @@
 #include "engine/jobs.h"
 #include "rules/verifier/rule_id.h"
 #include "support/paths.h"
+#include "support/terminal.h"
 #include "support/version.h"
+
+#include <fmt/format.h>
 
 #include <map>
 #include <set>
@@ -107,6 +110,26 @@ std::vector<std::pair<Cause, uint64_t>> causes_of_unexpected(std::span<const Sca
   return sorted;
 }
 
+/// What the terminal's report says beside its counts, lest they be taken to cover everything.
+std::vector<std::string> caveats_of(const ScanResult& scan) {
+  constexpr size_t most_named = 5;
+  std::vector<std::string> faults;
+  for (const SkippedFile& file : scan.skipped)
+    if (file.is_error)
+      faults.push_back(fmt::format("{} could not be read: {}", file.path, file.reason));
+  for (const ScannedFile& file : scan.files)
+    if (file.record.log && file.record.log->mixed_at_line != 0)
+      faults.push_back(fmt::format(
+          "threads have mixed the dumps in {}, so some could not be verified", file.path));
+  if (const size_t count = faults.size(); count > most_named + 1) {
+    faults.resize(most_named);
+    faults.push_back(fmt::format("and so for {}", counted(count - most_named, "other file")));
+  }
+  if (!scan.version_advice.empty())
+    faults.push_back(scan.version_advice);
+  return faults;
+}
+
 /// Nothing when the parameter is absent.
 template <class Kind>
 std::optional<Kind> wanted(const Address& address, std::string_view name,
@@ -167,6 +190,7 @@ Reply overview_route(const Call& call) {
   std::erase_if(folders, std::not_fn(&Entry::is_folder));
   return json_reply([&](JsonWriter& json) {
     json.member("llvm", llvm_version());
+    json.values("notices", caveats_of(*call.snapshot.scan()));
     write_path(json, top);
     write_summary(json, files);
     json.objects("causes", causes_of_unexpected(files), [&](const auto& counted) {

@@ -115,11 +115,11 @@ std::vector<Completion> completions_of(const ScanResult& scan, std::string_view 
   }
   if (word.size() < 2 || word.find(':') != word.npos)
     return completions;
-  if (is_pattern)
-    complete(completions, pattern_keywords(), word, "", "operand");
   Names opcodes = values_of(scan, Field::op);
   std::erase_if(opcodes, [&](std::string_view name) { return !name.starts_with(word); });
   complete(completions, std::move(opcodes), word, is_pattern ? "" : "op:", "instruction");
+  if (is_pattern)
+    complete(completions, pattern_keywords(), word, "", "operand");
   Names intrinsics = values_of(scan, Field::intrinsic);
   if (!consume(word, intrinsic_prefix))
     std::erase_if(intrinsics, [&](std::string_view name) { return !name.starts_with(word); });

@@ -13,14 +13,14 @@ function sized(bar, share) {
 }
 
 /**
- * @param {{name: string, href: string, value: number, whole?: number}[]} rows one with a `whole`
- *     is drawn as a share of that
- * @param {string} colour the class that colours the bars
+ * @param {{name: string, href: string, value: number, whole?: number, tone?: string}[]} rows one
+ *     with a `whole` is drawn as a share of that
+ * @param {string} colour the class that colours the bars that have no `tone`
  */
 export function barChart(rows, colour) {
   const most = Math.max(...rows.map(({ value, whole }) => whole ?? value));
-  return element("div", "chart", rows.map(({ name, href, value, whole }) => {
-    const bar = sized(element("span", `fill ${colour}`), value / (whole ?? most));
+  return element("div", "chart", rows.map(({ name, href, value, whole, tone = colour }) => {
+    const bar = sized(element("span", `fill ${tone}`), value / (whole ?? most));
     return link(href, "chart-row step",
       element("span", { className: "chart-name", title: name }, name),
       element("span", "track", whole ? sized(element("span", "track whole", value > 0 && bar), whole / most) : bar),

@@ -12,11 +12,11 @@ function unindented(code) {
 }
 
 /** @param {Check} check */
-export function checkArticle({ message, coverage, line, function: within, cases, same_message_lines: twins, code, rule, tests }) {
+export function checkArticle({ message, coverage, file, line, function: within, cases, same_message_lines: twins, code, rule, tests }) {
   return element("article", "result site",
     element("h3", "", message, element("span", `badge ${coverage}`, COVERAGE[coverage])),
     element("p", "faint",
-      element("span", "", `${within}, line ${line}`),
+      element("span", "", `${file.split("/").at(-1)}:${line}, in ${within}`),
       cases.map((name) => (name.startsWith("llvm.") ? link(intrinsicAddress(name), "", name) : element("span", "", name))),
       coverage === "ambiguous" && element("span", "", `The same message comes from line ${twins.join(", ")}.`)),
     element("pre", "", unindented(code)),

@@ -1,6 +1,6 @@
 // Turns a line of code into coloured nodes, with its hits marked.
 import { inUnits } from "./api.js";
-import { badge, element, link } from "./dom.js";
+import { badge, counted, element, link } from "./dom.js";
 import { atom, parameters, searchAddress } from "./addresses.js";
 import { tokensOf, withNames } from "./tokens.js";
 
@@ -58,7 +58,8 @@ export function hitRow(href, { line, text, hits }, language, width) {
 }
 
 /** @param {Diagnostic} diagnostic */
-export function diagnosticNote({ rule, severity, message, detail, hint }) {
+export function diagnosticNote({ rule, severity, message, hint, demangled, source, notes, left_out: leftOut, ...details }) {
+  const detail = details.renumbered_detail ?? details.detail;
   const isLint = rule.startsWith("lint/");
   return element("div", `note ${severity}`,
     element("p", "",
@@ -66,5 +67,9 @@ export function diagnosticNote({ rule, severity, message, detail, hint }) {
       element("strong", "", message),
       link(isLint ? `/lint?${parameters({ rule })}` : searchAddress(atom("rule", rule)), "rule", rule)),
     detail && element("pre", "", detail.trimEnd()),
+    demangled && element("p", "", `Function: ${demangled}`),
+    source && element("p", "", `Source: ${source}`),
+    notes.map((note) => element("p", "", note.line ? link(`#${note.line}`, "", note.message) : note.message)),
+    leftOut > 0 && element("p", "faint", `${counted(leftOut, "later diagnostic")} of this rule not shown`),
     hint && element("p", "hint", hint));
 }

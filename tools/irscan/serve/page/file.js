@@ -10,25 +10,38 @@ import { Source } from "./source.js";
 const MOST_VALID_LISTED = 4;
 
 /**
+ * Where the LLVMs disagree on a module, there is a result for each opinion, which says whose it is.
+ * @param {SourceFile} file
+ * @returns {Judged[]}
+ */
+function resultsOf(file) {
+  return file.modules.flatMap((module) =>
+    (module.others.length > 0 ? [{ ...module, llvm: file.llvm }, ...module.others] : module));
+}
+
+/**
  * A file's modules may be variants of one text, and then share their diagnostics.
  * @param {SourceFile} file
  */
 function diagnosticsOf(file) {
-  const modules = file.modules.filter(({ part }) => file.part === null || part === file.part);
-  const all = [...modules.flatMap(({ diagnostics }) => diagnostics), ...file.findings];
+  const modules = resultsOf(file).filter(({ part }) => file.part === null || part === file.part);
+  const own = modules.flatMap(({ llvm, diagnostics }) =>
+    diagnostics.map((one) => (llvm ? { ...one, message: `${llvm}: ${one.message}` } : one)));
+  const all = [...own, ...file.findings];
   return [...new Map(all.map((one) => [`${one.line} ${one.message} ${one.detail}`, one])).values()];
 }
 
 /**
  * @param {SourceFile} file
- * @param {Module} module
+ * @param {Judged} module
  */
-function moduleLine(file, { part, variant, verdict, status, reason, diagnostics }) {
+function moduleLine(file, { part, variant, verdict, status, reason, diagnostics, llvm }) {
   const line = diagnostics.find((diagnostic) => diagnostic.line)?.line;
   const place = { address: file.address, part: file.part && part };
   return element("li", "",
     badge(verdict),
     status !== "ok" && badge(status),
+    llvm && element("span", "", `with ${llvm}`),
     (part || variant) && element("code", "", [part, variant].filter(Boolean).join(" · ")),
     reason && element("span", "faint", reason),
     line ? link(fileAddress(place, line), "", `Go to line ${line}`) : null);
@@ -39,9 +52,10 @@ function moduleLine(file, { part, variant, verdict, status, reason, diagnostics 
  * @param {SourceFile} file
  */
 function moduleLines(file) {
-  const failed = file.modules.filter(({ verdict, status }) => verdict !== "valid" || status !== "ok");
-  const valid = file.modules.length - failed.length;
-  if (valid <= MOST_VALID_LISTED) return file.modules.map((module) => moduleLine(file, module));
+  const results = resultsOf(file);
+  const failed = results.filter(({ verdict, status, llvm }) => verdict !== "valid" || status !== "ok" || llvm);
+  const valid = results.length - failed.length;
+  if (valid <= MOST_VALID_LISTED) return results.map((module) => moduleLine(file, module));
   return [
     element("li", "", badge("valid"), element("span", "faint", counted(valid, "module"))),
     ...failed.map((module) => moduleLine(file, module)),

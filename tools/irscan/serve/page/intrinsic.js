@@ -9,7 +9,7 @@ import { counted, element, link, sheet } from "./dom.js";
 function signature({ known, overloaded, declarations }) {
   const lines = declarations.flatMap((text) => text.split("\n"));
   const words = !known ? "LLVM has no intrinsic of this name."
-    : lines.length === 0 ? "It is taken from a valid module that calls the intrinsic, and none was found."
+    : lines.length === 0 ? "It is read from a valid module that calls it. Either there is none, or LLVM replaces the calls."
     : overloaded && "It is overloaded: the types differ from call to call, and end its name.";
   return element("section", "card signature",
     element("h2", "", "Signature"),
@@ -55,10 +55,12 @@ function uses(intrinsic) {
 export async function intrinsicView(url, signal) {
   const intrinsic = await get("/api/intrinsic", `${url.search.slice(1)}&name=${addressIn(url)}`, signal);
   const { checks, source } = await get("/api/checks", parameters({ intrinsic: intrinsic.name }), signal);
+  const folder = url.searchParams.get("path");
   const node = sheet(
     element("header", "heading",
       element("h1", "", intrinsic.name),
-      url.searchParams.get("path") && link(intrinsicAddress(intrinsic.name), "", "In the whole tree")),
+      folder && element("span", "faint", `in ${folder}/`),
+      folder && link(intrinsicAddress(intrinsic.name), "", "In the whole tree")),
     signature(intrinsic),
     source ? element("section", "folder",
       element("h2", "", `${counted(checks.length, "check")} of its own in the verifier`),

@@ -2,6 +2,7 @@
 import { ApiError, describe, get, inUnits } from "./api.js";
 import { queryOf, searchOf } from "./addresses.js";
 import { colouredLine } from "./code.js";
+import { disagreementsView } from "./disagreements.js";
 import { byId, element, sheet } from "./dom.js";
 import { pathView } from "./folder.js";
 import { forgetSnapshots, reloadButton } from "./freshness.js";
@@ -19,7 +20,10 @@ const MS_FOR_A_CHECK = 10_000;
 /** @typedef {(url: URL, signal: AbortSignal) => Promise<View>} MakeView */
 
 /** @type {MakeView} */
-const searchView = (url, signal) => (queryOf(searchOf(url)) ? resultsView : overviewView)(url, signal);
+function searchView(url, signal) {
+  const { mode, text, filters } = searchOf(url);
+  return (text || (mode === "text" && filters.length > 0) ? resultsView : overviewView)(url, signal);
+}
 
 /** @type {Record<string, MakeView>} */
 const VIEWS = {
@@ -30,6 +34,7 @@ const VIEWS = {
   xref: pathView,
   rules: rulesView,
   lint: lintView,
+  disagreements: disagreementsView,
   intrinsic: intrinsicView,
 };
 

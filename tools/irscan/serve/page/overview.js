@@ -2,6 +2,7 @@
 import { describe, get } from "./api.js";
 import { atom, intrinsicAddress, parameters, searchAddress, trail } from "./addresses.js";
 import { barChart, modulesInFiles, sum, verdictBar } from "./charts.js";
+import { disagreementChart } from "./disagreements.js";
 import { counted, element, link, sheet, sizeInWords, withCommas } from "./dom.js";
 import { coverageChart } from "./rules.js";
 
@@ -26,8 +27,8 @@ function card(title, unit, content) {
 }
 
 /** @param {Overview} overview */
-function causes({ causes: all }) {
-  if (all.length === 0) return [element("p", "faint", "Nothing is unexpected.")];
+function causes({ causes: all, llvm }) {
+  if (all.length === 0) return [element("p", "faint", `No result of LLVM ${llvm} is unexpected.`)];
   const rows = all.slice(0, ROWS).map(({ name, files }) => ({
     name: name === "valid" ? "valid, though its test expects an error" : name,
     href: searchAddress("status:unexpected", { cause: name }),
@@ -35,6 +36,15 @@ function causes({ causes: all }) {
   }));
   const rest = link(searchAddress("status:unexpected"), "more", `The files of all ${counted(all.length, "cause")}`);
   return [barChart(rows, "unexpected"), all.length > ROWS && rest];
+}
+
+/** @param {Disagreements} compared */
+function disagreements({ llvms, causes: all, total }) {
+  return [
+    all.length > 0 ? disagreementChart(all.slice(0, ROWS / 2)) : element("p", "", "They agree on every module."),
+    element("p", "faint", `${llvms.join(" · ")}. The other charts and searches go by the first.`),
+    total > 0 && link("/disagreements", "more", `All ${counted(total, "module")}`),
+  ];
 }
 
 /** @param {Overview} overview */
@@ -77,7 +87,10 @@ async function coverage(signal) {
  * @returns {Promise<View>}
  */
 export async function overviewView(url, signal) {
-  const overview = await get("/api/overview", "", signal);
+  const [overview, compared] = await Promise.all([
+    get("/api/overview", "", signal),
+    get("/api/disagreements", parameters({ limit: 0 }), signal),
+  ]);
   const statuses = ["unexpected", "unknown", "expected", "ok"].map((status) => {
     const count = overview.statuses[status] ?? 0;
     return link(searchAddress(atom("status", status)), `tile ${count > 0 ? status : ""}`,
@@ -91,6 +104,8 @@ export async function overviewView(url, signal) {
       element("span", "faint", `${counted(overview.files, "file")} · ${sizeInWords(overview.bytes)} · `,
         `${counted(sum(overview.verdicts), "module")}, judged by LLVM ${overview.llvm}`)),
     element("div", "tiles", statuses),
+    overview.notices.map((sentence) => element("p", "caveat", sentence)),
+    compared.llvms.length > 1 && card("Where the LLVMs disagree", "modules", disagreements(compared)),
     element("div", "cards",
       card("Unexpected failures by cause", "files", causes(overview)),
       card("Verdicts by folder", "modules", folders(overview)),

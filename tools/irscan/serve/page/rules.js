@@ -57,7 +57,7 @@ export async function rulesView(url, signal) {
   const name = url.searchParams.get("family");
   const show = url.searchParams.get("show") ?? "";
   const covered = { covered: "true", uncovered: "false" }[show];
-  const [all, { checks, source }] = await Promise.all([
+  const [all, { checks }] = await Promise.all([
     get("/api/rules", parameters({ limit: 10000 }), signal),
     get("/api/checks", parameters({ family: name, covered }), signal),
   ]);
@@ -69,7 +69,7 @@ export async function rulesView(url, signal) {
     element("header", "heading",
       element("h1", "", title),
       element("span", "faint", `${counted(rules.length, "rule")} triggered`,
-        sites && `, covering ${withCommas(sites.covered)} of ${counted(sites.total, "check")} in ${source}`),
+        sites && `, covering ${withCommas(sites.covered)} of ${counted(sites.total, "check")}`),
       name && link(withParameters(url, { family: null }), "", "All families"),
       sites && element("nav", "orderings", Object.entries(LISTS).map(([list, words]) =>
         link(withParameters(url, { show: list }), list === show ? "chosen" : "", words)))),

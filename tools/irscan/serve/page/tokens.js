@@ -96,15 +96,29 @@ export function tokensOf(line, language) {
  * @returns {Token[]}
  */
 export function withNames(tokens, names) {
+  /** @type {Token[]} */
+  const result = [];
+  let next = 0;
+  let done = 0;
+  /**
+   * @param {number} limit
+   * @returns {string} the kind of the token that lies at `limit`
+   */
+  const copyUpTo = (limit) => {
+    for (; next < tokens.length && tokens[next].begin <= limit; next++) {
+      const piece = { ...tokens[next], begin: Math.max(tokens[next].begin, done), end: Math.min(tokens[next].end, limit) };
+      if (piece.begin < piece.end) result.push(piece);
+      if (tokens[next].end > limit) return tokens[next].kind;
+    }
+    return "";
+  };
   for (const name of names.filter(({ end }) => end <= LONGEST_COLOURED)) {
-    const colour = tokens.find(({ begin, end }) => begin <= name.begin && name.begin < end)?.kind ?? "";
-    tokens = [
-      ...tokens.filter(({ begin }) => begin < name.begin).map((one) => ({ ...one, end: Math.min(one.end, name.begin) })),
-      { ...name, kind: `name ${colour}` },
-      ...tokens.filter(({ end }) => end > name.end).map((one) => ({ ...one, begin: Math.max(one.begin, name.end) })),
-    ];
+    const colour = copyUpTo(name.begin);
+    result.push({ ...name, kind: `name ${colour}` });
+    done = name.end;
   }
-  return tokens;
+  copyUpTo(Infinity);
+  return result;
 }
 
 /**

@@ -33,6 +33,11 @@ interface Diagnostic {
   message: string;
   detail: string | null;
   hint: string | null;
+  renumbered_detail: string | null;
+  demangled: string | null;
+  source: string | null;
+  notes: { message: string; line: number | null }[];
+  left_out: number;
 }
 
 interface FileHits extends Place {
@@ -61,12 +66,23 @@ interface Module {
   diagnostics: Diagnostic[];
 }
 
+/** A module's result, and which LLVM gave it if they disagree. */
+type Judged = Module & { llvm?: string };
+
+interface Disagreements extends Paged {
+  total: number;
+  llvms: string[];
+  causes: { name: string; modules: number; unexpected: boolean }[];
+  modules: (Place & { results: Module[] })[];
+}
+
 interface SourceFile extends Place {
+  llvm: string;
   language: string;
   bytes: number;
   parts: string[];
   part: string | null;
-  modules: Module[];
+  modules: (Module & { others: Judged[] })[];
   findings: Diagnostic[];
   text: string | null;
   version: string | null;
@@ -86,6 +102,7 @@ interface Entry extends Summary { folder: boolean }
 
 interface Overview extends Summary {
   llvm: string;
+  notices: string[];
   causes: { field: string; name: string; files: number }[];
   folders: Entry[];
 }
@@ -100,6 +117,7 @@ interface Rules extends Paged {
 }
 
 interface Check {
+  file: string;
   line: number;
   function: string;
   family: string;
@@ -139,6 +157,7 @@ interface Replies {
   "/api/overview": Overview;
   "/api/rules": Rules;
   "/api/checks": { source: string | null; checks: Check[] };
+  "/api/disagreements": Disagreements;
   "/api/lint": Lint;
   "/api/intrinsic": Intrinsic;
   "/api/top": { counts: { name: string; count: number; files: number }[] };

@@ -78,6 +78,14 @@ PassLog split_pass_log(std::string_view text) {
   DumpContext context(text.size());
   for (std::optional<Banner> banner = next_banner(text, 0), next; banner; banner = next) {
     next = next_banner(text, banner->end);
+    // Where lines end in CR alone, the dumps lie within the banner's line. They go to LLVM as they
+    // are, and its complaint then names the cause.
+    if (const std::string_view line = Span{banner->start, banner->end}.in(text);
+        contains_text(line, "\rdefine ")) {
+      const uint32_t number = lines.line_at(banner->start);
+      log.dumps.push_back(
+          {.part = fmt::format("on line {}", number), .in_file = line, .first_line = number});
+    }
     const size_t end = next ? next->start : text.size();
     const Dump dump = inspect_dump(text.substr(banner->end, end - banner->end));
     log.summary.machine_code_dumps += dump.kind == Dump::Kind::machine_code;

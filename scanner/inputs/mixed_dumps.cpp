@@ -40,7 +40,9 @@ uint32_t find_mixed_dumps(std::string_view log) {
   std::string announced; // by the last banner, until its function comes
   std::string overtaken; // by the banner before that, if nothing came between the two
   for (uint32_t number = 1; !log.empty(); ++number) {
-    const llvm::StringRef line = trim_end(take_until(log, '\n'));
+    // Banners with only CRs between them are not on one line.
+    std::string_view whole = take_until(log, '\n');
+    const llvm::StringRef line = trim_end(take_until(whole, '\r'));
     const size_t banner = line.find(start_of_banner);
     const bool has_banner = banner != line.npos && line.take_front(banner).count('"') % 2 == 0;
     const bool starts_function = line.starts_with("define ");

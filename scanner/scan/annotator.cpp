@@ -101,6 +101,8 @@ void Annotator::annotate(Diagnostic& diagnostic, const char* position) {
   else if (is_about_blocks && statement->text.data() == position)
     advise_on_terminator(diagnostic, *statement);
 
+  if (statement->kind == IrStatement::Kind::entity) // it has no position, and a table may be huge
+    return;
   const Origin origin = origin_of(*statement, outline());
   diagnostic.origin = origin.position;
   if (!origin.inlined_at.empty())

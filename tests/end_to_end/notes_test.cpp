@@ -44,6 +44,7 @@ TEST_P(Notes, GiveTheDefinitionAndTheSource) {
   EXPECT_THAT(report, Not(HasSubstr("align 4, !dbg !6")));
   EXPECT_THAT(first(text, "detail"), HasSubstr("align 4, !dbg !6"));
   EXPECT_EQ(first(text, "source"), "pick.zig:42:5");
+  EXPECT_THAT(first(text, "renumbered_detail"), HasSubstr("%1 = load"));
   EXPECT_EQ(json_at(scan_text(text, "sarif"),
                     "runs/0/results/0/relatedLocations/0/physicalLocation/region/startLine"),
             "4");
@@ -144,6 +145,9 @@ TEST_P(Notes, NameLinesThatEndInCrAlone) {
     EXPECT_THAT(first(text, "hint"), HasSubstr("end in CR alone"));
     EXPECT_THAT(shell("irscan lint a.ll").err, HasSubstr("a.ll: its checks are lost"));
   }
+  const std::string dump = "; *** IR Dump After P on f ***\rdefine void @f() {\r  ret void\r}\r";
+  write("a.log", dump + dump);
+  EXPECT_THAT(scan("a.log").out, HasSubstr("end in CR alone"));
   EXPECT_EQ(first("@g = common global i8 1\r\n", "hint"), "missing");
 }
 

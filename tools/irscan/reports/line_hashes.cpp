@@ -28,7 +28,8 @@ uint64_t hash_of_start(std::string_view text) {
       add(code == '\r' ? U'\n' : code);
     }
   }
-  for (add(0xffff); units_left > 0;)
+  add(0xffff);
+  for (int zeros = units_left; zeros > 0; --zeros)
     add(0);
   return hash;
 }

@@ -43,6 +43,8 @@ void write_diagnostics(JsonWriter& json, const ReportedModule& module) {
     write_diagnostic_basics(json, diagnostic);
     if (!diagnostic.detail.empty())
       json.member("detail", diagnostic.detail);
+    if (!diagnostic.renumbered_detail.empty())
+      json.member("renumbered_detail", diagnostic.renumbered_detail);
     if (!diagnostic.intrinsic.empty())
       json.member("intrinsic", diagnostic.intrinsic);
     if (!diagnostic.hint.empty())

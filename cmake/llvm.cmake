@@ -1,7 +1,7 @@
 # Finds LLVM, and offers it as three targets that show more and more of its headers:
 #
 #   llvm_support  containers, numbers, triples and the like, for every room
-#   llvm_c        those and the C interface, for the engine
+#   llvm_c        those, the C interface and FileCheck, for the engine
 #   llvm_whole    all of it, for the engine's tuned/ and builtin_llvm.cpp, and for tests
 if(NOT LLVM_DIR AND EXISTS /usr/lib/llvm-22/lib/cmake/llvm)
   set(LLVM_DIR /usr/lib/llvm-22/lib/cmake/llvm CACHE PATH "The folder of LLVMConfig.cmake")
@@ -30,8 +30,8 @@ elseif(IRSCAN_TUNED)
 endif()
 
 # The archives are named by path: LLVM's own targets would also bring Z3 and libxml2.
-set(llvm_archives IRReader AsmParser BitReader Core Remarks BitstreamReader BinaryFormat
-  TargetParser Support Demangle)
+set(llvm_archives FileCheck IRReader AsmParser BitReader Core Remarks BitstreamReader
+  BinaryFormat TargetParser Support Demangle)
 list(TRANSFORM llvm_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libLLVM\\0.a")
 if(LLVM_VERSION_MAJOR LESS 22)
   # engine/builtin_llvm.cpp needs the targets, which need much of the rest.
@@ -65,7 +65,7 @@ show_llvm_headers(llvm_support llvm/ADT llvm/Config llvm/Demangle llvm/Support l
   llvm/Bitcode/LLVMBitCodes.h llvm/Bitstream/BitCodeEnums.h
   llvm-c/DataTypes.h llvm-c/Error.h llvm-c/ExternC.h llvm-c/Types.h llvm-c/Visibility.h)
 target_link_libraries(llvm_support INTERFACE ${llvm_archives} ${IRSCAN_ZLIB} zstd::libzstd_static)
-show_llvm_headers(llvm_c llvm-c)
+show_llvm_headers(llvm_c llvm-c llvm/FileCheck)
 target_link_libraries(llvm_c INTERFACE llvm_support)
 show_llvm_headers(llvm_whole llvm)
 target_link_libraries(llvm_whole INTERFACE llvm_c)

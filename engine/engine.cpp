@@ -2,6 +2,7 @@
 
 #include "engine/any/captured_errors.h"
 #include "engine/any/jobs.h"
+#include "engine/file_check.h"
 #include "engine/host/memory_watch.h"
 #include "support/terminal.h"
 #include "support/version.h"
@@ -60,6 +61,7 @@ void report_failed_self_test() {
 }
 
 bool start_engine([[maybe_unused]] bool tuned, bool in_worker) {
+  offer_job<FileCheckJob, run_file_check>();
   any::start();
 #if IRSCAN_TUNED
   if (tuned) {

@@ -36,6 +36,7 @@ enum class JobNumber : uint8_t {
   find_upgrades,
   probe_intrinsic,
   time_verifier,
+  file_check,
   demangle,
 
   // These need LLVM's C++ interface, so only the tuned engine does them.
@@ -204,8 +205,12 @@ struct Reading {
   std::string triple;      ///< replaces the module's, unless empty
   std::string data_layout; ///< likewise
   bool allow_incomplete_ir = false;
+  std::string back_end; ///< as in `llc -march`: it chooses the layout, and leaves the triple alone
+  bool keeps_debug_info = false; ///< the reader neither verifies the module nor drops debug info
+  bool verifies_scope_dominance = false; ///< -verify-noalias-scope-decl-dom
 
-  IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir)
+  IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir, back_end, keeps_debug_info,
+                verifies_scope_dominance)
   bool operator==(const Reading&) const = default;
 };
 
@@ -267,6 +272,22 @@ struct Complaint {
 /// Past this many, a complaint is kept only if it is the first with its message.
 constexpr size_t max_complaints = 1000;
 
+/// What LLVM printed about a module, byte for byte, for the checks of a test to be matched against.
+struct Transcript {
+  static constexpr size_t max_bytes = 512 << 10;
+
+  /// The reader verifies a module that has current debug info, and aborts if it is invalid.
+  std::string in_reader;
+  std::string after_reading; ///< from the tool's own run of the verifier
+  bool is_cut = false;       ///< one of them would have been longer than `max_bytes`
+
+  void add(std::string& part, std::string_view text) {
+    is_cut |= part.size() + text.size() > max_bytes;
+    part += text.substr(0, max_bytes - part.size());
+  }
+  IRSCAN_FIELDS(in_reader, after_reading, is_cut)
+};
+
 struct VerifyJob {
   static constexpr JobNumber number = JobNumber::verify;
   ModuleForm form;
@@ -279,7 +300,8 @@ struct VerifyJob {
     std::string triple; ///< the module's own, even if the reading replaces it
     std::vector<Complaint> complaints;
     std::vector<uint32_t> facts; ///< see index/match/facts.h
-    IRSCAN_FIELDS(verdict, triple, complaints, facts)
+    Transcript transcript;
+    IRSCAN_FIELDS(verdict, triple, complaints, facts, transcript)
   };
 };
 
@@ -305,6 +327,43 @@ struct DemangleJob {
   IRSCAN_FIELDS(max_size)
 
   using Reply = std::string; ///< empty if the name is not mangled
+};
+
+// ---- FileCheck ----
+
+/// Matches a check file against the job's input, with the built-in LLVM's FileCheck library.
+struct FileCheckJob {
+  static constexpr JobNumber number = JobNumber::file_check;
+  std::string checks;
+  // The rest are FileCheck's options.
+  std::vector<std::string> prefixes;
+  std::vector<std::string> comment_prefixes;
+  std::vector<std::string> implicit_check_not;
+  std::vector<std::string> defines;
+  bool allow_empty = false;
+  bool allow_unused_prefixes = false;
+  bool allow_dag_overlap = false;
+  bool enable_var_scope = false;
+  bool ignore_case = false;
+  bool match_full_lines = false;
+  bool strict_whitespace = false;
+  IRSCAN_FIELDS(checks, prefixes, comment_prefixes, implicit_check_not, defines, allow_empty,
+                allow_unused_prefixes, allow_dag_overlap, enable_var_scope, ignore_case,
+                match_full_lines, strict_whitespace)
+
+  struct Reply {
+    enum class Result : uint8_t {
+      passed,
+      refused,   ///< the checks or the options are malformed, whatever the input
+      missing,   ///< a pattern has no match where it needs one, or the input is empty
+      forbidden, ///< a pattern that must not match does
+    };
+
+    Result result = Result::passed;
+    uint32_t line = 0;                   ///< of the check at fault; 0 if it is on no line
+    std::vector<uint32_t> matched_lines; ///< of the input, on which wanted matches start
+    IRSCAN_FIELDS(result, line, matched_lines)
+  };
 };
 
 // ---- Instruction patterns ----

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -95,6 +96,15 @@ struct ModuleSource {
   }
 };
 
+/// LLVM's own words about a failing module. Diagnostics tidy them, and number lines as the file
+/// does.
+struct RawMessages {
+  Transcript transcript; ///< a parse error is `in_reader`, from "error:" on
+  TextPlace place;       ///< of a parse error, in the module's text
+
+  IRSCAN_FIELDS(transcript, place)
+};
+
 struct ModuleResult {
   std::string part;
   std::string variant;
@@ -103,8 +113,10 @@ struct ModuleResult {
   std::string reason; ///< for the status
   std::string triple; ///< as LLVM read it
   std::vector<Diagnostic> diagnostics;
+  /// Kept only while some test may yet check them.
+  std::optional<RawMessages> raw_messages;
 
-  IRSCAN_FIELDS(part, variant, verdict, status, reason, triple, diagnostics)
+  IRSCAN_FIELDS(part, variant, verdict, status, reason, triple, diagnostics, raw_messages)
 };
 
 } // namespace irscan

@@ -33,6 +33,7 @@ VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
       load_module(input, job.form, Checks::verify, job.wants_places ? Places::find : Places::skip);
   VerifyJob::Reply reply{module->verdict, std::move(module->written_triple),
                          std::move(module->complaints)};
+  reply.transcript = std::move(module->transcript);
   if (job.form.is_bitcode && reply.verdict != Verdict::valid &&
       reply.verdict != Verdict::parse_error && !reply.complaints.empty())
     reply.complaints.front().producer = api.producer_of(input);

@@ -68,11 +68,13 @@ void set_option(std::string_view name, bool& current, bool wanted) {
 bool always_checks_debug_info() { return api.major_version < 17; }
 
 /// A library that lacks an option ignores it.
-void set_reader_options(bool checks_debug_info, bool allows_incomplete_ir) {
+void set_reader_options(bool checks_debug_info, const Reading& reading) {
   static bool skips_debug_info = false;
   static bool is_incomplete_allowed = false;
+  static bool verifies_scopes = false;
   set_option("disable-auto-upgrade-debug-info", skips_debug_info, !checks_debug_info);
-  set_option("allow-incomplete-ir", is_incomplete_allowed, allows_incomplete_ir);
+  set_option("allow-incomplete-ir", is_incomplete_allowed, reading.allow_incomplete_ir);
+  set_option("verify-noalias-scope-decl-dom", verifies_scopes, reading.verifies_scope_dominance);
 }
 
 uint32_t take_number(std::string_view& text) {
@@ -110,11 +112,12 @@ Complaint bitcode_error_of(std::string message) {
 class ReaderRun {
 public:
   ReaderRun(std::string_view bytes, const ModuleForm& form, bool checks_debug_info)
-      : context_(api.ContextCreate()), checks_debug_info_(checks_debug_info),
-        allows_incomplete_ir_(form.reading.allow_incomplete_ir) {
+      : context_(api.ContextCreate()),
+        checks_debug_info_(checks_debug_info && !form.reading.keeps_debug_info),
+        reading_(form.reading) {
     api.ContextSetDiagnosticHandler(context_, on_diagnostic, this);
     std::string unchecked;
-    if (!checks_debug_info && always_checks_debug_info() && !form.is_bitcode)
+    if (!checks_debug_info_ && always_checks_debug_info() && !form.is_bitcode)
       bytes = unchecked = without_debug_info_version(bytes);
     CapturedErrors errors;
     form.is_bitcode ? read_bitcode(bytes, form.reading) : read_text(bytes, form.reading);
@@ -122,8 +125,10 @@ public:
       module = nullptr;
       context_ = nullptr; // the reader was left halfway, so nothing of it can safely be freed
     }
-    if (is_broken || has_broken_debug_info)
-      complaints = split_complaints(errors.take());
+    if (is_broken || has_broken_debug_info) {
+      printed = errors.take();
+      complaints = split_complaints(printed);
+    }
     if (!unchecked.empty())
       std::erase_if(complaints, [](const Complaint& complaint) {
         return complaint.kind == Complaint::Kind::dropped_debug_info;
@@ -144,6 +149,7 @@ public:
   std::string triple;
   bool is_broken = false;
   bool has_broken_debug_info = false;
+  std::string printed; ///< by the verifier
   std::vector<Complaint> complaints;
 
 private:
@@ -162,7 +168,7 @@ private:
   /// The options are set only now, since finding a layout may read modules of its own.
   template <class... Arguments>
   bool run(LLVMBool (*read)(Arguments...), Arguments... arguments) {
-    set_reader_options(checks_debug_info_, allows_incomplete_ir_);
+    set_reader_options(checks_debug_info_, reading_);
     const std::optional<bool> has_read = try_reading(read, arguments...);
     is_broken = !has_read;
     return has_read.value_or(false);
@@ -232,7 +238,7 @@ private:
 
   LLVMContextRef context_;
   bool checks_debug_info_;
-  bool allows_incomplete_ir_;
+  const Reading& reading_;
 };
 
 class ModuleThroughC : public Module {
@@ -258,6 +264,8 @@ public:
       verdict = Verdict::invalid;
     else if (read_->has_broken_debug_info)
       verdict = Verdict::broken_debug_info;
+    if (verdict != Verdict::valid)
+      transcript.add(transcript.in_reader, read_->printed);
 
     enter_stage(Stage::verifier);
     if (checks == Checks::verify)
@@ -305,9 +313,12 @@ private:
   void verify() {
     if (char* text = nullptr; !read_->is_broken) {
       const bool is_broken = api.VerifyModule(get(), LLVMReturnStatusAction, &text) != 0;
-      std::vector<Complaint> found = split_complaints(take_text(text));
-      if (!are_all_forgiven(found) && is_broken)
+      const std::string printed = take_text(text);
+      std::vector<Complaint> found = split_complaints(printed);
+      if (!are_all_forgiven(found) && is_broken) {
         verdict = Verdict::invalid;
+        transcript.add(transcript.after_reading, printed);
+      }
       std::ranges::move(found, std::back_inserter(complaints));
     }
     if (verdict != Verdict::valid && wants_places_) {
@@ -347,6 +358,12 @@ std::optional<std::string> choose_layout(const Reading& reading, std::string_vie
       reading.triple.empty() ? std::string(triple) : llvm::Triple::normalize(reading.triple);
   if (target.empty() && reading.reader == Reader::llc)
     target = llvm::sys::getDefaultTargetTriple();
+  if (const auto arch = llvm::Triple::getArchTypeForLLVMName(reading.back_end);
+      arch != llvm::Triple::UnknownArch) {
+    llvm::Triple retargeted(target);
+    retargeted.setArch(arch);
+    target = retargeted.str();
+  }
   std::string inferred = target.empty() ? std::string() : api.data_layout_for(target);
   return inferred.empty() ? std::nullopt : std::optional(std::move(inferred));
 }

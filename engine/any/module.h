@@ -41,7 +41,8 @@ public:
 
   Verdict verdict = Verdict::valid;
   std::vector<Complaint> complaints; ///< after a parse error, only that
-  std::string written_triple;        ///< the module's own, which the reading's has replaced
+  Transcript transcript;
+  std::string written_triple; ///< the module's own, which the reading's has replaced
 };
 
 /// A NUL must follow `bytes`, and they and `form` must outlive the module.

@@ -55,31 +55,39 @@ bool awaits_upgrades(const llvm::Module& module) {
          });
 }
 
-/// Sets LLVM's -allow-incomplete-ir, which is one variable for the whole process, for the length of
-/// a parse. With --in-process, a parse that needs the option runs alone.
-class IncompleteIrSetting {
+/// Sets the options of LLVM that a reading asks for, while a module is read and verified. Each is
+/// one variable for the whole process, so with --in-process a module that needs any is loaded
+/// alone.
+class OptionSetting {
 public:
-  explicit IncompleteIrSetting(bool allow) : is_set_(allow) {
+  explicit OptionSetting(const Reading& reading)
+      : is_set_(reading.allow_incomplete_ir || reading.verifies_scope_dominance) {
     static std::shared_mutex parsers;
     // A worker runs one job at a time, and must hold no lock when LLVM ends that job.
-    if (!job_memory_is_discarded() && allow)
+    if (!job_memory_is_discarded() && is_set_)
       exclusive_ = std::unique_lock(parsers);
     else if (!job_memory_is_discarded())
       shared_ = std::shared_lock(parsers);
     if (is_set_)
-      option().setValue(true);
+      apply(reading);
   }
-  IncompleteIrSetting(const IncompleteIrSetting&) = delete;
-  IncompleteIrSetting& operator=(const IncompleteIrSetting&) = delete;
-  ~IncompleteIrSetting() {
+  OptionSetting(const OptionSetting&) = delete;
+  OptionSetting& operator=(const OptionSetting&) = delete;
+  ~OptionSetting() {
     if (is_set_)
-      option().setValue(false);
+      apply({});
   }
 
 private:
-  static llvm::cl::opt<bool>& option() {
-    static llvm::cl::Option* const found = llvm::cl::getRegisteredOptions()["allow-incomplete-ir"];
-    return *static_cast<llvm::cl::opt<bool>*>(found);
+  static llvm::cl::opt<bool>* find(llvm::StringRef name) {
+    return static_cast<llvm::cl::opt<bool>*>(llvm::cl::getRegisteredOptions()[name]);
+  }
+
+  static void apply(const Reading& reading) {
+    static auto* const incomplete_ir = find("allow-incomplete-ir");
+    static auto* const scope_dominance = find("verify-noalias-scope-decl-dom");
+    incomplete_ir->setValue(reading.allow_incomplete_ir);
+    scope_dominance->setValue(reading.verifies_scope_dominance);
   }
 
   bool is_set_;
@@ -155,7 +163,6 @@ public:
                           *context_);
     if (places_ == Places::find)
       map_.emplace(parser, sources_, bytes_);
-    const IncompleteIrSetting setting(reading_.allow_incomplete_ir);
     active_loader = this;
     const bool failed = parser.Run(/*UpgradeDebugInfo=*/true, [&](auto triple, auto layout) {
       return any::choose_layout(reading_, triple, layout);
@@ -191,7 +198,7 @@ public:
 
   /// The first step.
   void check_debug_info(llvm::Module& module) {
-    if (checks_ == Checks::none)
+    if (checks_ == Checks::none || reading_.keeps_debug_info)
       return;
     const unsigned version = debug_info_version(module);
     if (version != llvm::DEBUG_METADATA_VERSION) {
@@ -247,6 +254,9 @@ private:
                                             .track_functions = places_ == Places::find});
     if (run.complaints.empty())
       return run;
+    Transcript& transcript = result_.transcript;
+    transcript.add(forgive_debug_info ? transcript.in_reader : transcript.after_reading,
+                   run.printed);
     if (map_)
       map_->add_top_level(module);
     Blamer blamer(module, map_ ? &*map_ : nullptr);
@@ -297,6 +307,7 @@ private:
 LoadedModule::LoadedModule(std::string_view bytes, const ModuleForm& form, Checks checks,
                            Places places)
     : loader_(std::make_unique<Loader>(*this, bytes, form.reading, checks, places)) {
+  const OptionSetting setting(form.reading);
   if (form.is_bitcode)
     loader_->read_bitcode();
   else

@@ -46,6 +46,8 @@ public:
   }
 
   void begin_complaint(std::string message) {
+    if (has_room())
+      run_.printed += message;
     repeated_ = quota_.repeat_of(message);
     if (repeated_)
       ++run_.complaints[*repeated_].left_out;
@@ -55,9 +57,10 @@ public:
 
   template <class Print>
   void add_subject(Subject subject, Print print) {
-    if (repeated_ || run_.complaints.empty())
+    if (!repeated_ && !run_.complaints.empty())
+      run_.complaints.back().subjects.push_back(subject);
+    else if (!has_room())
       return;
-    run_.complaints.back().subjects.push_back(subject);
     // Its operands are printed by the same functions.
     listener = nullptr;
     print();
@@ -65,11 +68,15 @@ public:
   }
 
 private:
+  bool has_room() const { return run_.printed.size() <= Transcript::max_bytes; }
+
   void write_impl(const char* bytes, size_t size) override {
     const std::string_view text(bytes, size);
     // The one message that is not a Twine.
     if (text == "Basic Block in function '")
       begin_complaint({});
+    if (has_room())
+      run_.printed += text;
     if (repeated_ || run_.complaints.empty())
       return;
     std::string& detail = run_.complaints.back().detail;

@@ -29,6 +29,7 @@ struct VerifierRun {
   bool broken = false;
   bool broken_debug_info = false;
   std::vector<FailedCheck> complaints; ///< those that `any::ComplaintQuota` keeps
+  std::string printed; ///< it stops growing once it is longer than a Transcript keeps
 };
 
 struct VerifierOptions {

@@ -24,9 +24,9 @@ namespace {
 /// What a pipe or a file holds, as far as it is known.
 struct Stream {
   Content* content = nullptr;
-  const ShellCommand* errors_of = nullptr; ///< the command whose standard error it holds
-  bool has_output = false;                 ///< that command's standard output is mixed in
-  bool is_assembled = false;               ///< it holds `content` as bitcode
+  WrittenText written;
+  bool is_assembled = false; ///< it holds `content` as bitcode
+  Relay relay = Relay::none;
 };
 
 /// The files that the commands so far would have made, and what each would hold.
@@ -92,7 +92,7 @@ Stream VirtualFiles::open(std::string_view path) {
 }
 
 void VirtualFiles::save(std::string_view path, const Stream& stream) {
-  if (path != "/dev/null" && (stream.content || stream.errors_of || !files_.empty()))
+  if (path != "/dev/null" && (stream.content || stream.written.writer || !files_.empty()))
     files_[resolve(path)] = stream;
 }
 
@@ -114,7 +114,8 @@ Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_
   // The result is named after the first piece that comes from the test rather than from `echo`.
   Content* main = nullptr;
   bool is_known = true;
-  for (const auto& [content, errors_of, has_output, is_assembled] : pieces) {
+  for (const Stream& piece : pieces) {
+    Content* content = piece.content;
     is_known &= content && content->other_file.empty() && content->altered_by.empty() &&
                 (budget -= content->source.bytes().size()) >= 0;
     if (content && (!main || !main->comes_from_file))
@@ -152,7 +153,11 @@ std::string joined_arguments(const ShellCommand& command) {
 
 /// Whether a command's module or code goes to `-o FILE` or nowhere, rather than to standard output.
 bool writes_elsewhere(const ShellCommand& command) {
-  return command.has_flag("disable-output") || command.value_of("o").value_or("-") != "-";
+  // Given `a.ll`, llvm-as writes `a.bc`.
+  const bool names_own_output =
+      plain_tool_name(command.tool) == "llvm-as" && command.input.empty() && !command.is_piped;
+  const std::string_view output = command.value_of("o").value_or(names_own_output ? "" : "-");
+  return command.has_flag("disable-output") || (output != "-" && output != "/dev/stdout");
 }
 
 class CommandSimulator {
@@ -163,22 +168,27 @@ public:
   void simulate(const ShellCommand& command) {
     command_ = &command;
     stdin_ = !command.input.empty() ? open(command.input) : command.is_piped ? pipe_ : Stream();
-    Stream output = run(plain_tool_name(command.tool));
-    // `2> %t.err` puts the messages in a file of their own.
+    const std::string_view tool = plain_tool_name(command.tool);
+    Stream output = run(tool);
+    if (files_.budget < 0 && !flow.past_limit)
+      flow.past_limit = &command;
     const bool shares_file = !command.output.empty() && command.error_output == command.output;
+    const bool merges = shares_file || (command.merges_errors && command.output.empty());
+    // Output alone is worth following where it may be known to be empty.
+    const bool may_be_silent = command.must_fail || command.may_fail ||
+                               ((tool == "llvm-as" || tool == "opt") && writes_elsewhere(command));
+    if (!output.written.writer && (merges || may_be_silent))
+      output.written = {&command, merges, !writes_elsewhere(command)};
+    // `2> %t.err` puts the messages in a file of their own.
     if (!command.error_output.empty() && !shares_file)
-      files_.save(command.error_output, {.errors_of = &command});
-    // `2>&1 |` and `> %t 2>&1` mix them with the output.
-    if (shares_file || (command.merges_errors && command.output.empty()))
-      output = {output.content, output.errors_of ? output.errors_of : &command,
-                !writes_elsewhere(command), output.is_assembled};
-    pipe_ = output;
-    if (command.output.empty())
+      save(command.error_output, {.written = {&command, true}}, command.appends_errors);
+    if (command.output.empty()) {
+      pipe_ = std::move(output);
       return;
-    // `2>&1 > %t |` leaves only the messages for the pipe.
-    pipe_ = {.errors_of = command.merges_errors ? &command : nullptr};
-    const Stream old = command.appends ? open(command.output) : Stream();
-    files_.save(command.output, old.content ? concatenate({old, output}) : output);
+    }
+    // `2>&1 > %t |` leaves only the messages for the pipe, and `> %t 2>&1 |` leaves nothing.
+    pipe_ = {.written = {&command, command.merges_errors}};
+    save(command.output, output, command.appends);
   }
 
   DataFlow flow;
@@ -189,8 +199,10 @@ private:
     const std::span<const std::string_view> arguments = command_->arguments;
     if (is_filecheck(*command_))
       return filecheck();
-    if (tool == "sed" || tool == "grep")
-      return sed_or_grep();
+    if (tool == "sed" || tool == "grep" || tool == "head")
+      return filter();
+    if (tool == "count")
+      record_check(stdin_.written);
     if (tool == "cat")
       return concatenate(open_or_stdin(plain_arguments()));
     if (tool == "echo" || tool == "printf")
@@ -211,13 +223,34 @@ private:
   Stream open(std::string_view path) { return path == "-" ? stdin_ : files_.open(path); }
   Stream mark_as_altered(Content* input) { return files_.mark_as_altered(input, command_->tool); }
   Stream concatenate(const std::vector<Stream>& pieces) {
-    return files_.concatenate(pieces, command_->tool);
+    Stream whole = files_.concatenate(pieces, command_->tool);
+    // Messages are followed one tool at a time, so where they are joined they are lost from sight.
+    if (pieces.size() > 1)
+      for (const Stream& piece : pieces)
+        record_unknown_check(piece.written);
+    return whole;
+  }
+
+  void save(std::string_view path, const Stream& stream, bool appends) {
+    const Stream old = appends ? open(path) : Stream();
+    files_.save(path, old.content || old.written.writer ? concatenate({old, stream}) : stream);
+  }
+
+  void record_check(const WrittenText& text, const Content* check_file = nullptr) {
+    if (text.writer && !command_->may_fail)
+      flow.checks.push_back({text, command_, check_file});
+  }
+
+  /// The command takes a tool's messages, and irscan cannot tell what comes of that.
+  void record_unknown_check(const WrittenText& text) {
+    if (text.has_errors)
+      record_check({text.writer, true, text.has_output, /*is_garbled=*/true});
   }
 
   void record_input(const Operand& operand, bool is_read_as_ir) {
     if (operand.stream.content)
       flow.inputs.push_back({command_, operand.stream.content, operand.name, is_read_as_ir,
-                             operand.stream.is_assembled});
+                             operand.stream.is_assembled, operand.stream.relay});
   }
 
   /// The arguments that are not options.
@@ -260,19 +293,33 @@ private:
     return stdin_;
   }
 
-  Stream sed_or_grep() {
+  Stream filter() {
     const SedProgram program(*command_);
     const Stream input = concatenate(open_or_stdin(program.files));
     // `not opt %s 2>&1 | grep "bad type"` checks a message, as FileCheck would.
-    if (input.errors_of && command_->tool == "grep")
-      flow.stderr_checks.push_back({input.errors_of, command_, nullptr, input.has_output});
-    if (!input.content)
-      return {};
+    if (program.is_grep)
+      record_check(input.written);
+    Stream output = input.content ? edit(input, program) : Stream();
+    output.written = input.written;
+    constexpr size_t max_filters = 16;
+    if (output.written.filters.size() == max_filters)
+      output.written.is_garbled = true;
+    else if (output.written.writer)
+      output.written.filters.push_back(command_);
+    if (program.edits_in_place && program.files.size() == 1)
+      files_.save(program.files[0], output);
+    return output;
+  }
+
+  Stream edit(const Stream& input, const SedProgram& program) {
     std::optional<ModuleSource> edited;
-    if (input.content->other_file.empty() && input.content->altered_by.empty())
+    if (input.content->other_file.empty() && input.content->altered_by.empty() &&
+        input.relay == Relay::none)
       edited = program.run(input.content->source, files_.budget);
     Stream output = input;
-    if (!edited) {
+    if (input.relay != Relay::none) {
+      output.relay = Relay::edited; // a tool has printed it anew, so irscan lacks that text
+    } else if (!edited) {
       output = mark_as_altered(input.content);
     } else if (edited->bytes() != input.content->source.bytes()) {
       std::string step(program.inverts ? "grep -v" : command_->tool);
@@ -282,10 +329,8 @@ private:
       input.content->is_intermediate = true;
       output = files_.make({.source = std::move(*edited),
                             .comes_from_file = input.content->comes_from_file,
-                            .keeps_line_numbers = input.content->keeps_line_numbers});
+                            .blank_lines = input.content->blank_lines});
     }
-    if (program.edits_in_place && program.files.size() == 1)
-      files_.save(program.files[0], output);
     return output;
   }
 
@@ -300,9 +345,10 @@ private:
       whole->is_intermediate = true;
       files_.budget -= cost_of_a_file;
       const std::string path = join_path(paths[1], part.part);
+      const uint32_t blank_lines = keeps_line_numbers ? part.file_line(1) - 1 : 0;
       files_.save(path, files_.make({.source = std::move(part),
                                      .altered_by = whole->altered_by,
-                                     .keeps_line_numbers = keeps_line_numbers}));
+                                     .blank_lines = blank_lines}));
     }
   }
 
@@ -339,15 +385,16 @@ private:
     Stream checked = stdin_;
     if (const auto path = !files_.has_files() ? std::nullopt : command_->value_of("input-file"))
       checked = open(*path);
-    if (!checked.errors_of && !checked.content)
+    if (!checked.written.writer && !checked.content)
       return {};
     record_input({{}, checked}, false);
     const Content* check_file = nullptr;
     for (const std::string_view path : plain_arguments())
-      if (const Content* named = open(path).content; named && named->other_file.empty())
+      if (const Content* named = open(path).content; named && named->other_file.empty() &&
+                                                     named->altered_by.empty() &&
+                                                     path != command_->value_of("input-file"))
         check_file = named;
-    if (checked.errors_of)
-      flow.stderr_checks.push_back({checked.errors_of, command_, check_file, checked.has_output});
+    record_check(checked.written, check_file);
     return {};
   }
 
@@ -359,14 +406,15 @@ private:
                                                         : file_name_);
   }
 
-  /// Whether `argument` is the only file that a command could read, as in `opt -S %t/module`.
+  /// Whether `argument` is the only file that a command could read, as in `opt -S %t/module`. It is
+  /// empty for standard input.
   bool is_only_input(std::string_view argument) const {
     const std::optional<std::string_view> output = command_->value_of("o");
     const auto is_other_file = [&](std::string_view word) {
       return word != argument && !word.starts_with('-') && word != output &&
              word.find_first_of("%/.") != word.npos;
     };
-    return command_->input.empty() && !command_->is_piped &&
+    return (argument.empty() || (command_->input.empty() && !command_->is_piped)) &&
            std::ranges::none_of(command_->arguments, is_other_file);
   }
 
@@ -387,6 +435,7 @@ private:
     operands_.clear();
     std::string_view previous_option;
     std::string_view output_path;
+    const bool compares = command_->tool == "diff" || command_->tool == "cmp";
     for (const std::string_view argument : command_->arguments) {
       const ShellOption option(argument);
       const bool is_for_other_program = previous_option == "test-arg"; // of llvm-reduce
@@ -397,6 +446,8 @@ private:
         record_input({*option.value, open(*option.value)}, kind != ToolKind::reads_no_ir);
       } else if (option.name.empty() && argument != "-" && !is_for_other_program) {
         const Operand operand{argument, open(argument)};
+        if (compares || kind == ToolKind::rewrites_text)
+          record_unknown_check(operand.stream.written);
         if (operand.stream.content && may_be_module(operand, kind, !previous_option.empty()))
           operands_.push_back(operand);
       }
@@ -414,19 +465,28 @@ private:
   Stream run_other(std::string_view tool) {
     const ToolKind kind = kind_of_tool(tool);
     const std::string_view output_path = find_operands(kind);
+    if (tool != "count")
+      record_unknown_check(stdin_.written);
     Stream output;
     for (const Operand& operand : operands_) {
+      const std::string& other_file = operand.stream.content->other_file;
       const bool may_be_bitcode =
-          operand.stream.is_assembled || !operand.stream.content->other_file.empty();
+          operand.stream.is_assembled || (!other_file.empty() && !has_suffix(other_file, ".ll"));
       const bool reads_ir = kind == ToolKind::reads_bitcode
                                 ? may_be_bitcode
                                 : kind != ToolKind::reads_no_ir && kind != ToolKind::rewrites_text;
-      if (kind != ToolKind::unknown || !record_chunks(operand))
+      if (kind != ToolKind::unknown || !record_chunks(operand)) {
         record_input(operand, reads_ir);
-      if (kind == ToolKind::rewrites_text && !output.content)
+        flow.inputs.back().has_other_modules =
+            kind == ToolKind::reads_many && (operands_.size() > 1 || !is_only_input(operand.name));
+      }
+      if (kind == ToolKind::rewrites_text && !output.content && operand.stream.relay == Relay::none)
         output = mark_as_altered(operand.stream.content);
-      else if (reads_ir && tool.starts_with("llvm-") && passes_module_on(describe_use(*command_)))
-        output = {.content = operand.stream.content, .is_assembled = tool == "llvm-as"};
+      else if (const Relay relay = reads_ir ? relay_through(*command_) : Relay::none;
+               relay != Relay::none)
+        output = {.content = operand.stream.content,
+                  .is_assembled = tool != "llvm-dis" && !command_->has_flag("S"),
+                  .relay = std::max(relay, operand.stream.relay)};
     }
     if (output_path.empty() || output_path == "-")
       return output;
@@ -449,8 +509,8 @@ DataFlow trace_data_flow(const TestScript& script, std::string_view file_name,
   CommandSimulator simulator(file_name, text);
   for (const ShellCommand& command : script.commands)
     simulator.simulate(command);
-  std::ranges::sort(simulator.flow.stderr_checks, {}, [](const StderrCheck& check) {
-    return std::pair(check.writer, check.checker);
+  std::ranges::sort(simulator.flow.checks, {}, [](const CheckedStream& check) {
+    return std::pair(check.writer(), check.checker);
   });
   return std::move(simulator.flow);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "index/lex/lit/script.h"
+#include "rules/lit/use.h"
 #include "rules/module.h"
 
 #include <cstdint>
@@ -17,11 +18,11 @@ namespace irscan {
 /// another file of the tree, which is known only by its name.
 struct Content {
   ModuleSource source;
-  std::string other_file;          ///< from the test's folder; `source` is then empty
-  std::string altered_by;          ///< a tool whose effect is unknown; `source` is its input
-  bool comes_from_file = true;     ///< rather than from `echo` alone
-  bool keeps_line_numbers = false; ///< split-file --leading-lines
-  bool is_intermediate = false;    ///< other content was made from it
+  std::string other_file;       ///< from the test's folder; `source` is then empty
+  std::string altered_by;       ///< a tool whose effect is unknown; `source` is its input
+  bool comes_from_file = true;  ///< rather than from `echo` alone
+  uint32_t blank_lines = 0;     ///< above `source`, from split-file --leading-lines
+  bool is_intermediate = false; ///< other content was made from it
 };
 
 /// One input of one command.
@@ -30,15 +31,27 @@ struct CommandInput {
   const Content* content = nullptr;
   std::string_view name; ///< as the command line has it; empty for standard input
   bool is_read_as_ir = false;
-  bool is_assembled = false; ///< it comes as bitcode, from `llvm-as -disable-verify`
+  bool is_assembled = false; ///< it comes as bitcode, as from `llvm-as -disable-verify`
+  Relay relay = Relay::none;
+  bool has_other_modules = false; ///< the command is given more than this one
 };
 
-/// FileCheck or grep looks at what a command wrote to standard error.
-struct StderrCheck {
-  const ShellCommand* writer = nullptr; ///< whose messages are checked
+/// Text that a command wrote about its work.
+struct WrittenText {
+  const ShellCommand* writer = nullptr;     ///< null if there is none
+  bool has_errors = false;                  ///< its standard error
+  bool has_output = false;                  ///< its standard output
+  bool is_garbled = false;                  ///< by steps that `filters` does not tell
+  std::vector<const ShellCommand*> filters; ///< `sed`, `grep` and `head`, in order
+};
+
+/// A command whose success depends on such text.
+struct CheckedStream {
+  WrittenText text;
   const ShellCommand* checker = nullptr;
   const Content* check_file = nullptr; ///< for FileCheck, if it is known
-  bool sees_output = false;            ///< standard output is mixed in
+
+  const ShellCommand* writer() const { return text.writer; }
 };
 
 struct DataFlow {
@@ -50,7 +63,8 @@ struct DataFlow {
 
   std::deque<Content> contents; ///< the first is the whole file
   std::vector<CommandInput> inputs;
-  std::vector<StderrCheck> stderr_checks; ///< in the order of their writers
+  std::vector<CheckedStream> checks;        ///< in the order of their writers
+  const ShellCommand* past_limit = nullptr; ///< the command at which the work allowed ran out
 };
 
 DataFlow trace_data_flow(const TestScript& script, std::string_view file_name,

@@ -12,12 +12,13 @@
 
 #include "index/lex/language.h"
 #include "rules/lit/data_flow.h"
-#include "rules/lit/expectations.h"
+#include "rules/lit/output_checks.h"
 #include "rules/lit/passes_and_triples.h"
 #include "rules/lit/pieces.h"
 #include "rules/lit/readings.h"
 #include "rules/lit/statuses.h"
 #include "rules/lit/tools.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <map>
@@ -43,6 +44,7 @@ LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir)
     : file_name_(file_name), script_(text), flow_(trace_data_flow(script_, file_name, text)),
       check_budget_(DataFlow::work_allowed_for(text)) {
   plan_modules(is_ir);
+  note_limit();
 }
 
 void LitTest::plan_modules(bool is_ir) {
@@ -100,42 +102,75 @@ void LitTest::add_modules(const Content& content, std::vector<Consumer> consumer
   std::optional<ModuleSource> module = is_mir ? ir_of_mir(source) : source;
   if (!module)
     return;
-  // No command was seen to read the module. A stand-in says why: the RUN lines were past the
-  // limits, or one of them hides what it reads (`%run_test`), or the test really never reads it as
-  // IR.
-  if (consumers.empty() && script_.oversized_line != 0)
-    consumers.push_back({.use = {.line = script_.oversized_line, .altered_by = "DEFINE:"}});
-  else if (const ShellCommand* opaque = consumers.empty() ? find_opaque_command(script_) : nullptr)
-    consumers.push_back({.use = {.line = opaque->line, .altered_by = std::string(opaque->tool)}});
+  // No command was seen to read the module. A stand-in says why: one of the RUN lines hides what it
+  // reads (`%run_test`), or the test really never reads it as IR.
+  if (const ShellCommand* opaque = consumers.empty() ? find_opaque_command(script_) : nullptr)
+    consumers.push_back({.use = {.line = opaque->line,
+                                 .altered_by = std::string(opaque->tool),
+                                 .unsupported_line = script_.unsupported_line}});
   else if (consumers.empty() && script_.is_test())
     consumers.emplace_back();
+  for (Consumer& consumer : consumers)
+    consumer.use.reads_mir = is_mir;
 
-  const uint32_t hidden_lines = content.keeps_line_numbers ? 0 : source.first_line - 1;
   if (consumers.empty()) {
     modules_.push_back(std::move(*module));
-    planned_.push_back({{}, hidden_lines, is_mir});
+    planned_.push_back({{}, content.blank_lines, is_mir});
     return;
   }
+  // What an editing tool writes is another module, so the way in which that is read makes no
+  // variant.
   std::vector<const Reading*> readings;
   readings.reserve(consumers.size());
   for (const Consumer& consumer : consumers)
-    readings.push_back(&consumer.use.reading);
+    readings.push_back(
+        &(consumer.use.relay == Relay::edited ? consumers.front() : consumer).use.reading);
   const std::vector<ReadingGroup> groups = group_readings(readings, module->bytes());
   for (const ReadingGroup& group : groups) {
     ModuleSource& added =
         modules_.emplace_back(&group == &groups.back() ? std::move(*module) : *module);
     added.reading = *readings[group.members.front()];
     add_step(added.variant, group.variant);
-    PlannedModule& planned = planned_.emplace_back(PlannedModule{{}, hidden_lines, is_mir});
+    PlannedModule& planned = planned_.emplace_back(PlannedModule{{}, content.blank_lines, is_mir});
     planned.consumers.reserve(group.members.size());
     for (const size_t member : group.members)
       planned.consumers.push_back(std::move(consumers[member]));
   }
 }
 
+/// Past a limit, commands and whole modules go unseen. The last module stands in for them.
+void LitTest::note_limit() {
+  if (planned_.empty() || (script_.oversized_line == 0 && !flow_.past_limit))
+    return;
+  const ShellCommand* command = flow_.past_limit;
+  planned_.back().consumers.push_back(
+      {.use = {.line = command ? command->line : script_.oversized_line,
+               .depth = ReadDepth::verifies,
+               .altered_by = std::string(command ? command->tool : "DEFINE:"),
+               .unsupported_line = script_.unsupported_line}});
+}
+
+/// Whether every command reads this module, checks what such a command writes, or only moves text.
+bool LitTest::fails_only_through(const PlannedModule& planned) const {
+  constexpr std::string_view plumbing[] = {"cat", "cd", "echo", "sed", "split-file", "tee", "true"};
+  std::set<const ShellCommand*> known;
+  for (const Consumer& consumer : planned.consumers)
+    if (consumer.input)
+      known.insert(consumer.input->command);
+  for (const CheckedStream& check : flow_.checks)
+    known.insert(check.checker);
+  return planned_.size() == 1 &&
+         std::ranges::all_of(script_.commands, [&](const ShellCommand& command) {
+           return known.contains(&command) ||
+                  (is_one_of(command.tool, plumbing) && !command.must_fail);
+         });
+}
+
 LitTest::Consumer LitTest::describe(const CommandInput& input) const {
   ModuleUse use = describe_use(*input.command);
-  use.gets_bitcode = input.is_assembled;
+  use.relay = input.relay;
+  use.has_other_modules = input.has_other_modules;
+  use.unsupported_line = script_.unsupported_line;
   use.xfail_line = script_.always_xfails ? script_.xfail_line : 0;
   if (input.is_read_as_ir)
     use.altered_by = input.content->altered_by;
@@ -151,21 +186,21 @@ ModuleUse LitTest::with_checks(const Consumer& consumer, Verdict verdict) const 
   if (!consumer.input || !needs_checks(use, verdict))
     return use;
   const std::string_view name = consumer.input->name;
-  use.input_name = name.empty() ? "<stdin>"
-                   : name.starts_with("%s")
-                       ? "%S/" + std::string(file_name_) + std::string(name.substr(2))
-                       : std::string(name);
-  for (const StderrCheck& check : std::ranges::equal_range(
-           flow_.stderr_checks, consumer.input->command, {}, &StderrCheck::writer)) {
-    if (check_budget_ < 0) { // the checks go unread, so a failure is `unknown`
-      use.altered_by = check.checker->tool;
+  use.input_name = name.empty() ? "-" : spell_paths(name, file_name_);
+  for (const CheckedStream& checked : std::ranges::equal_range(
+           flow_.checks, consumer.input->command, {}, &CheckedStream::writer)) {
+    if (check_budget_ < 0) {
+      use.checks.push_back({.line = checked.checker->line, .is_opaque = true});
       break;
     }
-    constexpr int64_t cost_of_a_pattern = 1024;
-    use.checks.push_back(read_expectations(check));
-    use.checks_see_output |= check.sees_output;
-    check_budget_ -= cost_of_a_pattern * std::ssize(use.checks.back());
-    check_budget_ -= check.check_file ? check.check_file->source.bytes().size() : 0;
+    // A check file is quickly searched, and it is the lines kept from it that cost.
+    constexpr int64_t cost_of_a_checker = 4096;
+    constexpr int64_t cost_of_a_line = 256;
+    const OutputCheck& check = use.checks.emplace_back(keep_check(checked, file_name_));
+    check_budget_ -= cost_of_a_checker;
+    for (const CheckLine& line : check.check_lines)
+      check_budget_ -= cost_of_a_line + line.text.size();
+    check_budget_ -= checked.check_file ? checked.check_file->source.bytes().size() / 4 : 0;
   }
   return use;
 }
@@ -190,9 +225,9 @@ std::vector<ExternalUse> LitTest::external_uses() const {
       external.use = {};
     // These are stored in the index. A command that succeeds may have thousands of checks of its
     // output; a warning would come before that output, so the first few are enough.
-    if (!external.use.must_fail && !external.use.may_fail && external.use.checks_see_output)
-      for (std::vector<Expectation>& checks : external.use.checks)
-        checks.resize(std::min<size_t>(checks.size(), 4));
+    for (OutputCheck& check : external.use.checks)
+      if (!external.use.must_fail && !external.use.may_fail && check.sees_output)
+        check.check_lines.resize(std::min<size_t>(check.check_lines.size(), 4));
     const uint32_t line = std::exchange(external.use.line, 0);
     if (recorded.insert(encode(external)).second)
       external_uses.emplace_back(std::move(external)).use.line = line;
@@ -200,14 +235,14 @@ std::vector<ExternalUse> LitTest::external_uses() const {
   return external_uses;
 }
 
-void LitTest::fill(FileRecord& record) const {
+void LitTest::fill(FileRecord& record, const Limits& limits) const {
   record_passes_and_triples(script_, record);
   record.external_uses = external_uses();
   for (size_t i = 0; i < record.modules.size(); ++i) {
     ModuleResult& module = record.modules[i];
     const PlannedModule& planned = planned_[i];
     const auto matters = [&](const Consumer& consumer) {
-      return needs_checks(consumer.use, module.verdict);
+      return needs_checks(consumer.use, module.verdict) || !consumer.use.altered_by.empty();
     };
     record.is_read_by_own_test |=
         std::ranges::any_of(planned.consumers, [](const Consumer& consumer) {
@@ -219,12 +254,15 @@ void LitTest::fill(FileRecord& record) const {
       std::vector<LocatedUse> located_uses;
       located_uses.reserve(uses.size());
       for (const ModuleUse& use : uses)
-        located_uses.push_back({&use, {}, planned.hidden_lines});
-      judge(module, located_uses);
+        located_uses.push_back({&use, {}, planned.blank_lines});
+      judge(module, located_uses, limits, script_.always_xfails && fails_only_through(planned));
     }
     if (planned.is_mir && module.status == Status::ok)
       module.reason = "its IR is valid; machine code is not verified";
   }
+  if (record.is_read_by_own_test)
+    for (ModuleResult& module : record.modules)
+      module.raw_messages.reset();
 }
 
 } // namespace irscan

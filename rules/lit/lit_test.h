@@ -27,8 +27,8 @@ public:
   std::vector<ModuleUse> uses_of(size_t module, Verdict verdict) const;
 
   /// `record.modules` must hold the results of those modules, in order. Sets their statuses, and
-  /// adds the passes, triples and other files that the RUN lines name.
-  void fill(FileRecord& record) const;
+  /// adds the passes, triples and other files that the RUN lines name. It may run jobs.
+  void fill(FileRecord& record, const Limits& limits) const;
 
 private:
   /// A command that is given a module.
@@ -39,12 +39,14 @@ private:
 
   struct PlannedModule {
     std::vector<Consumer> consumers;
-    uint32_t hidden_lines = 0; ///< see LocatedUse
+    uint32_t blank_lines = 0; ///< see LocatedUse
     bool is_mir = false;
   };
 
   void plan_modules(bool is_ir);
   void add_modules(const Content& content, std::vector<Consumer> consumers);
+  void note_limit();
+  bool fails_only_through(const PlannedModule& planned) const;
   Consumer describe(const CommandInput& input) const;
   ModuleUse with_checks(const Consumer& consumer, Verdict verdict) const;
   std::vector<ExternalUse> external_uses() const;

@@ -44,6 +44,8 @@ void add_pipeline(std::string_view pipeline, Names& passes) {
   }
 }
 
+bool is_no_op(std::string_view pass) { return pass.starts_with("no-op-"); }
+
 bool is_setting(std::string_view flag) {
   const auto starts_flag = [&](std::string_view start) { return flag.starts_with(start); };
   return is_one_of(flag, settings) || std::ranges::any_of(setting_starts, starts_flag);
@@ -87,6 +89,42 @@ std::string join_sorted(Names& names) {
 }
 
 } // namespace
+
+std::optional<Verification> find_verify_pass(std::string_view pipeline) {
+  Names passes;
+  add_pipeline(pipeline, passes);
+  const auto verify = std::ranges::find(passes, "verify");
+  if (verify == passes.end())
+    return std::nullopt;
+  if (!std::all_of(passes.begin(), verify, is_no_op))
+    return Verification::after_changes;
+  // A pipeline that starts with a pass for functions is one for functions as a whole.
+  if (pipeline.starts_with("no-op-function"))
+    return Verification::function_pass;
+  int depth = 0;
+  int function_depth = 0; // of the innermost open `function(`; 0 if there is none
+  for (size_t at = 0; pipeline.data() + at != verify->data(); ++at)
+    if (pipeline[at] == '(') {
+      ++depth;
+      const std::string_view before = pipeline.substr(0, at);
+      if (before.ends_with("function") || before.ends_with("function<eager-inv>"))
+        function_depth = depth;
+    } else if (pipeline[at] == ')' && depth-- == function_depth) {
+      function_depth = 0;
+    }
+  if (function_depth == 0)
+    return Verification::module_pass;
+  // What `function(verify)` lets through may still meet a later `verify`.
+  return std::ranges::count(passes, "verify") == 1 ? Verification::function_pass
+                                                   : Verification::after_changes;
+}
+
+bool changes_nothing(std::string_view pipeline) {
+  Names passes;
+  add_pipeline(pipeline, passes);
+  return std::ranges::all_of(
+      passes, [](std::string_view pass) { return pass == "verify" || is_no_op(pass); });
+}
 
 void record_passes_and_triples(const TestScript& script, FileRecord& record) {
   Names passes;

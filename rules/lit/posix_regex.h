@@ -1,4 +1,4 @@
-// The regular expressions of sed, grep and FileCheck, matched in linear time by RE2.
+// The regular expressions of sed and grep, matched in linear time by RE2.
 #pragma once
 
 #include <memory>
@@ -21,7 +21,7 @@ public:
   PosixRegex& operator=(PosixRegex&&) noexcept;
   ~PosixRegex();
 
-  /// False if it is malformed or has a back-reference; it then matches nothing.
+  /// False if it is malformed, or has what RE2 lacks, such as a back-reference.
   bool is_usable() const;
   /// The one text that it matches, if it has no operators; else empty.
   const std::string& literal() const { return literal_; }
@@ -32,11 +32,9 @@ public:
   bool matches(std::string_view text) const { return find(text, 0, {}); }
 
 private:
+  bool is_faithful_ = true;
   std::string literal_;
   std::unique_ptr<re2::RE2> compiled_;
 };
-
-/// An extended expression that matches just `text`.
-std::string quote_regex(std::string_view text);
 
 } // namespace irscan

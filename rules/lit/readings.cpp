@@ -59,30 +59,50 @@ struct Traits {
   std::string address_spaces;
   std::string_view layout_family; ///< the verifier has rules of its own for some GPUs
   bool allows_incomplete_ir = false;
+  bool keeps_debug_info = false;
+  bool verifies_scope_dominance = false;
   bool keeps_own_layout = false;
   bool merges_debug_types = false;
   bool is_coff = false;
   bool is_x86 = false;
-  /// The triple that gives the pointer width; empty if a layout does.
-  std::string_view pointer_source;
+  unsigned pointer_bits = 0;      ///< of the target that gives the layout; 0 if none does
+  std::string_view layout_target; ///< its architecture, which has its own widths for other spaces
 
   auto operator<=>(const Traits&) const = default;
 };
 
+/// Some ABIs have narrow pointers on a 64-bit architecture.
+unsigned pointer_bits_of(const llvm::Triple& triple) {
+  const bool is_narrowed = triple.isX32() || triple.isABIN32() ||
+                           triple.getOS() == llvm::Triple::Lv2 ||
+                           triple.getEnvironment() == llvm::Triple::GNUILP32;
+  return is_narrowed ? 32 : triple.getArchPointerBitWidth();
+}
+
 Traits traits_of(const Reading& reading, const Header& header) {
-  const std::string_view triple = reading.triple.empty() ? header.triple : reading.triple;
+  const std::string_view written = reading.triple.empty() ? header.triple : reading.triple;
+  const llvm::Triple triple(llvm::Triple::normalize(written));
+  llvm::Triple target = triple;
+  if (const auto arch = llvm::Triple::getArchTypeForLLVMName(reading.back_end);
+      arch != llvm::Triple::UnknownArch)
+    target.setArch(arch);
   const bool infers_layout =
       reading.data_layout.empty() &&
       (reading.reader == Reader::llc || (reading.reader == Reader::opt && header.layout.empty()));
   const std::string_view layout = reading.data_layout.empty() ? header.layout : reading.data_layout;
   return {.forced_layout = reading.data_layout,
-          .address_spaces =
-              infers_layout ? std::string(address_spaces_of(triple)) : address_spaces_in(layout),
-          .layout_family = address_spaces_of(triple),
+          .address_spaces = infers_layout ? std::string(address_spaces_of(target.str()))
+                                          : address_spaces_in(layout),
+          .layout_family = address_spaces_of(written),
           .allows_incomplete_ir = reading.allow_incomplete_ir,
+          .keeps_debug_info = reading.keeps_debug_info,
+          .verifies_scope_dominance = reading.verifies_scope_dominance,
           .keeps_own_layout = !infers_layout && !header.layout.empty(),
           .merges_debug_types = reading.reader == Reader::opt,
-          .pointer_source = infers_layout ? triple : ""};
+          .is_coff = triple.isOSBinFormatCOFF(),
+          .is_x86 = triple.isX86(),
+          .pointer_bits = infers_layout ? pointer_bits_of(target) : 0,
+          .layout_target = infers_layout ? llvm::Triple::getArchTypeName(target.getArch()) : ""};
 }
 
 /// Clears a trait in all readings, unless the module has one of the `words` for which it matters:
@@ -102,21 +122,18 @@ std::vector<Traits> relevant_traits(std::span<const Reading* const> readings,
                                     std::string_view text) {
   const Header header = read_header(text);
   std::vector<Traits> all;
-  for (const Reading* reading : readings) {
-    Traits& traits = all.emplace_back(traits_of(*reading, header));
-    const llvm::Triple triple(
-        llvm::Triple::normalize(reading->triple.empty() ? header.triple : reading->triple));
-    traits.is_coff = triple.isOSBinFormatCOFF();
-    traits.is_x86 = triple.isX86();
-    // Triples with the same pointer width are to compare equal.
-    if (!traits.pointer_source.empty())
-      traits.pointer_source = triple.isArch64Bit() && !triple.isX32() ? "64" : "fewer";
-  }
+  all.reserve(readings.size());
+  for (const Reading* reading : readings)
+    all.push_back(traits_of(*reading, header));
   drop_if_irrelevant(all, &Traits::merges_debug_types, text, {"!DICompileUnit"});
   drop_if_irrelevant(all, &Traits::is_coff, text, {"comdat"});
   drop_if_irrelevant(all, &Traits::is_x86, text, {"-evex512"});
-  drop_if_irrelevant(all, &Traits::pointer_source, text,
-                     {"llvm.ptrmask", "ptrtoaddr", "!absolute_symbol", "dynamic.area"});
+  drop_if_irrelevant(all, &Traits::verifies_scope_dominance, text, {"noalias.scope.decl"});
+  const std::initializer_list<std::string_view> needing_widths = {
+      "llvm.ptrmask", "ptrtoaddr", "!absolute_symbol", "dynamic.area"};
+  drop_if_irrelevant(all, &Traits::pointer_bits, text, needing_widths);
+  drop_if_irrelevant(all, &Traits::layout_target, text, {"addrspace"});
+  drop_if_irrelevant(all, &Traits::layout_target, text, needing_widths);
   return all;
 }
 
@@ -124,10 +141,16 @@ std::string flags_of(const Reading& reading) {
   std::string flags;
   if (!reading.triple.empty())
     flags += " -mtriple=" + reading.triple;
+  if (!reading.back_end.empty())
+    flags += " -march=" + reading.back_end;
   if (!reading.data_layout.empty())
     flags += " -data-layout=" + reading.data_layout;
   if (reading.allow_incomplete_ir)
     flags += " -allow-incomplete-ir";
+  if (reading.keeps_debug_info)
+    flags += " -disable-auto-upgrade-debug-info";
+  if (reading.verifies_scope_dominance)
+    flags += " -verify-noalias-scope-decl-dom";
   return flags;
 }
 
@@ -166,7 +189,11 @@ std::vector<ReadingGroup> group_readings(std::span<const Reading* const> reading
 
 bool flags_can_make_valid(const Reading& reading) {
   return !address_spaces_of(reading.triple).empty() || !reading.data_layout.empty() ||
-         reading.allow_incomplete_ir;
+         !address_spaces_of(reading.back_end).empty() || reading.allow_incomplete_ir;
+}
+
+bool flags_can_change_verdict(const Reading& reading) {
+  return reading != Reading{.reader = reading.reader};
 }
 
 } // namespace irscan

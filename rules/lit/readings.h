@@ -25,4 +25,7 @@ std::vector<ReadingGroup> group_readings(std::span<const Reading* const> reading
 /// one that calls an undeclared function.
 bool flags_can_make_valid(const Reading& reading);
 
+/// Whether they can do that, or make a valid module fail, as any triple can.
+bool flags_can_change_verdict(const Reading& reading);
+
 } // namespace irscan

@@ -5,6 +5,7 @@
 #include "rules/lit/sed.h"
 
 #include "rules/lit/pieces.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 #include <array>
@@ -22,7 +23,9 @@ std::optional<std::string> take_delimited(std::string_view& script, char delimit
       return text;
     }
     if (script[i] == '\\' && i + 1 < script.size()) {
-      ++i;
+      // Releases of sed differ on whether `\|` is then text or an operator.
+      if (script[++i] == delimiter && is_one_of(delimiter, "|+?.*&^$[](){}n"))
+        break;
       text += script[i] == delimiter ? "" : "\\";
     }
     text += script[i];
@@ -38,7 +41,7 @@ std::optional<SedProgram::Address> take_address(std::string_view& script,
     address.is_last_line = true;
   } else if (consume(rest, "/")) {
     const std::optional<std::string> pattern = take_delimited(rest, '/');
-    if (!pattern || !address.regex.emplace(*pattern, syntax).is_usable())
+    if (!pattern || pattern->empty() || !address.regex.emplace(*pattern, syntax).is_usable())
       return std::nullopt;
   } else {
     rest.remove_prefix(std::from_chars(rest.begin(), rest.end(), address.line).ptr - rest.begin());
@@ -47,6 +50,16 @@ std::optional<SedProgram::Address> take_address(std::string_view& script,
   }
   script = rest;
   return address;
+}
+
+/// False for GNU's `\U` and the like, and for a group that the pattern lacks.
+bool is_known_replacement(std::string_view replacement, size_t groups) {
+  for (size_t i = 0; i + 1 < replacement.size(); ++i)
+    if (replacement[i] == '\\')
+      if (const char c = replacement[++i];
+          ascii::is_digit(c) ? size_t(c - '0') > groups : is_one_of(c, "LUluEacdforvx"))
+        return false;
+  return true;
 }
 
 bool take_substitution(std::string_view& script, PosixRegex::Syntax syntax,
@@ -64,7 +77,9 @@ bool take_substitution(std::string_view& script, PosixRegex::Syntax syntax,
   step.replacement = *replacement;
   step.is_global = flags.find('g') != flags.npos;
   step.prints = flags.find('p') != flags.npos;
-  return step.regex.emplace(*pattern, syntax, flags.find_first_of("Ii") != flags.npos).is_usable();
+  const PosixRegex& regex =
+      step.regex.emplace(*pattern, syntax, flags.find_first_of("Ii") != flags.npos);
+  return regex.is_usable() && is_known_replacement(*replacement, regex.group_count());
 }
 
 void append_replacement(std::string& out, std::string_view replacement,
@@ -81,10 +96,11 @@ void append_replacement(std::string& out, std::string_view replacement,
   }
 }
 
-/// Applies an `s` to `text`, which is one line unless the pattern is literal. Returns whether
-/// anything was replaced; `out` is incomplete if the budget has run out.
-bool substitute(const SedProgram::Step& step, std::string_view text, std::string& out,
-                int64_t& budget) {
+/// Applies an `s` to `text`: one line, into which earlier steps may have put newlines, or all the
+/// lines if the pattern is literal. Returns whether anything was replaced; `out` is incomplete if
+/// the budget has run out.
+bool substitute(const SedProgram::Step& step, std::string_view text, bool is_one_line,
+                std::string& out, int64_t& budget) {
   std::array<std::string_view, 10> groups;
   const std::span wanted(groups.data(), std::min(groups.size(), step.regex->group_count() + 1));
   out.clear();
@@ -106,6 +122,7 @@ bool substitute(const SedProgram::Step& step, std::string_view text, std::string
       break;
     // Without `g`, only the first match on each line is replaced.
     from = step.is_global ? start + std::max<size_t>(groups[0].size(), 1)
+           : is_one_line  ? text.size() + 1
                           : copied + rest_of_line(text, copied).size() + 1;
   }
   if (replaced)
@@ -132,34 +149,53 @@ struct InputLine {
   }
 };
 
-/// Whether the step's addresses select the line. `is_in_range` carries a range such as `2,/stop/`
-/// from one line to the next.
-bool selects(const SedProgram::Step& step, const InputLine& line, uint8_t& is_in_range) {
-  if (is_in_range) {
-    is_in_range = !line.is_at(*step.last);
-    return true;
-  }
-  if (step.first && !line.is_at(*step.first))
+/// Carries a range such as `2,/stop/` from one line to the next.
+enum class RangeState : uint8_t { waiting, open, closed };
+
+/// Whether the step's addresses select the line. An earlier `d` may have kept some lines from the
+/// step, so as in GNU sed a range opens and closes on passing a line's number, not on meeting it.
+bool selects(const SedProgram::Step& step, const InputLine& line, RangeState& range) {
+  if (!step.last)
+    return !step.first || line.is_at(*step.first);
+  const bool opens = range != RangeState::open;
+  if (opens &&
+      (step.first->line != 0 ? range == RangeState::closed || line.number < step.first->line
+                             : !line.is_at(*step.first)))
     return false;
-  is_in_range = step.last && (step.last->line == 0 || step.last->line > line.number);
+  range = RangeState::open;
+  if (const uint32_t last = step.last->line; last != 0) {
+    if (line.number >= last)
+      range = RangeState::closed;
+    return line.number <= last || (opens && line.is_at(*step.first));
+  }
+  if (!(opens && step.last->regex) && line.is_at(*step.last))
+    range = RangeState::closed;
   return true;
 }
 
 } // namespace
 
-SedProgram::SedProgram(const ShellCommand& sed_or_grep) {
-  read_arguments(sed_or_grep);
+SedProgram::SedProgram(const ShellCommand& command)
+    : is_grep(command.tool == "grep"), is_head_(command.tool == "head") {
+  if (is_head_) {
+    read_head_arguments(command);
+    return;
+  }
+  read_arguments(command);
   if (scripts.empty() && !files.empty()) {
     scripts.push_back(files.front());
     files.erase(files.begin());
   }
+  is_understood &= !is_grep || files.size() <= 1; // it would put a file's name before each line
   for (const std::string_view script : scripts) {
-    if (sed_or_grep.tool == "sed") {
+    if (!is_grep) {
       is_understood &= parse_script(script);
       continue;
     }
     // grep is `/pattern/d` under -v, and else `/pattern/{p;d}` with nothing more printed.
     is_quiet_ = !inverts;
+    for (const char* escape : {"\\t", "\\n", "\\r"}) // only sed has these
+      is_understood &= syntax == PosixRegex::Syntax::fixed || !contains_text(script, escape);
     Step& step = steps_.emplace_back(Step{.action = 'd', .prints = !inverts});
     is_understood &= step.first.emplace().regex.emplace(script, syntax, ignores_case_).is_usable();
   }
@@ -174,7 +210,7 @@ void SedProgram::read_arguments(const ShellCommand& command) {
       files.push_back(argument);
     } else {
       for (; !argument.empty() && argument.front() != 'e'; argument.remove_prefix(1))
-        if (!read_letter(argument.front(), command.tool != "sed"))
+        if (!read_letter(argument.front()))
           argument = argument.substr(0, 1);
       if (consume(argument, "e") && (!argument.empty() || i + 1 < command.arguments.size()))
         scripts.push_back(argument.empty() ? command.arguments[++i] : argument);
@@ -182,14 +218,31 @@ void SedProgram::read_arguments(const ShellCommand& command) {
   }
 }
 
+/// `head -n 3` and `head -3` are `sed 3q`.
+void SedProgram::read_head_arguments(const ShellCommand& command) {
+  std::string_view count = "10";
+  for (size_t i = 0; i < command.arguments.size(); ++i)
+    if (std::string_view word = command.arguments[i]; word == "-" || !consume(word, "-"))
+      files.push_back(word);
+    else
+      count = consume(word, "n") && word.empty() && i + 1 < command.arguments.size()
+                  ? command.arguments[++i]
+                  : word;
+  scripts.push_back(count);
+  is_understood = files.size() <= 1 && std::ranges::all_of(count, ascii::is_digit) &&
+                  !count.empty() && parse_script(std::string(count) + 'q');
+}
+
 /// Returns whether more options may follow in the same word.
-bool SedProgram::read_letter(char letter, bool is_grep) {
+bool SedProgram::read_letter(char letter) {
   if (letter == 'E' || (letter == 'r' && !is_grep))
     syntax = PosixRegex::Syntax::extended;
   else if (is_grep && letter == 'F')
     syntax = PosixRegex::Syntax::fixed;
   else if (is_grep && letter == 'v')
     inverts = true;
+  else if (is_grep && (letter == 'q' || letter == 'c'))
+    withholds_lines = true;
   else if (letter == 'i')
     (is_grep ? ignores_case_ : edits_in_place) = true;
   else if (!is_grep && letter == 'n')
@@ -217,6 +270,8 @@ bool SedProgram::parse_script(std::string_view script) {
     step.action = script.front();
     step.prints = step.action == 'p';
     script.remove_prefix(1);
+    if (step.action == 'q' && step.last)
+      return false;
     if (step.action == 's' && !take_substitution(script, syntax, step))
       return false;
     script = trim_start(script);
@@ -227,7 +282,7 @@ bool SedProgram::parse_script(std::string_view script) {
 }
 
 std::optional<ModuleSource> SedProgram::run(const ModuleSource& input, int64_t& budget) const {
-  if (!is_understood)
+  if (!is_understood || withholds_lines)
     return std::nullopt;
   if (is_quiet_ || !std::ranges::all_of(steps_, is_plain_replacement))
     return run_by_lines(input, budget);
@@ -235,7 +290,7 @@ std::optional<ModuleSource> SedProgram::run(const ModuleSource& input, int64_t& 
   std::string edited;
   for (const Step& step : steps_) {
     edited.reserve(output.bytes().size() + 64);
-    if (substitute(step, output.bytes(), edited, budget)) {
+    if (substitute(step, output.bytes(), false, edited, budget)) {
       output.rewritten.swap(edited);
       output.is_rewritten = true;
     }
@@ -249,10 +304,12 @@ std::optional<ModuleSource> SedProgram::run_by_lines(const ModuleSource& input,
                                                      int64_t& budget) const {
   constexpr int64_t cost_of_a_step = 16;
   ModuleSource output = empty_rewrite_of(input);
-  std::vector<uint8_t> is_in_range(steps_.size());
+  std::vector<RangeState> ranges(steps_.size());
   InputLine line;
   std::string edited;
+  bool lacks_newline = false;
   const auto print = [&] {
+    lacks_newline = line.is_last && !is_grep && !input.bytes().ends_with('\n');
     append_text(output, line.text + '\n', input.file_line(line.number));
     budget -= line.text.size();
   };
@@ -266,10 +323,10 @@ std::optional<ModuleSource> SedProgram::run_by_lines(const ModuleSource& input,
       budget -= cost_of_a_step + line.text.size();
       if (budget < 0)
         return std::nullopt;
-      if (selects(step, line, is_in_range[i]) == step.is_negated)
+      if (selects(step, line, ranges[i]) == step.is_negated)
         continue;
       last_action = step.action;
-      if (step.action == 's' && !substitute(step, line.text, edited, budget))
+      if (step.action == 's' && !substitute(step, line.text, true, edited, budget))
         continue;
       if (step.action == 's')
         line.text.swap(edited);
@@ -278,9 +335,14 @@ std::optional<ModuleSource> SedProgram::run_by_lines(const ModuleSource& input,
     }
     if (!is_quiet_ && last_action != 'd')
       print();
-    if (last_action == 'q')
+    if (last_action == 'q') {
+      lacks_newline &= is_head_; // GNU sed's `q` ends a last line that had no newline
       break;
+    }
   }
+  // sed gives back a last line that has no newline as it came, and grep ends it.
+  if (lacks_newline)
+    output.rewritten.pop_back();
   return budget < 0 ? std::nullopt : std::optional(std::move(output));
 }
 

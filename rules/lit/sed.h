@@ -1,4 +1,4 @@
-// What `sed` and `grep` would make of a module's text.
+// What `sed`, `grep` and `head` would make of a module's text.
 #pragma once
 
 #include "index/lex/lit/shell.h"
@@ -13,13 +13,15 @@
 
 namespace irscan {
 
-/// A sed or grep command. It knows sed's s, d, p and q with their addresses, and runs grep as the
-/// sed script that does the same.
+/// A sed, grep or head command. It knows sed's s, d, p and q with their addresses, and runs the
+/// other two as the sed script that does the same.
 class SedProgram {
 public:
-  explicit SedProgram(const ShellCommand& sed_or_grep);
+  explicit SedProgram(const ShellCommand& command);
 
+  bool is_grep = false;
   bool is_understood = true;
+  bool withholds_lines = false; ///< grep -q and -c
   bool edits_in_place = false;
   std::vector<std::string_view> scripts; ///< for grep, its patterns
   std::vector<std::string_view> files;
@@ -50,11 +52,13 @@ public:
 
 private:
   void read_arguments(const ShellCommand& command);
-  bool read_letter(char letter, bool is_grep);
+  void read_head_arguments(const ShellCommand& command);
+  bool read_letter(char letter);
   bool parse_script(std::string_view script);
   std::optional<ModuleSource> run_by_lines(const ModuleSource& input, int64_t& budget) const;
 
   std::vector<Step> steps_;
+  bool is_head_ = false;
   bool is_quiet_ = false;
   bool ignores_case_ = false;
 };

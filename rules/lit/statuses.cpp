@@ -3,11 +3,9 @@
 // reason. So one `opt %s` that the module would break outranks any number of `not llvm-as %s`.
 #include "rules/lit/statuses.h"
 
-#include "rules/lit/expectations.h"
 #include "rules/lit/readings.h"
 #include "rules/verifier/rule_id.h"
 #include "support/paths.h"
-#include "support/text.h"
 
 #include <fmt/format.h>
 
@@ -18,126 +16,10 @@
 namespace irscan {
 namespace {
 
-/// What the verdict means for one command.
-struct Assessment {
-  /// From the lowest rank to the highest, each with the status that it gives.
-  enum Rank {
-    none,        ///< ok: the module is valid, and the command has no objection
-    never_read,  ///< expected: the command stops short of the fault, as `diff %s %t` does
-    tolerated,   ///< unexpected: the tool may go on, but the test does not look for this fault
-    untraceable, ///< unknown: a tool such as `awk` changes the module first
-    intended,    ///< expected: the test is about this failure, as with `not llvm-as %s`
-    violated,    ///< unexpected: the test would fail
-  };
-
-  Rank rank = none;
-  std::string reason;
-};
-
-std::string line_of(const LocatedUse& located, uint32_t line) {
-  return located.test.empty() ? fmt::format("line {}", line)
-                              : fmt::format("line {} of {}", line, located.test);
-}
-
-std::string describe_command(const LocatedUse& located) {
-  const ModuleUse& use = *located.use;
-  return fmt::format("{} runs '{}{}' on it", line_of(located, use.line),
-                     use.must_fail ? "not " : "", use.tool);
-}
-
-/// A check of this use that the tool's messages would not satisfy; null if there is none. Where
-/// irscan can rebuild all that the checks see, each must match, in order. Elsewhere they may be
-/// about text that irscan does not have, and it is enough that one matches.
-const Expectation* find_unmet_check(const ModuleResult& module, const LocatedUse& located,
-                                    bool has_other_output) {
-  const ModuleUse& use = *located.use;
-  // The other options of llvm-as turn on checks that irscan's verifier does not make.
-  const bool may_say_more = use.tool == "llvm-as" && !use.only_reads_and_writes;
-  const bool knows_all_output = knows_wording_of(use.tool) && !may_say_more && !has_other_output;
-  const CheckedOutput output(knows_all_output ? tool_messages(module, use, located.hidden_lines)
-                                              : bare_messages(module));
-  for (const std::vector<Expectation>& checks : use.checks) {
-    if (knows_all_output) {
-      if (const Expectation* unmet = output.first_unmet(checks))
-        return unmet;
-    } else if (!checks.empty() && !output.meets_any(checks) && !quotes_a_message(checks, module)) {
-      return &checks.front();
-    }
-  }
-  return nullptr;
-}
-
-bool has_checks(const ModuleUse& use) {
-  return std::ranges::any_of(use.checks, [](const auto& checks) { return !checks.empty(); });
-}
-
-Assessment check_messages(const ModuleResult& module, const LocatedUse& located) {
-  if (const Expectation* unmet = find_unmet_check(module, located, false))
-    return {Assessment::violated, fmt::format("{}, but line {} checks for another message",
-                                              describe_command(located), unmet->line)};
-  return {Assessment::intended,
-          describe_command(located) +
-              (located.use->must_fail || located.use->may_fail ? "" : " and checks the warning")};
-}
-
-Assessment on_valid(const LocatedUse& located) {
-  const ModuleUse& use = *located.use;
-  if (use.depth == ReadDepth::none || use.xfail_line != 0 || !use.altered_by.empty())
-    return {};
-  if (use.must_fail && use.only_reads_and_writes)
-    return {Assessment::violated, describe_command(located) + ", but LLVM accepts it"};
-  for (const std::vector<Expectation>& checks : use.checks)
-    if (const Expectation* check = find_check_for_rejection(checks))
-      return {Assessment::violated,
-              fmt::format("{} checks that the verifier rejects it, but LLVM accepts it",
-                          line_of(located, check->line))};
-  return {};
-}
-
-/// The tools drop broken debug info with a warning, so a test may pass and never notice.
-Assessment on_broken_debug_info(const ModuleResult& module, const LocatedUse& located) {
-  const ModuleUse& use = *located.use;
-  // With `llvm-as -disable-output %s 2>&1 | FileCheck %s`, every check must be about the warning.
-  const bool checks_only_messages =
-      has_checks(use) && use.only_reads_and_writes && !use.checks_see_output;
-  if (checks_only_messages || (use.must_fail && use.only_reads_and_writes))
-    return check_messages(module, located);
-  // With `opt -S %s 2>&1 | FileCheck %s`, most are about the output.
-  if (has_checks(use) && !find_unmet_check(module, located, true))
-    return {Assessment::intended, describe_command(located) + " and checks the warning"};
-  return {Assessment::tolerated,
-          describe_command(located) + ", which drops its debug info; nothing checks why"};
-}
-
-Assessment on_failure(const ModuleResult& module, const LocatedUse& located) {
-  const ModuleUse& use = *located.use;
-  if (!use.altered_by.empty())
-    return {Assessment::untraceable,
-            fmt::format("irscan cannot follow what '{}' makes of it for {}", use.altered_by,
-                        line_of(located, use.line))};
-  if (use.depth == ReadDepth::none)
-    return {Assessment::never_read, fmt::format("{} never reads it as IR",
-                                                located.test.empty() ? "its test" : located.test)};
-  if (use.xfail_line != 0)
-    return {Assessment::intended, line_of(located, use.xfail_line) + " marks its test XFAIL"};
-  if (module.verdict == Verdict::broken_debug_info) {
-    Assessment assessment = on_broken_debug_info(module, located);
-    if (assessment.rank == Assessment::intended || use.depth == ReadDepth::verifies)
-      return assessment;
-  }
-  const bool parses = module.verdict != Verdict::parse_error && module.verdict != Verdict::fatal;
-  if (use.depth == ReadDepth::parses && parses)
-    return {Assessment::never_read, describe_command(located) + ", which does not verify it"};
-  if (use.must_fail || use.may_fail)
-    return check_messages(module, located);
-  return {use.gets_bitcode ? Assessment::tolerated : Assessment::violated,
-          describe_command(located) + ", which must succeed"};
-}
-
 Status status_of(Assessment::Rank rank) {
   if (rank == Assessment::never_read || rank == Assessment::intended)
     return Status::expected;
-  return rank == Assessment::untraceable ? Status::unknown : Status::unexpected;
+  return rank == Assessment::uncertain ? Status::unknown : Status::unexpected;
 }
 
 struct UseByTest {
@@ -145,7 +27,8 @@ struct UseByTest {
   const ExternalUse* external = nullptr;
 };
 
-void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> uses) {
+void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> uses,
+                          const Limits& limits) {
   FileRecord& record = *file.record;
   // The file was read as `llvm-as` reads it. If its tests only use `opt` or `llc`, opt's verdict
   // holds.
@@ -168,7 +51,10 @@ void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> u
     const ModuleUse* use = &external->use;
     if (all_are_valid && !needs_checks(*use, Verdict::valid))
       continue;
-    // The file was verified without this command's flags, such as -mtriple=amdgcn.
+    // The file was verified without this command's flags, such as -mtriple=amdgcn. They may mend a
+    // failing file, or be what a valid one is rejected for.
+    if (all_are_valid && flags_can_change_verdict(use->reading))
+      continue;
     if (!use->must_fail && flags_can_make_valid(use->reading)) {
       untraceable.push_back(*use);
       untraceable.back().altered_by = use->tool;
@@ -180,17 +66,18 @@ void judge_by_other_tests(const RecordedFile& file, std::span<const UseByTest> u
   // beside it are left alone.
   for (ModuleResult& module : record.modules)
     if (module.verdict != Verdict::valid || (all_are_valid && !located_uses.empty()))
-      judge(module, located_uses);
+      judge(module, located_uses, limits);
 }
 
 } // namespace
 
 bool needs_checks(const ModuleUse& use, Verdict verdict) {
   return use.depth != ReadDepth::none &&
-         (verdict != Verdict::valid || use.must_fail || use.only_reads_and_writes);
+         (verdict != Verdict::valid || use.must_fail || use.may_fail || use.only_reads_and_writes);
 }
 
-void judge(ModuleResult& module, std::span<const LocatedUse> located_uses) {
+void judge(ModuleResult& module, std::span<const LocatedUse> located_uses, const Limits& limits,
+           bool are_whole_test) {
   if (module.verdict == Verdict::timeout || module.verdict == Verdict::too_large) {
     module.status = Status::unexpected;
     module.reason = "no test accounts for a module past a limit";
@@ -204,20 +91,28 @@ void judge(ModuleResult& module, std::span<const LocatedUse> located_uses) {
     return;
   }
   Assessment decisive;
+  bool surely_passes = are_whole_test && !located_uses.empty();
   for (const LocatedUse& located : located_uses) {
-    Assessment assessment = is_valid ? on_valid(located) : on_failure(module, located);
+    Assessment assessment = assess(module, located, limits);
+    surely_passes &= assessment.surely_passes;
+    const bool met_limit = assessment.met_limit;
+    if (met_limit) // each further use might take as long
+      assessment = {Assessment::uncertain, "FileCheck could not finish its test's checks"};
     if (assessment.rank > decisive.rank)
       decisive = std::move(assessment);
-    if (decisive.rank == Assessment::violated)
+    if (decisive.rank == Assessment::violated || met_limit)
       break;
   }
+  if (const uint32_t xfail = surely_passes ? located_uses[0].use->xfail_line : 0; xfail != 0)
+    decisive = {Assessment::violated,
+                fmt::format("line {} marks its test XFAIL, but the test would pass", xfail)};
   module.status =
       is_valid && decisive.rank == Assessment::none ? Status::ok : status_of(decisive.rank);
   module.reason = !is_valid && located_uses.empty() ? "it has no RUN lines, and no test names it"
                                                     : std::move(decisive.reason);
 }
 
-void update_cross_file_statuses(std::span<const RecordedFile> files) {
+void update_cross_file_statuses(std::span<const RecordedFile> files, const Limits& limits) {
   std::unordered_map<std::string, std::vector<UseByTest>> uses_of_file;
   for (const auto& [path, record] : files)
     for (const ExternalUse& external : record->external_uses)
@@ -229,7 +124,7 @@ void update_cross_file_statuses(std::span<const RecordedFile> files) {
     if (file.record->is_read_by_own_test || file.record->modules.empty())
       continue;
     if (const auto found = uses_of_file.find(std::string(file.path)); found != uses_of_file.end())
-      judge_by_other_tests(file, found->second);
+      judge_by_other_tests(file, found->second, limits);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "rules/file_record.h"
+#include "rules/lit/assessment.h"
 #include "rules/lit/use.h"
 #include "rules/module.h"
 
@@ -13,18 +14,14 @@
 
 namespace irscan {
 
-/// A use, with what is needed to name its test and to number lines as its tool would.
-struct LocatedUse {
-  const ModuleUse* use = nullptr;
-  std::string test;          ///< its path from the module's folder; empty for the module's own file
-  uint32_t hidden_lines = 0; ///< of the file, above the part that the tool is given
-};
-
 /// Whether `judge` will look at the use's checks, which are costly to read.
 bool needs_checks(const ModuleUse& use, Verdict verdict);
 
-/// Sets `status` and `reason`. A module with no uses must simply be valid.
-void judge(ModuleResult& module, std::span<const LocatedUse> located_uses);
+/// Sets `status` and `reason`. A module with no uses must simply be valid. `are_whole_test` says
+/// that the test can fail only through these uses. It may run jobs, so no batch may have any
+/// waiting.
+void judge(ModuleResult& module, std::span<const LocatedUse> located_uses, const Limits& limits,
+           bool are_whole_test = false);
 
 struct RecordedFile {
   std::string_view path; ///< absolute
@@ -39,6 +36,6 @@ inline bool affects_cross_file_statuses(const FileRecord& record) {
 
 /// Judges again each file that has no RUN line for its modules and that another test names, such as
 /// `Inputs/bad.bc`. It works from the records alone, and reads no file.
-void update_cross_file_statuses(std::span<const RecordedFile> files);
+void update_cross_file_statuses(std::span<const RecordedFile> files, const Limits& limits);
 
 } // namespace irscan

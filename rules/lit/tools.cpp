@@ -1,5 +1,6 @@
 #include "rules/lit/tools.h"
 
+#include "rules/lit/passes_and_triples.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -96,9 +97,15 @@ constexpr std::string_view neutral_options[] = {"S",
                                                 "mtriple",
                                                 "data-layout",
                                                 "allow-incomplete-ir",
-                                                "disable-verify"};
+                                                "disable-verify",
+                                                "verify-each",
+                                                "verify-noalias-scope-decl-dom",
+                                                "disable-upgrade-debug-info",
+                                                "disable-auto-upgrade-debug-info",
+                                                "preserve-bc-uselistorder",
+                                                "preserve-ll-uselistorder"};
 
-/// Whether a command under `not` may fail on the value of such an option rather than on its module,
+/// Whether a command may fail on the value of such an option rather than on its module,
 /// as with `-mtriple=nonsense` and `-o %t/missing/out`.
 bool may_be_refused(std::string_view option, std::string_view value) {
   if (option == "mtriple")
@@ -113,9 +120,25 @@ const Tool& find_tool(std::string_view name) {
   return found == std::end(tools) ? other : *found;
 }
 
-/// `llc -march` takes the names of back ends, which are not all those of architectures.
-std::string_view architecture_of(std::string_view back_end) {
-  return back_end == "x86" ? "i386" : back_end == "x86-64" ? "x86_64" : back_end;
+/// Notes an option that changes how the tool reads a module.
+void read_reading_option(const ShellOption& option, std::string_view value, ModuleUse& use) {
+  Reading& reading = use.reading;
+  if (option.name == "mtriple" && (use.tool == "opt" || use.tool == "llc"))
+    reading.triple = value;
+  else if (option.name == "march" && use.tool == "llc")
+    reading.back_end = value;
+  else if (option.name == "data-layout")
+    reading.data_layout = value;
+  else if (option.name == "allow-incomplete-ir")
+    reading.allow_incomplete_ir = option.is_on();
+  else if (option.name == "verify-noalias-scope-decl-dom")
+    reading.verifies_scope_dominance = option.is_on();
+  else if (option.name == "disable-auto-upgrade-debug-info" ||
+           option.name == "disable-upgrade-debug-info")
+    reading.keeps_debug_info = option.is_on();
+  else if (option.name == "disable-debug-info-type-map" && use.tool == "llvm-link" &&
+           option.is_on())
+    reading.reader = Reader::llvm_as;
 }
 
 /// These run other commands, which irscan does not look into.
@@ -169,13 +192,15 @@ ModuleUse describe_use(const ShellCommand& command) {
                 .tool = std::string(name),
                 .depth = tool.depth,
                 .reading = {.reader = tool.reader},
-                .only_reads_and_writes = name == "llvm-as" || name == "llvm-dis" || name == "opt",
+                .only_reads_and_writes =
+                    name == "llvm-as" || name == "llvm-dis" || name == "opt" || name == "llvm-link",
                 .must_fail = command.must_fail,
-                .may_fail = command.may_fail};
-  const bool takes_triple = name == "opt" || name == "llc";
-  bool runs_verifier = false;
+                .must_crash = command.must_crash,
+                .may_crash = command.may_crash,
+                .may_fail = command.may_fail,
+                .is_fallback = command.is_fallback};
+  std::string_view pipeline;
   bool skips_verifier = false;
-  std::string_view back_end;
   for (size_t i = 0; i < command.arguments.size(); ++i) {
     const ShellOption option(command.arguments[i]);
     if (option.name.empty()) {
@@ -185,36 +210,37 @@ ModuleUse describe_use(const ShellCommand& command) {
     }
     const std::string_view value =
         option.value.value_or(i + 1 < command.arguments.size() ? command.arguments[i + 1] : "");
-    const bool is_on = option.value != "false" && option.value != "0";
-    const bool is_verify_pass =
-        (option.name == "passes" || option.name == "p") && value == "verify";
-    runs_verifier |= is_verify_pass || option.name == "verify";
-    if (use.only_reads_and_writes && !is_verify_pass)
-      use.only_reads_and_writes = is_one_of(option.name, neutral_options) &&
-                                  !(use.must_fail && may_be_refused(option.name, value));
-
-    if (option.name == "mtriple" && takes_triple)
-      use.reading.triple = value;
-    else if (option.name == "march" && name == "llc")
-      back_end = value;
-    else if (option.name == "data-layout")
-      use.reading.data_layout = value;
-    else if (option.name == "allow-incomplete-ir")
-      use.reading.allow_incomplete_ir = is_on;
-    else if (option.name == "disable-verify")
-      skips_verifier = is_on;
-    else if (option.name == "disable-debug-info-type-map" && name == "llvm-link" && is_on)
-      use.reading.reader = Reader::llvm_as;
+    const bool is_pipeline = name == "opt" && (option.name == "passes" || option.name == "p");
+    if (is_pipeline || option.name == "verify")
+      pipeline = is_pipeline ? value : option.name;
+    if (use.only_reads_and_writes)
+      use.only_reads_and_writes = is_pipeline ? changes_nothing(value)
+                                              : is_one_of(option.name, neutral_options) &&
+                                                    !may_be_refused(option.name, value);
+    if (option.name == "disable-verify")
+      skips_verifier = option.is_on();
+    read_reading_option(option, value, use);
   }
-  if (use.reading.triple.empty())
-    use.reading.triple = architecture_of(back_end);
-  if (skips_verifier && !runs_verifier)
+  if (const auto verification = skips_verifier ? find_verify_pass(pipeline) : std::nullopt)
+    use.verification = *verification;
+  else if (skips_verifier)
     use.depth = std::min(use.depth, ReadDepth::parses);
   return use;
 }
 
-bool passes_module_on(const ModuleUse& use) {
-  return use.depth == ReadDepth::parses && (use.tool == "llvm-as" || use.tool == "llvm-dis");
+Relay relay_through(const ShellCommand& command) {
+  constexpr std::string_view writers[] = {"opt", "llvm-as", "llvm-link"};
+  const std::string_view name = plain_tool_name(command.tool);
+  if (name == "llvm-dis" || name == "llvm-extract")
+    return name == "llvm-dis" ? Relay::whole : Relay::edited;
+  if (!is_one_of(name, writers) || !command.has_flag("disable-verify") ||
+      command.has_flag("disable-output"))
+    return Relay::none;
+  const ModuleUse use = describe_use(command);
+  if (use.depth != ReadDepth::parses)
+    return Relay::none;
+  return name == "llvm-as" || (name == "opt" && use.only_reads_and_writes) ? Relay::whole
+                                                                           : Relay::edited;
 }
 
 bool is_configured_word(std::string_view word) {

@@ -27,8 +27,8 @@ ToolKind kind_of_tool(std::string_view plain_name);
 /// All that the command alone tells about its use of a module.
 ModuleUse describe_use(const ShellCommand& command);
 
-/// Whether it writes the module as it found it, like `llvm-as -disable-verify` and `llvm-dis`.
-bool passes_module_on(const ModuleUse& use);
+/// What becomes of a module that the command does not verify, if it writes one.
+Relay relay_through(const ShellCommand& command);
 
 /// Whether a path is that of IR, going by its suffix.
 bool has_ir_suffix(std::string_view path);

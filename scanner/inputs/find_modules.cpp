@@ -41,7 +41,7 @@ void add_reading_by_opt(FileRecord& record, ModuleSource source, std::string_vie
     return;
   source.reading.reader = Reader::opt;
   ModuleResult by_opt = verify_alone(source, bytes, limits);
-  judge(by_opt, {});
+  judge(by_opt, {}, limits);
   if (by_opt.verdict != verdict)
     record.as_opt_reads_it.push_back(std::move(by_opt));
 }
@@ -82,10 +82,10 @@ FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> res
   if (record.log)
     judge_dumps(modules.sources, record.modules, modules.bytes, *record.log);
   else if (modules.test)
-    modules.test->fill(record);
+    modules.test->fill(record, limits);
   else
     for (ModuleResult& module : record.modules) {
-      judge(module, {});
+      judge(module, {}, limits);
       if (modules.ignores_run_lines && module.status == Status::unexpected)
         module.reason = "RUN lines are ignored";
     }

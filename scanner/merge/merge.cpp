@@ -262,7 +262,7 @@ ScanResult merge_shards(const std::vector<std::string>& shard_folders,
   result.tree.storage = shards;
   result.stages.push_back({"open the shards", stage.lap()});
   recall_files(result, contents, notes);
-  conclude(result, notes.verify);
+  conclude(result, notes.verify, Limits{});
   result.stages.push_back({"settle statuses", stage.lap()});
   try {
     if (!folder.empty())

@@ -16,13 +16,13 @@ void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntr
   result.skipped.push_back({file.path, reason});
 }
 
-void conclude(ScanResult& result, const VerifyOptions& options) {
+void conclude(ScanResult& result, const VerifyOptions& options, const Limits& limits) {
   for (size_t llvm = 0; llvm < result.llvms.size() && !options.ignore_run_lines; ++llvm) {
     std::vector<RecordedFile> files;
     for (ScannedFile& file : result.files)
       if (affects_cross_file_statuses(file.record_of(llvm)))
         files.push_back({file.absolute, &file.record_of(llvm)});
-    update_cross_file_statuses(files);
+    update_cross_file_statuses(files, limits);
   }
   advise_on_versions(result);
   std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);

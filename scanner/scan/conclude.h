@@ -9,6 +9,6 @@ namespace irscan {
 void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntry& entry);
 
 /// Settles the statuses that rest on other files, advises on versions, and puts `skipped` in order.
-void conclude(ScanResult& result, const VerifyOptions& options);
+void conclude(ScanResult& result, const VerifyOptions& options, const Limits& limits);
 
 } // namespace irscan

@@ -219,7 +219,7 @@ ScanResult scan(const ScanOptions& options) {
   }
   list_skipped_files(scan);
   note_files_left_for_later(scan);
-  conclude(scan.result, options.verify);
+  conclude(scan.result, options.verify, options.limits);
   scan.end_stage("settle statuses");
   scan.result.seconds = whole.seconds();
   return std::move(scan.result);

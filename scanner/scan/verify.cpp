@@ -1,5 +1,6 @@
 #include "scanner/scan/verify.h"
 
+#include "rules/lit/tool_run.h"
 #include "rules/verifier/rule_id.h"
 #include "scanner/scan/diagnostics.h"
 #include "scanner/scan/version_clues.h"
@@ -27,6 +28,8 @@ Verified take_reply(const ModuleSource& source, const JobOutcome& outcome, const
   }
   Verified verified{{.verdict = reply.verdict, .triple = std::move(reply.triple)},
                     std::move(reply.facts)};
+  if (reply.verdict != Verdict::valid)
+    verified.result.raw_messages = raw_messages_of(reply, source.bytes());
   verified.result.diagnostics = describe_all(std::move(reply.complaints), source, limits);
   return verified;
 }

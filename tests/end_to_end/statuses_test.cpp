@@ -83,7 +83,7 @@ TEST_F(Statuses, ChecksMustMatchWhatLlvmSaid) {
   EXPECT_EQ(status_of("; RUN: not llvm-as --verify-more %s 2>&1 | FileCheck %s\n"
                       "; CHECK: Only PHI\n; CHECK: what that option finds",
                       invalid),
-            "expected");
+            "unknown");
   EXPECT_EQ(status_of("; RUN: not llvm-as %s 2>&1 | grep 'Only PHI'", invalid), "expected");
   EXPECT_EQ(status_of("; RUN: not llvm-as %s 2>&1 | grep dominate", invalid), "unexpected");
 }
@@ -115,7 +115,7 @@ TEST_F(Statuses, SomeTestsNeverVerifyTheirModule) {
   EXPECT_EQ(status_of("; RUN: opt %s\n; XFAIL: *", invalid), "expected");
   EXPECT_EQ(status_of("; RUN: opt %s\n; XFAIL: target=arm{{.*}}", invalid), "unexpected");
   EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", unparsable), "unknown");
-  EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", valid_function), "ok");
+  EXPECT_EQ(status_of("; RUN: awk -f %S/fix.awk %s | opt", valid_function), "unknown");
 }
 
 TEST_F(Statuses, ACommandThatIrscanCannotSeeIntoExcusesNothing) {

@@ -3,7 +3,7 @@ set(top ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${top}/support/*.cpp ${top}/index/*.cpp
   ${top}/rules/lit/*.cpp
   ${top}/engine/host/strip_comments.cpp)
-list(FILTER readers EXCLUDE REGEX "/support/version\\.cpp$")
+list(FILTER readers EXCLUDE REGEX "/(support/version|lit/ask_file_check)\\.cpp$")
 add_library(fuzzed STATIC ${readers} main.cpp)
 compile_by_folder(fuzzed)
 target_include_directories(fuzzed PUBLIC ${top})

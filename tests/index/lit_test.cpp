@@ -52,7 +52,7 @@ TEST(LitScript, ReadsRedirectionsAndWrappers) {
   EXPECT_TRUE(commands[0].must_fail && commands[0].must_crash && commands[0].merges_errors);
   EXPECT_TRUE(commands[1].is_piped && commands[1].appends && !commands[1].may_fail);
   EXPECT_EQ(commands[1].error_output, "%t.e");
-  EXPECT_TRUE(commands[2].may_fail && commands[3].may_fail && !commands[4].may_fail);
+  EXPECT_TRUE(commands[2].may_fail && commands[3].may_fail && !commands[5].may_fail);
   EXPECT_EQ(commands[5].error_output, "%t");
 }
 

@@ -88,7 +88,7 @@ TEST(TestModules, RecordsPassesAndTriples) {
           "RUN: opt -p gvn -mtriple arm\nRUN: opt -S -O2 -sroa\nRUN: llc -run-pass=a,b -O2\n"
           "RUN: llvm-mc --triple=x86_64 | FileCheck -triple=no\nRUN: llc -mtriple=%triple",
           false)
-      .fill(record);
+      .fill(record, {});
   EXPECT_EQ(record.passes, "a b dce default<O2> gvn licm print<domtree> sroa");
   EXPECT_EQ(record.triples, "arm x86_64");
 }

@@ -6,6 +6,7 @@
 //   3. Split each line into commands, as a shell would (shell.h).
 #include "index/lex/lit/script.h"
 
+#include "index/lex/lit/conditions.h"
 #include "support/text.h"
 
 #include <cstdint>
@@ -131,6 +132,8 @@ public:
 
 private:
   bool holds(std::string_view condition) {
+    if (const std::optional<bool> value = value_of_condition(condition))
+      return *value;
     size_t number = std::ranges::find(conditions_, condition) - conditions_.begin();
     if (number == conditions_.size() && number < max_conditions)
       conditions_.push_back(condition);
@@ -245,6 +248,15 @@ std::string_view take_directive(const std::vector<LitLine>& lines, size_t& next,
   return joined;
 }
 
+/// Whether one of the conditions between the commas of `list` has that value on every machine.
+bool has_condition_that_is(bool value, std::string_view list) {
+  while (!list.empty())
+    if (const std::string_view condition = trim(take_until(list, ','));
+        value_of_condition(condition == "*" ? "true" : condition) == value)
+      return true;
+  return false;
+}
+
 } // namespace
 
 std::vector<LitLine> find_lit_lines(std::string_view text) {
@@ -280,10 +292,9 @@ TestScript::TestScript(std::string_view text) : lines(find_lit_lines(text)) {
       substitutions.define(body);
     } else if (first.keyword == LitKeyword::xfail) {
       xfail_line = xfail_line == 0 ? first.line : xfail_line;
-      for (std::string_view rest = body; !rest.empty();) {
-        const std::string_view condition = trim(take_until(rest, ','));
-        always_xfails |= condition == "*" || condition == "true";
-      }
+      always_xfails |= has_condition_that_is(true, body);
+    } else if (has_condition_that_is(first.keyword == LitKeyword::unsupported, body)) {
+      unsupported_line = first.line;
     }
   }
 

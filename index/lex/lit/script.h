@@ -37,9 +37,10 @@ public:
 
   std::vector<LitLine> lines;
   std::vector<ShellCommand> commands;
-  uint32_t xfail_line = 0;     ///< the first XFAIL:, if there is one
-  bool always_xfails = false;  ///< `XFAIL: *`, rather than on some targets
-  uint32_t oversized_line = 0; ///< the RUN line at which substitutions grew too large; else 0
+  uint32_t xfail_line = 0;       ///< the first XFAIL:, if there is one
+  bool always_xfails = false;    ///< `XFAIL: *`, rather than on some targets
+  uint32_t unsupported_line = 0; ///< an UNSUPPORTED: or REQUIRES: that keeps it from ever running
+  uint32_t oversized_line = 0;   ///< the RUN line at which substitutions grew too large; else 0
 
   bool is_test() const { return !commands.empty() || oversized_line != 0; }
 

@@ -8,6 +8,7 @@
 #include "support/text.h"
 
 #include <array>
+#include <utility>
 
 namespace irscan {
 namespace {
@@ -71,8 +72,10 @@ void redirect_output(char*& at, const char* end, char stream, ShellCommand& comm
       command.error_output = command.output;
     return;
   }
-  if (stream != '1' || duplicates)
+  if (stream != '1' || duplicates) {
     command.error_output = target;
+    command.appends_errors = appends;
+  }
   if (stream != '2') {
     command.output = target;
     command.appends = appends;
@@ -85,6 +88,18 @@ bool precedes_tool(std::string_view word) {
                                           "elif", "else",    "do",   "{"};
   return word.empty() || word[0] == '-' || ascii::is_digit(word[0]) ||
          word.find('=') != std::string_view::npos || is_one_of(word, leaders);
+}
+
+/// The options of `env` and `timeout` whose value is the next word, as in `env -u NAME`.
+constexpr std::string_view options_with_values[] = {"-u",      "--unset", "-C",
+                                                    "--chdir", "-s",      "--signal"};
+
+/// Whether the text after a `;` starts a command whose exit status replaces that of the one before.
+/// The `;` of `then opt %s; fi` only closes a branch.
+bool starts_next_command(std::string_view rest) {
+  constexpr std::string_view closers[] = {"", "fi", "else", "elif", "done", "esac", "}", ")"};
+  rest = trim_start(rest);
+  return !is_one_of(rest.substr(0, rest.find_first_of(" \t;&|")), closers);
 }
 
 /// Whether the text after a `||` fails the test all the same, as in `opt %s || exit 1`.
@@ -124,12 +139,13 @@ std::optional<std::string_view> ShellCommand::value_of(std::string_view name) co
 bool ShellCommand::has_flag(std::string_view name) const {
   return std::ranges::any_of(arguments, [&](std::string_view argument) {
     const ShellOption option(argument);
-    return option.name == name && option.value != "false" && option.value != "0";
+    return option.name == name && option.is_on();
   });
 }
 
 void CommandSplitter::split(std::span<char> text, uint32_t line) {
   current_.line = line;
+  list_start_ = commands_.size();
   char* at = text.data();
   const char* const end = at + text.size();
   while (at != end) {
@@ -138,11 +154,10 @@ void CommandSplitter::split(std::span<char> text, uint32_t line) {
     } else if (take(at, end, '|')) {
       const bool is_or = take(at, end, '|');
       current_.merges_errors |= !is_or && take(at, end, '&');
-      const size_t first = pipeline_start_;
       end_command(!is_or);
-      const bool forgives = is_or && !still_fails({at, size_t(end - at)});
-      for (size_t i = first; forgives && i < commands_.size(); ++i)
-        commands_[i].may_fail = true;
+      current_.is_fallback |= is_or;
+      if (is_or && !still_fails({at, size_t(end - at)}))
+        forgive_list();
     } else if (take(at, end, '<')) {
       current_.input = take_target(at, end);
     } else if (take(at, end, '>')) {
@@ -151,7 +166,11 @@ void CommandSplitter::split(std::span<char> text, uint32_t line) {
       const char stream = *at;
       at += 2;
       redirect_output(at, end, stream, current_);
-    } else if (take(at, end, ';') || take(at, end, '&')) {
+    } else if (take(at, end, ';')) {
+      end_command(false);
+      if (starts_next_command({at, size_t(end - at)}))
+        forgive_list();
+    } else if (take(at, end, '&')) {
       end_command(false);
     } else {
       add_word(take_word(at, end));
@@ -169,7 +188,12 @@ void CommandSplitter::add_word(std::string_view word) {
     words_.push_back(word);
     return;
   }
+  if (word.starts_with('(') || word == "{")
+    list_start_ = commands_.size();
   in_subshell_ |= consume(word, "(");
+  if (std::exchange(skips_word_, is_one_of(word, options_with_values)))
+    return;
+  current_.may_crash |= word == "!";
   if (word == "not" || word == "%not" || word == "!")
     current_.must_fail = !current_.must_fail;
   else if (word == "--crash")
@@ -184,9 +208,16 @@ void CommandSplitter::end_command(bool pipes) {
     commands_.push_back(current_);
     word_ends_.push_back(words_.size());
   }
-  current_ = {.line = current_.line, .is_piped = pipes && !is_empty};
-  if (!current_.is_piped)
-    pipeline_start_ = commands_.size();
+  current_ = {.line = current_.line,
+              .is_piped = pipes && !is_empty,
+              .is_fallback = pipes && current_.is_fallback};
+  skips_word_ = false;
+}
+
+/// Operators group from the left, so in `a && b || c` neither `a` nor `b` need succeed.
+void CommandSplitter::forgive_list() {
+  for (; list_start_ < commands_.size(); ++list_start_)
+    commands_[list_start_].may_fail = true;
 }
 
 std::vector<ShellCommand> CommandSplitter::finish(std::vector<std::string_view>& words) {

@@ -18,12 +18,15 @@ struct ShellCommand {
   std::string_view output;       ///< the file after `>` or `>>`
   std::string_view error_output; ///< the file after `2>`
   bool appends = false;          ///< `>>`
+  bool appends_errors = false;   ///< `2>>`
   bool merges_errors = false;    ///< `2>&1`: errors go wherever the output first went
   bool is_piped = false;         ///< it reads the output of the command before it
 
-  bool must_fail = false;  ///< under `not`
-  bool must_crash = false; ///< under `not --crash`
-  bool may_fail = false;   ///< `||` follows its pipeline
+  bool must_fail = false;   ///< under `not`
+  bool must_crash = false;  ///< under `not --crash`
+  bool may_crash = false;   ///< under `!`, which unlike `not` takes a crash for a failure
+  bool may_fail = false;    ///< `||` or `;` follows, so its exit status does not count
+  bool is_fallback = false; ///< its pipeline follows `||`, and so may not run
 
   /// The values of `-name=value` and `-name value`, with one dash or two, in order.
   std::vector<std::string_view> values_of(std::string_view name) const;
@@ -39,6 +42,9 @@ struct ShellOption {
   std::optional<std::string_view> value; ///< what follows `=`
 
   explicit ShellOption(std::string_view argument);
+
+  /// For a flag, which `=false` and `=0` turn off.
+  bool is_on() const { return value != "false" && value != "0"; }
 };
 
 /// Commands whose words are views of the text that they were split from.
@@ -53,12 +59,14 @@ public:
 private:
   void add_word(std::string_view word);
   void end_command(bool pipes);
+  void forgive_list();
 
   std::vector<std::string_view> words_;
   std::vector<ShellCommand> commands_;
   std::vector<size_t> word_ends_; ///< for each command
   ShellCommand current_;
-  size_t pipeline_start_ = 0;
+  size_t list_start_ = 0; ///< the first command of the line, or of the innermost group
+  bool skips_word_ = false;
   bool in_subshell_ = false;
 };
 

@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Compares irscan's statuses with what real lit makes of the same tests.
+
+A test that fails in lit must have an unexpected module, and one that passes must have none. The
+tests are generated, or else copied from the folders given, such as llvm/test/Verifier. lit and the
+tools must be of the LLVM that irscan uses. It fails if a status is wrong, or if more than 5% of the
+tests are unknown.
+"""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from lit_generator import make_test
+
+CONFIGURATION = """
+import lit.formats
+config.name = "tests"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".ll", ".test", ".mir"]
+config.excludes = ["Inputs"]
+config.environment["PATH"] = {tools!r} + ":/usr/bin:/bin"
+config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
+config.test_exec_root = {output!r}
+"""
+
+
+def run_lit(work: Path, tools: Path, jobs: int) -> dict[str, str]:
+    """Each test's result, such as PASS, by its path below work/tests."""
+    results = work / "lit.json"
+    if not results.exists():
+        text = CONFIGURATION.format(tools=str(tools), output=str(work / "output"))
+        (work / "tests/lit.cfg").write_text(text)
+        command = [str(tools / "lit"), f"-j{jobs}", "-o", str(results), str(work / "tests")]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+    tests = json.loads(results.read_text())["tests"]
+    return {test["name"].removeprefix("tests :: "): test["code"] for test in tests}
+
+
+def run_irscan(irscan: Path, tests: Path) -> dict[str, list[dict[str, Any]]]:
+    command = [str(irscan.resolve()), "scan", "--no-index", "--report=json", "."]
+    run = subprocess.run(command, cwd=tests, stdout=subprocess.PIPE, check=False)
+    if run.returncode > 1:
+        sys.exit(f"irscan failed on {tests}")
+    files: dict[str, list[dict[str, Any]]] = {}
+    for module in json.loads(run.stdout)["modules"]:
+        files.setdefault(module["path"], []).append(module)
+    return files
+
+
+def compare(result: str, modules: list[dict[str, Any]]) -> str:
+    fails = result in ("FAIL", "XPASS", "UNRESOLVED")
+    unexpected = [module for module in modules if module["status"] == "unexpected"]
+    if not unexpected and any(module["status"] == "unknown" for module in modules):
+        return "unknown"
+    if fails == bool(unexpected):
+        return "agrees"
+    # irscan means to report a test that passes without the debug info that it has.
+    if unexpected and all("nothing checks why" in module["reason"] for module in unexpected):
+        return "unchecked debug info"
+    return "wrong"
+
+
+def write_tests(tests: Path, folders: list[Path], count: int, seed: int) -> None:
+    tests.mkdir(parents=True)
+    for folder in folders:
+        shutil.copytree(folder, tests / folder.name, ignore=shutil.ignore_patterns("lit.local.cfg"))
+    for number in range(0 if folders else count):
+        (tests / f"{number:04}.ll").write_text(make_test(seed, number))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="*")
+    parser.add_argument("--irscan", type=Path, default=Path("build/irscan"))
+    parser.add_argument("--tools", type=Path, default=Path("/usr/lib/llvm-22/bin"))
+    parser.add_argument("--count", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--keep", type=Path, help="a folder for tests and lit's results, to reuse")
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as temporary:
+        work = (arguments.keep or Path(temporary)).resolve()
+        if not (work / "tests").exists():
+            write_tests(work / "tests", arguments.folders, arguments.count, arguments.seed)
+        results = run_lit(work, arguments.tools, arguments.jobs)
+        files = run_irscan(arguments.irscan, work / "tests")
+
+    outcomes: Counter[str] = Counter()
+    for path, result in sorted(results.items()):
+        modules = files.get(path, [])
+        outcome = compare(result, modules)
+        outcomes[outcome] += 1
+        if outcome != "agrees":
+            seen = "; ".join(f"{module['status']}: {module['reason']}" for module in modules)
+            print(f"{outcome}: {path}: lit says {result}; {seen or 'no module'}")
+    print(f"lit: {dict(Counter(results.values()).most_common())}")
+    print(f"irscan: {dict(outcomes.most_common())}")
+    return 1 if outcomes["wrong"] > 0 or outcomes["unknown"] > len(results) / 20 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

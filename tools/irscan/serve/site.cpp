@@ -138,8 +138,14 @@ void send(HttpExchange& exchange, const Reply& reply) {
 Reply Site::reply_to(HttpExchange& exchange) const {
   const Deadline deadline(exchange, options_.request_seconds);
   const Address address(exchange.target());
-  if (std::optional<Reply> redirection = options_.guard.check(exchange, address))
-    return std::move(*redirection);
+  try {
+    if (std::optional<Reply> redirection = options_.guard.check(exchange, address))
+      return std::move(*redirection);
+  } catch (const HttpError& refusal) {
+    if (refusal.status == 401 && exchange.header("Accept").starts_with("text/html"))
+      return token_form(address);
+    throw;
+  }
   if (exchange.method() != "GET" && exchange.method() != "HEAD")
     throw HttpError(405, "this server only answers GET and HEAD");
   // The kernel shares the cores out by thread, so many clients would starve a rescan. A request
@@ -160,9 +166,7 @@ void Site::answer(HttpExchange& exchange) noexcept {
   try {
     reply = reply_to(exchange);
   } catch (const HttpError& error) {
-    const bool is_browser = exchange.header("Accept").starts_with("text/html");
-    reply = error.status == 401 && is_browser ? token_form(Address(exchange.target()))
-                                              : error_reply(error.status, error.what());
+    reply = error_reply(error.status, error.what());
   } catch (const ParameterError& error) {
     reply = error_reply(400, error.what(), error.where, error.parameter);
   } catch (const QueryError& error) {

@@ -1,5 +1,6 @@
 // The page shows what the server knows, marks faults where they are, and fits a small screen.
 import assert from "node:assert/strict";
+import * as fs from "node:fs";
 import { test } from "node:test";
 import { browse, open, page, press, searchesFor, shows, texts } from "./browser.js";
 import { BROKEN, SUM, Tree, VERIFIER, becomes, projectFile } from "./server.js";
@@ -31,6 +32,7 @@ const tree = new Tree({
     [`t/many/${100 + file}.ll`, `define i8 @f() {\n  %v = xor i8 1, 2\n  ret i8 %${file % 50 ? "v" : "w"}\n}\n`])),
   "Verifier.cpp": VERIFIER,
 });
+fs.symlinkSync("nowhere", tree.path("t/gone.ll"));
 browse(tree, ["t", "--source", "Verifier.cpp", "--no-index"]);
 
 test("files that are sorted by their lines stay in that order", async () => {
@@ -69,6 +71,11 @@ test("each number of the overview is that of the search behind it", async () => 
     await open(address);
     await shows("[role=status]", [{ 0: "Nothing matches", 1: "1 file" }[files] ?? `${files} files`]);
   }
+});
+
+test("the overview says what its numbers leave out", async () => {
+  await open("/");
+  await shows(".tiles + .caveat", ["the scan skipped 1 file, such as t/gone.ll (broken link)"]);
 });
 
 test("every page of a pattern counts the modules that irscan match could not read", async () => {

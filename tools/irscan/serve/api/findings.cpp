@@ -112,22 +112,23 @@ std::vector<std::pair<Cause, uint64_t>> causes_of_unexpected(std::span<const Sca
 
 /// What the terminal's report says beside its counts, lest they be taken to cover everything.
 std::vector<std::string> caveats_of(const ScanResult& scan) {
-  constexpr size_t most_named = 5;
-  std::vector<std::string> faults;
-  for (const SkippedFile& file : scan.skipped)
-    if (file.is_error)
-      faults.push_back(fmt::format("{} could not be read: {}", file.path, file.reason));
-  for (const ScannedFile& file : scan.files)
-    if (file.record.log && file.record.log->mixed_at_line != 0)
-      faults.push_back(fmt::format(
-          "threads have mixed the dumps in {}, so some could not be verified", file.path));
-  if (const size_t count = faults.size(); count > most_named + 1) {
-    faults.resize(most_named);
-    faults.push_back(fmt::format("and so for {}", counted(count - most_named, "other file")));
+  std::vector<std::string> caveats;
+  if (!scan.skipped.empty()) {
+    const SkippedFile& worst = *std::ranges::max_element(scan.skipped, {}, &SkippedFile::is_error);
+    caveats.push_back(fmt::format("the scan skipped {}, such as {} ({})",
+                                  counted(scan.skipped.size(), "file"), worst.path, worst.reason));
   }
+  const auto is_unverified = [](const ScannedFile& file) {
+    return !file.record.unverified.empty() ||
+           (file.record.log && file.record.log->mixed_at_line != 0);
+  };
+  if (const auto first = std::ranges::find_if(scan.files, is_unverified); first != scan.files.end())
+    caveats.push_back(fmt::format(
+        "some code in {} is not verified, as in {}; 'irscan scan' says which",
+        counted(std::ranges::count_if(scan.files, is_unverified), "file"), first->path));
   if (!scan.version_advice.empty())
-    faults.push_back(scan.version_advice);
-  return faults;
+    caveats.push_back(scan.version_advice);
+  return caveats;
 }
 
 /// Nothing when the parameter is absent.

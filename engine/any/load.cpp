@@ -265,7 +265,7 @@ public:
     else if (read_->has_broken_debug_info)
       verdict = Verdict::broken_debug_info;
     if (verdict != Verdict::valid)
-      transcript.add(transcript.in_reader, read_->printed);
+      transcribe(transcript.in_reader, read_->printed);
 
     enter_stage(Stage::verifier);
     if (checks == Checks::verify)
@@ -301,11 +301,22 @@ public:
   }
 
 private:
+  static constexpr std::string_view unlisted_unit = "DICompileUnit not listed in llvm.dbg.cu";
+
+  /// Adds the verifier's text, but for the complaints that `opt` never makes.
+  void transcribe(std::string& part, std::string_view printed) {
+    while (!printed.empty())
+      if (const std::string_view line = take_until(printed, '\n');
+          form_.reading.reader == Reader::opt && line == unlisted_unit)
+        take_until(printed, '\n'); // the unit
+      else
+        transcript.add(part, std::string(line) + '\n');
+  }
+
   /// Drops the complaints that `opt` never makes, and says whether there were some and no others.
   bool are_all_forgiven(std::vector<Complaint>& found) const {
     const auto is_forgiven = [&](const Complaint& complaint) {
-      return form_.reading.reader == Reader::opt &&
-             complaint.message == "DICompileUnit not listed in llvm.dbg.cu";
+      return form_.reading.reader == Reader::opt && complaint.message == unlisted_unit;
     };
     return std::erase_if(found, is_forgiven) > 0 && found.empty();
   }
@@ -317,7 +328,7 @@ private:
       std::vector<Complaint> found = split_complaints(printed);
       if (!are_all_forgiven(found) && is_broken) {
         verdict = Verdict::invalid;
-        transcript.add(transcript.after_reading, printed);
+        transcribe(transcript.after_reading, printed);
       }
       std::ranges::move(found, std::back_inserter(complaints));
     }

@@ -123,6 +123,8 @@ private:
     if (module_.verdict == Verdict::broken_debug_info && use_.depth == ReadDepth::verifies)
       return about_command(Assessment::tolerated,
                            ", which drops its debug info; nothing checks why");
+    if (use_.must_fail && !use_.may_fail && module_.verdict == Verdict::invalid)
+      return about_command(Assessment::uncertain, ", which does not verify it, and may not fail");
     return about_command(Assessment::never_read, ", which does not verify it");
   }
 

@@ -196,8 +196,12 @@ ModuleUse LitTest::with_checks(const Consumer& consumer, Verdict verdict) const 
     // A check file is quickly searched, and it is the lines kept from it that cost.
     constexpr int64_t cost_of_a_checker = 4096;
     constexpr int64_t cost_of_a_line = 256;
-    const OutputCheck& check = use.checks.emplace_back(keep_check(checked, file_name_));
-    check_budget_ -= cost_of_a_checker;
+    OutputCheck& check = use.checks.emplace_back(keep_check(checked, file_name_));
+    // irscan does not follow the environment, through which FileCheck also takes options.
+    check.is_opaque |= std::ranges::any_of(script_.lines, [](const LitLine& line) {
+      return contains_text(line.body, "FILECHECK_OPTS");
+    });
+    check_budget_ -= cost_of_a_checker + std::ssize(script_.lines) * 16;
     for (const CheckLine& line : check.check_lines)
       check_budget_ -= cost_of_a_line + line.text.size();
     check_budget_ -= checked.check_file ? checked.check_file->source.bytes().size() / 4 : 0;

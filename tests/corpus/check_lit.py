@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from lit_generator import make_test
+from plant_faults import scan
 
 CONFIGURATION = """
 import lit.formats
@@ -41,17 +42,6 @@ def run_lit(work: Path, tools: Path, jobs: int) -> dict[str, str]:
         subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
     tests = json.loads(results.read_text())["tests"]
     return {test["name"].removeprefix("tests :: "): test["code"] for test in tests}
-
-
-def run_irscan(irscan: Path, tests: Path) -> dict[str, list[dict[str, Any]]]:
-    command = [str(irscan.resolve()), "scan", "--no-index", "--report=json", "."]
-    run = subprocess.run(command, cwd=tests, stdout=subprocess.PIPE, check=False)
-    if run.returncode > 1:
-        sys.exit(f"irscan failed on {tests}")
-    files: dict[str, list[dict[str, Any]]] = {}
-    for module in json.loads(run.stdout)["modules"]:
-        files.setdefault(module["path"], []).append(module)
-    return files
 
 
 def compare(result: str, modules: list[dict[str, Any]]) -> str:
@@ -91,7 +81,7 @@ def main() -> int:
         if not (work / "tests").exists():
             write_tests(work / "tests", arguments.folders, arguments.count, arguments.seed)
         results = run_lit(work, arguments.tools, arguments.jobs)
-        files = run_irscan(arguments.irscan, work / "tests")
+        files = scan(arguments.irscan, work / "tests")
 
     outcomes: Counter[str] = Counter()
     for path, result in sorted(results.items()):

@@ -88,16 +88,19 @@ TEST_F(LitOutcomes, OtherCheckersAndFiltersCount) {
 }
 
 TEST_F(LitOutcomes, WhatCannotBeRebuiltIsUnknown) {
-  expect(broken, {{piped + "sort | FileCheck %s\nCHECK: Only PHI", "unknown"},
-                  {piped + "diff - %S/wanted.txt", "unknown"},
-                  {piped + "FileCheck %S/checks.txt", "unknown"},
-                  {checked + " --new-option=1\nCHECK: Only PHI", "unknown"},
-                  {"RUN: not my-tool %s 2>&1 | FileCheck %s\nCHECK: Only PHI", "expected"},
-                  {"RUN: not my-tool %s 2>&1 | FileCheck %s\nCHECK: my-tool: no", "unknown"},
-                  {"RUN: not opt %s 2>&1 | FileCheck %s\nCHECK: folder/6.ll: error", "unknown"},
-                  {"RUN: opt -disable-verify -passes=dce,verify %s", "unknown"},
-                  {"RUN: llvm-extract -func=f %s | opt", "unknown"},
-                  {"RUN: not opt %s\nRUN: sed y/a/b/ %s | opt", "unknown"}});
+  expect(broken,
+         {{piped + "sort | FileCheck %s\nCHECK: Only PHI", "unknown"},
+          {piped + "diff - %S/wanted.txt", "unknown"},
+          {piped + "FileCheck %S/checks.txt", "unknown"},
+          {checked + " --new-option=1\nCHECK: Only PHI", "unknown"},
+          {"RUN: not my-tool %s 2>&1 | FileCheck %s\nCHECK: Only PHI", "expected"},
+          {"RUN: not my-tool %s 2>&1 | FileCheck %s\nCHECK: my-tool: no", "unknown"},
+          {"RUN: not opt %s 2>&1 | FileCheck %s\nCHECK: folder/6.ll: error", "unknown"},
+          {"RUN: opt -disable-verify -passes=dce,verify %s", "unknown"},
+          {"RUN: llvm-extract -func=f %s | opt", "unknown"},
+          {"RUN: not llvm-extract -func=f %s", "unknown"},
+          {piped + "env FILECHECK_OPTS=--match-full-lines FileCheck %s\nCHECK: PHI", "unknown"},
+          {"RUN: not opt %s\nRUN: sed y/a/b/ %s | opt", "unknown"}});
 }
 
 TEST_F(LitOutcomes, AnErrorIsNotACrash) {
@@ -152,6 +155,17 @@ TEST_F(LitOutcomes, AValidModuleGivesItsCheckersNothing) {
                  {quiet + "count 0", "ok"},
                  {"RUN: opt -S %s -o %t | FileCheck %s\nCHECK: define", "unexpected"},
                  {"RUN: not opt -passes='function(verify)' %s", "unexpected"}});
+}
+
+TEST_F(LitOutcomes, OptSaysNothingOfAnUnlistedCompileUnit) {
+  const std::string checks =
+      " -disable-output %s 2>&1 | FileCheck %s\nCHECK: invalid file\nCHECK-NOT: not listed";
+  expect(R"(define void @f() !dbg !2 { ret void }
+!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1)
+!1 = !DIFile(filename: "a.c", directory: "/")
+!2 = distinct !DISubprogram(name: "f", file: !{}, unit: !0, spFlags: DISPFlagDefinition)
+)" + version,
+         {{"RUN: opt" + checks, "expected"}, {"RUN: llvm-as" + checks, "unexpected"}});
 }
 
 TEST_F(LitOutcomes, FlagsReachTheVerifier) {

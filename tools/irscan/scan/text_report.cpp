@@ -294,7 +294,7 @@ private:
     Modules unknown = others_with(Status::unknown);
     // Listing a mixed dump would name a pass. The summary speaks of its log instead.
     std::erase_if(unknown, [&](auto* module) { return !verbose_ && is_mixed_log(*module->file); });
-    write_list("Failing, but irscan cannot tell whether on purpose", unknown,
+    write_list("irscan cannot tell whether these are as their tests intend", unknown,
                [](const ReportedModule& module) { return module.result->reason; });
   }
 

@@ -7,6 +7,7 @@ find_package(zstd REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(Boost REQUIRED CONFIG) # only its headers, for Beast
+find_package(LibArchive 3.4 REQUIRED) # only its headers; it is loaded when first needed
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_package(simdjson REQUIRED)

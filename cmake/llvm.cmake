@@ -62,7 +62,7 @@ function(show_llvm_headers target)
 endfunction()
 
 show_llvm_headers(llvm_support llvm/ADT llvm/Config llvm/Demangle llvm/Support llvm/TargetParser
-  llvm/Bitcode/LLVMBitCodes.h llvm/Bitstream/BitCodeEnums.h
+  llvm/Bitcode/LLVMBitCodes.h llvm/Bitstream
   llvm-c/DataTypes.h llvm-c/Error.h llvm-c/ExternC.h llvm-c/Types.h llvm-c/Visibility.h)
 target_link_libraries(llvm_support INTERFACE ${llvm_archives} ${IRSCAN_ZLIB} zstd::libzstd_static)
 show_llvm_headers(llvm_c llvm-c llvm/FileCheck)

@@ -35,5 +35,7 @@ searches and cross-references.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# irscan loads it only when needed, so dpkg-shlibdeps does not see it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13 | libarchive13t64")
 set(CPACK_STRIP_FILES OFF) # `irscan bench` names LLVM's functions from the program's symbol table
 include(CPack)

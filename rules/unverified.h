@@ -15,6 +15,7 @@ enum class Unverified : uint8_t {
   amid_text,    ///< IR among lines that are not, as in a manual
   too_large,
   damaged_archive,
+  ignored, ///< by git; only a walk knows of such a file, and it has no record
 };
 
 } // namespace irscan

@@ -1,5 +1,6 @@
 #include "index/lex/dumps.h"
 
+#include "index/lex/timestamps.h"
 #include "support/text.h"
 
 namespace irscan {
@@ -25,7 +26,7 @@ std::optional<Banner> next_banner(std::string_view text, size_t from) {
     from = next_line_start(text, at);
     const size_t start = line_start(text, at);
     std::string_view prefix = text.substr(start, at - start);
-    prefix.remove_prefix(byte_order_mark_size(prefix));
+    prefix.remove_prefix(std::max(timestamp_size(prefix), byte_order_mark_size(prefix)));
     const std::string_view rest = text.substr(at, from - at).substr(banner_opening.size());
     const size_t closing = rest.rfind(" ***");
     if (closing != std::string_view::npos && (prefix.empty() || prefix == "; " || prefix == "# "))
@@ -46,7 +47,9 @@ std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name) {
   const Dump dump = inspect_dump(Span{first->end, second ? second->start : text.size()}.in(text));
   // Further on in a log, "RUN:" may be a string of the program that was compiled.
   const size_t run_lines_end = name == NamedAs::module ? text.size() : first->end + dump.ir.begin;
-  if (contains_text(text.substr(0, run_lines_end), "RUN:"))
+  // A CI job's log may show those of a test that it ran.
+  if (const size_t run = find_text(text.substr(0, run_lines_end), "RUN:");
+      run != text.npos && timestamp_size(line_around(text, run)) == 0)
     return std::nullopt;
   // IR before the first banner makes it a module that has banners as comments.
   if (name != NamedAs::log && inspect_dump(text.substr(0, first->start)).ir.size() > 0)
@@ -58,8 +61,10 @@ std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name) {
 Dump inspect_dump(std::string_view body) {
   Dump dump;
   bool in_function = false;
+  const bool has_timestamps = timestamp_size(body) > 0;
   for (std::string_view rest = body; !rest.empty();) {
     const size_t start = body.size() - rest.size();
+    rest.remove_prefix(has_timestamps ? timestamp_size(rest) : 0);
     const std::string_view line = trim_end(take_until(rest, '\n'));
     if (dump.kind == Dump::Kind::nothing) {
       if (line.starts_with("# Machine code for ") || line == "---")

@@ -2,6 +2,7 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/lit/parts.h"
+#include "index/lex/printed_modules.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -24,7 +25,7 @@ static std::vector<Span> find_dumps(std::string_view text, std::optional<Banner>
 Language language_of(std::string_view path, bool is_bitcode) {
   if (is_bitcode)
     return Language::bc;
-  if (has_suffix(path, ".ll") || path == "-")
+  if (has_any_suffix(path, {".ll", ".llir"}) || path == "-")
     return Language::ll;
   if (has_suffix(path, ".mir"))
     return Language::mir;
@@ -34,12 +35,24 @@ Language language_of(std::string_view path, bool is_bitcode) {
   return is_c ? Language::c : Language::text;
 }
 
+Language language_of_text(std::string_view path, std::string_view text) {
+  const Language by_name = language_of(path, /*is_bitcode=*/false);
+  const bool is_ir = by_name == Language::text && !is_manual(path) && !is_program(path) &&
+                     starts_as_ir(text) && !first_banner_of_log(text, NamedAs::log);
+  return is_ir ? Language::ll : by_name;
+}
+
 std::vector<Span> find_ir_modules(std::string_view text, Language language) {
   if (language == Language::text || language == Language::ll)
     if (const auto first =
             first_banner_of_log(text, language == Language::ll ? NamedAs::module : NamedAs::log))
       return find_dumps(text, first);
   std::vector<Span> modules;
+  if (language == Language::ll)
+    for (const PrintedModule& module : find_titled_modules(text))
+      modules.push_back(module.lines);
+  if (!modules.empty())
+    return modules;
   auto add = [&](std::string_view piece, Language written_in) {
     if (written_in == Language::ll || written_in == Language::bc)
       modules.push_back(Span::of(piece, text));

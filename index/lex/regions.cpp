@@ -3,6 +3,7 @@
 #include "index/lex/c_lexer.h"
 #include "index/lex/ir_lexer.h"
 #include "index/lex/lit/checks.h"
+#include "index/lex/timestamps.h"
 #include "support/characters.h"
 
 #include <algorithm>
@@ -53,9 +54,16 @@ void add_comments_outside_ir(std::string_view text, Span range, Language languag
 } // namespace
 
 const std::vector<Span>& RegionMap::ir_modules() {
-  if (!ir_modules_)
-    ir_modules_ = find_ir_modules(text_, language_);
+  if (ir_modules_)
+    return *ir_modules_;
+  ir_modules_ = find_ir_modules(text_, language_);
+  if (!ir_modules_->empty() && timestamp_size(ir_modules_->front().in(text_)) > 0)
+    blanked_ = with_blank_timestamps(text_);
   return *ir_modules_;
+}
+
+std::string_view RegionMap::ir_text() {
+  return ir_modules().empty() || blanked_.empty() ? text_ : blanked_;
 }
 
 const std::vector<Span>& RegionMap::comments() {
@@ -65,9 +73,9 @@ const std::vector<Span>& RegionMap::comments() {
   size_t done = 0;
   for (const Span module : ir_modules()) {
     add_comments_outside_ir(text_, {done, module.begin}, language_, comments);
-    IrLexer lexer(module.in(text_));
+    IrLexer lexer(module.in(ir_text()));
     for (auto comment = lexer.next_comment(); !comment.empty(); comment = lexer.next_comment())
-      comments.push_back(Span::of(comment, text_));
+      comments.push_back(Span::of(comment, ir_text()));
     done = module.end;
   }
   add_comments_outside_ir(text_, {done, text_.size()}, language_, comments);

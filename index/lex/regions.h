@@ -48,6 +48,8 @@ public:
 
   const std::vector<Span>& comments();
   const std::vector<Span>& ir_modules();
+  /// The text to lex those in. It has the same offsets, but blanks for a CI job's timestamps.
+  std::string_view ir_text();
   /// Sorted; just CHECK when no RUN line calls FileCheck.
   const std::vector<std::string>& prefixes();
 
@@ -66,6 +68,7 @@ private:
   Language language_;
   std::optional<std::vector<Span>> comments_;
   std::optional<std::vector<Span>> ir_modules_;
+  std::string blanked_; ///< empty unless the modules have timestamps
   std::vector<std::string> prefixes_;
   Directive last_directive_;
 };

@@ -37,9 +37,10 @@ void LexedDocument::find_in_code(const StatementFinder& finder, std::string_view
   const auto module = std::ranges::upper_bound(modules, wanted.begin, {}, &Span::end);
   if (module == modules.end() || !module->contains(wanted.begin))
     return;
+  const std::string_view lexed = regions_.ir_text();
   Cursor& cursor = cursor_of(finder);
   if (cursor.module != &*module)
-    cursor = {&finder, &*module, IrReader(module->in(regions_.text()))};
+    cursor = {&finder, &*module, IrReader(module->in(lexed))};
 
   std::vector<std::string_view>& waiting = cursor.waiting;
   if (cursor.read_to <= wanted.begin) {
@@ -49,16 +50,16 @@ void LexedDocument::find_in_code(const StatementFinder& finder, std::string_view
   }
   while (cursor.read_to < wanted.end) {
     const IrStatement* statement = cursor.reader->next();
-    cursor.read_to = statement ? span_of(statement->tokens.back().text).end : SIZE_MAX;
+    cursor.read_to = statement ? Span::of(statement->tokens.back().text, lexed).end : SIZE_MAX;
     if (statement && cursor.read_to > wanted.begin)
       finder.find_in(*statement, waiting);
   }
   for (size_t& i = cursor.first_waiting; i < waiting.size(); ++i) {
-    const Span hit = span_of(waiting[i]);
+    const Span hit = Span::of(waiting[i], lexed);
     if (hit.begin >= wanted.end)
       break;
     if (wanted.contains(hit))
-      hits.push_back(waiting[i]);
+      hits.push_back(hit.in(regions_.text()));
   }
 }
 

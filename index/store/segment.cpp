@@ -1,5 +1,6 @@
 #include "index/store/segment.h"
 
+#include "index/lex/language.h"
 #include "index/lex/literal.h"
 #include "index/store/segment_format.h"
 #include "index/store/trigram_filter.h"
@@ -33,14 +34,23 @@ uint32_t Segment::first_block(uint32_t document) const {
   return file_.element<DocumentEntry>(section::documents, document).first_block;
 }
 
+Language Segment::language(uint32_t document) const {
+  const auto& entry = file_.element<DocumentEntry>(section::documents, document);
+  const uint8_t language = file_.read(section::texts, entry.texts_offset, 1).front();
+  if (language >= language_names.size())
+    throw DamagedData("a document has no language");
+  return Language{language};
+}
+
 std::string_view Segment::part(uint32_t document) const {
   const auto& entry = file_.element<DocumentEntry>(section::documents, document);
-  return file_.read(section::texts, entry.texts_offset, entry.part_size);
+  return file_.read(section::texts, entry.texts_offset + 1, entry.part_size);
 }
 
 std::string_view Segment::compressed_text(uint32_t document) const {
   const auto& entry = file_.element<DocumentEntry>(section::documents, document);
-  return file_.read(section::texts, entry.texts_offset + entry.part_size, entry.compressed_size);
+  return file_.read(section::texts, entry.texts_offset + 1 + entry.part_size,
+                    entry.compressed_size);
 }
 
 std::optional<std::string> Segment::stored_text(uint32_t document) const {

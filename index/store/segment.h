@@ -15,6 +15,8 @@
 
 namespace irscan {
 
+enum class Language : uint8_t;
+
 /// Tokens longer than this are indexed under their first `max_term_size` bytes, and their blocks
 /// under `long_token_term` too: a query for a suffix or substring must also read those.
 constexpr size_t max_term_size = 1024;
@@ -49,6 +51,8 @@ public:
   Block block(uint32_t number) const;
   uint32_t first_block(uint32_t document) const;
 
+  /// Of a document whose text is stored.
+  Language language(uint32_t document) const;
   /// The name of the part that a document is, or "".
   std::string_view part(uint32_t document) const;
   /// The kept text of a disassembled module; nothing when the text is the file's own.

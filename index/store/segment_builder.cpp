@@ -21,7 +21,8 @@ BlockList copy_documents(const MergeInput& input, SegmentWriter& writer) {
   for (uint32_t number = 0; number < segment.block_count(); ++number) {
     const Block block = segment.block(number);
     if (segment.first_block(block.document) == number && input.live[block.document])
-      writer.add_document(segment.part(block.document), segment.compressed_text(block.document));
+      writer.add_document(segment.language(block.document), segment.part(block.document),
+                          segment.compressed_text(block.document));
     if (input.live[block.document]) {
       renumbered[number] = writer.block_count();
       writer.add_block(block.offset, block.size, block.first_line);
@@ -37,7 +38,7 @@ BlockList copy_documents(const MergeInput& input, SegmentWriter& writer) {
 } // namespace
 
 void SegmentBuilder::add_text(std::string_view text, std::span<const uint32_t> facts) {
-  writer_.add_document({}, {});
+  writer_.add_document(Language::text, {}, {});
   add_blocks(text, facts);
 }
 
@@ -47,7 +48,8 @@ void SegmentBuilder::add_stored(const Document& document, std::span<const uint32
                                     document.text.size(), 1);
   if (ZSTD_isError(size) != 0)
     throw Error(ZSTD_getErrorName(size));
-  writer_.add_document(document.part, std::string_view(compressed).substr(0, size));
+  writer_.add_document(document.language, document.part,
+                       std::string_view(compressed).substr(0, size));
   add_blocks(document.text, facts);
 }
 

@@ -7,10 +7,11 @@
 
 namespace irscan {
 
-void SegmentWriter::add_document(std::string_view part, std::string_view compressed_text) {
+void SegmentWriter::add_document(Language language, std::string_view part,
+                                 std::string_view compressed_text) {
   documents_.push_back(
       {texts_.size(), compressed_text.size(), static_cast<uint32_t>(part.size()), block_count()});
-  texts_.append(part).append(compressed_text);
+  texts_.append(1, char(language)).append(part).append(compressed_text);
 }
 
 void SegmentWriter::add_block(uint64_t offset, uint64_t size, uint32_t first_line) {

@@ -5,7 +5,7 @@
 //   groups     a TermGroup for every 16th term, and one for the end; searched by bisection
 //   blocks     a Block for each block
 //   documents  a DocumentEntry for each document
-//   texts      the documents' part names and zstd-compressed texts
+//   texts      the documents' languages (a byte), part names and zstd-compressed texts
 //   unindexed  a posting list of the blocks whose terms did not fit; every lookup includes them
 //   trigrams   which stretches of the terms may hold each trigram; see trigram_filter.h
 #pragma once
@@ -21,6 +21,8 @@
 #include <vector>
 
 namespace irscan {
+
+enum class Language : uint8_t;
 
 // A posting list is ascending block numbers, each stored as a varint of its gap from the last.
 
@@ -77,7 +79,7 @@ struct TermGroup {
 static_assert(sizeof(TermGroup) == 8);
 
 struct DocumentEntry {
-  uint64_t texts_offset;    ///< of its part name, which its compressed text follows
+  uint64_t texts_offset;    ///< of its language; its part name and compressed text follow
   uint64_t compressed_size; ///< 0 when the text is the file's own
   uint32_t part_size;
   uint32_t first_block;
@@ -99,7 +101,7 @@ public:
   uint32_t block_count() const { return blocks_.size(); }
   size_t texts_size() const { return texts_.size(); }
 
-  void add_document(std::string_view part, std::string_view compressed_text);
+  void add_document(Language language, std::string_view part, std::string_view compressed_text);
   /// Adds a block to the last document.
   void add_block(uint64_t offset, uint64_t size, uint32_t first_line);
   void add_unindexed(uint32_t block) { unindexed_.push_back(block); }

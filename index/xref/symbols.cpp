@@ -100,7 +100,7 @@ std::vector<Occurrence> SymbolTable::references_to(std::string_view name,
 SymbolTable find_symbols(RegionMap& document) {
   SymbolTable table;
   for (const Span module : document.ir_modules())
-    add_ir_symbols(document.text(), module, table);
+    add_ir_symbols(document.ir_text(), module, table);
   add_symbols_outside_ir(document, table);
   std::ranges::stable_sort(table.occurrences, std::less(), &Occurrence::span);
   return table;
@@ -109,7 +109,7 @@ SymbolTable find_symbols(RegionMap& document) {
 std::vector<Span> find_definitions(RegionMap& document) {
   std::vector<Span> definitions;
   for (const Span module : document.ir_modules())
-    add_ir_definitions(document.text(), module, definitions);
+    add_ir_definitions(document.ir_text(), module, definitions);
   SymbolTable table;
   add_symbols_outside_ir(document, table);
   for (const Occurrence& occurrence : table.occurrences)

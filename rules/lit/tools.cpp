@@ -251,7 +251,9 @@ bool is_configured_word(std::string_view word) {
          name != "%p" && name != "%T";
 }
 
-bool has_ir_suffix(std::string_view path) { return has_any_suffix(path, {".ll", ".bc", ".mir"}); }
+bool has_ir_suffix(std::string_view path) {
+  return has_any_suffix(path, {".ll", ".bc", ".mir", ".llir"});
+}
 
 bool is_whole_substitution(const ShellCommand& command) {
   const auto names_file = [](std::string_view word) { return word.find('%') != word.npos; };

@@ -1,6 +1,5 @@
 #include "scanner/bench/survey.h"
 
-#include "scanner/inputs/documents.h"
 #include "scanner/inputs/find_modules.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -61,9 +60,11 @@ Survey::with_modules(uint32_t file,
   const bool is_piped = path == standard_input_path;
   const FileContents opened = is_piped ? FileContents() : FileContents(std::string(path));
   const FileContents& contents = is_piped ? standard_input_ : opened;
-  if (contents)
-    use(find_modules(path, contents.bytes(), classify_file(contents.bytes()), {}).sources);
-  return contents.shrank() ? FileContents::shrank_reason : contents.error();
+  if (!contents)
+    return contents.error();
+  const Input input = open_input(path, contents.bytes(), tree_.files[file].is_named, limits_);
+  use(find_modules(input, {}).sources);
+  return contents.shrank() ? FileContents::shrank_reason : input.error;
 }
 
 Survey::FileFindings Survey::survey_file(uint32_t file, bool sampled) const {

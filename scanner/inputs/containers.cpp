@@ -3,8 +3,10 @@
 // several modules may share. A linker joins whole files end to end, with zeros between them.
 #include "scanner/inputs/containers.h"
 
-#include "scanner/inputs/packaging.h"
+#include "scanner/inputs/embedded_objects.h"
+#include "scanner/inputs/offloading.h"
 #include "scanner/inputs/part_names.h"
+#include "scanner/inputs/unpack.h"
 
 #include <llvm/ADT/Twine.h>
 #include <llvm/Bitcode/LLVMBitCodes.h>
@@ -18,6 +20,7 @@ using llvm::support::endian::read32le;
 
 constexpr StringRef magic = "BC\xC0\xDE";
 constexpr StringRef wrapper_magic = "\xDE\xC0\x17\x0B";
+constexpr size_t wrapper_size = 20;
 
 bool is_bitcode(StringRef bytes) {
   return bytes.starts_with(magic) || bytes.starts_with(wrapper_magic);
@@ -31,7 +34,6 @@ struct Piece {
 /// None when the blocks do not add up; LLVM is then left to say what is wrong.
 std::vector<Piece> split_modules(StringRef rest) {
   constexpr size_t header_size = 8;
-  constexpr size_t wrapper_size = 20;
   std::vector<Piece> modules;
   size_t first_without_strings = 0;
   const char* identification = nullptr;
@@ -75,51 +77,101 @@ void add_modules(std::vector<ModuleSource>& sources, StringRef bitcode, const st
     return sources.push_back(whole);
   for (size_t i = 0; i < modules.size(); ++i) {
     ModuleSource& source = sources.emplace_back(whole);
-    source.part += (part.empty() ? "module " : ", module ") + std::to_string(i + 1);
+    source.part = part_within(part, "module " + std::to_string(i + 1));
     source.rewritten = (magic + modules[i].blocks + modules[i].strings).str();
     source.is_rewritten = true;
   }
 }
 
-/// Two levels reach the members of the archives in a universal file.
-void collect_bitcode(std::vector<Member>& found, const Member& file, int levels_left = 2) {
-  const StringRef bitcode = is_bitcode(file.bytes) ? file.bytes : bitcode_section(file.bytes);
-  if (is_bitcode(bitcode))
-    return found.push_back({file.name, bitcode});
+struct Contents {
+  std::vector<Member> bitcode;
+  std::vector<Unverified> unreadable;
+};
+
+/// The levels reach the bitcode in a device's object, in a host's object, in an archive, in a
+/// universal file.
+void collect_bitcode(Contents& contents, const Member& file, int levels_left = 4) {
+  std::vector<Member>& found = contents.bitcode;
+  if (is_bitcode(file.bytes))
+    return found.push_back({file.name, file.bytes});
+  if (const std::optional<Unverified> format = unreadable_device_format(file.bytes))
+    return contents.unreadable.push_back(*format);
   if (levels_left == 0)
     return;
   for (Member& member : members_of(file.bytes)) {
-    if (!file.name.empty())
-      member.name = file.name + ", " + member.name;
+    member.name = part_within(file.name, member.name);
     const size_t earlier = found.size();
-    collect_bitcode(found, member, levels_left - 1);
+    collect_bitcode(contents, member, levels_left - 1);
     // What is lost may have been modules too, so the member stays in the list to carry the error.
     if (member.is_broken_off && !found.empty()) {
       found.resize(earlier);
       found.push_back({member.name, file.bytes.substr(0, 0), /*is_broken_off=*/true});
+    } else if (member.is_broken_off && !file.bytes.starts_with(archive_magic)) {
+      contents.unreadable.push_back(Unverified::damaged_archive);
+    }
+  }
+}
+
+Contents contents_of(std::string_view bytes) {
+  Contents contents;
+  collect_bitcode(contents, {.bytes = bytes});
+  return contents;
+}
+
+void add_member(BitcodeModules& modules, PartNames& names, const Member& member) {
+  add_modules(modules.sources, member.bytes, names.unique(member.name));
+  if (member.is_broken_off)
+    modules.sources.back().error = damaged_archive_message;
+}
+
+/// Adds the modules that the last ones, from `first_host` on, embed for their devices.
+void add_device_modules(BitcodeModules& modules, PartNames& names, size_t first_host) {
+  const size_t hosts_end = modules.sources.size();
+  for (size_t host = first_host; host < hosts_end; ++host) {
+    const std::string part = modules.sources[host].part;
+    const StringRef bytes = modules.sources[host].bytes();
+    const StringRef in_file = modules.sources[host].in_file;
+    for (const std::string& binary :
+         embedded_offload_binaries(bytes.substr(bytes.starts_with(magic) ? 0 : wrapper_size))) {
+      Contents contents;
+      collect_bitcode(contents, {part, binary});
+      std::ranges::copy(contents.unreadable, std::back_inserter(modules.unreadable));
+      const size_t first = modules.sources.size();
+      for (const Member& member : contents.bitcode)
+        add_member(modules, names, member);
+      // `binary` is a copy, which does not last.
+      for (ModuleSource& device : std::span(modules.sources).subspan(first)) {
+        device.rewritten = std::string(device.bytes());
+        device.is_rewritten = true;
+        device.in_file = in_file;
+      }
     }
   }
 }
 
 } // namespace
 
-bool holds_bitcode(std::string_view bytes) {
-  std::vector<Member> found;
-  collect_bitcode(found, {.bytes = bytes});
-  return !found.empty();
+bool holds_bitcode(std::string_view bytes) { return !contents_of(bytes).bitcode.empty(); }
+
+bool may_hold_bitcode(std::string_view head) {
+  return is_bitcode(head) || has_package_magic(head) || head.starts_with("DXBC") ||
+         head.starts_with("MTLB");
+}
+
+BitcodeModules open_binary(std::string_view bytes) {
+  Contents contents = contents_of(bytes);
+  BitcodeModules modules{.unreadable = std::move(contents.unreadable)};
+  PartNames names;
+  for (const Member& member : contents.bitcode) {
+    const size_t first = modules.sources.size();
+    add_member(modules, names, member);
+    add_device_modules(modules, names, first);
+  }
+  return modules;
 }
 
 std::vector<ModuleSource> find_bitcode_modules(std::string_view bytes) {
-  std::vector<Member> found;
-  collect_bitcode(found, {.bytes = bytes});
-  std::vector<ModuleSource> sources;
-  PartNames names;
-  for (const Member& member : found) {
-    add_modules(sources, member.bytes, names.unique(member.name));
-    if (member.is_broken_off)
-      sources.back().error = "the archive is cut short or damaged";
-  }
-  return sources;
+  return open_binary(bytes).sources;
 }
 
 } // namespace irscan

@@ -1,23 +1,11 @@
 #include "scanner/inputs/documents.h"
 
 #include "scanner/inputs/containers.h"
+#include "scanner/inputs/unpack.h"
 #include "scanner/scan/diagnostics.h"
 #include "support/paths.h"
 
 namespace irscan {
-namespace {
-
-/// As git and grep decide it.
-constexpr size_t bytes_checked_for_nul = 8000;
-
-} // namespace
-
-FileKind classify_file(std::string_view bytes) {
-  if (holds_bitcode(bytes))
-    return FileKind::bitcode;
-  const bool has_nul = bytes.substr(0, bytes_checked_for_nul).find('\0') != std::string_view::npos;
-  return has_nul ? FileKind::binary : FileKind::text;
-}
 
 Disassembly disassemble(std::string_view path, std::string_view bytes, const Limits& limits) {
   const std::vector<ModuleSource> sources = find_bitcode_modules(bytes);
@@ -40,6 +28,23 @@ Disassembly disassemble(std::string_view path, std::string_view bytes, const Lim
     }
   }
   return disassembly;
+}
+
+Disassembly documents_of(const Unpacked& unpacked, const Limits& limits) {
+  Disassembly all{.error = unpacked.problem()};
+  for (const Unpacked::File& file : unpacked.files) {
+    if (file.kind == FileKind::text)
+      all.documents.push_back({file.part, file.bytes, language_of_text(file.path, file.bytes)});
+    if (file.kind != FileKind::bitcode)
+      continue;
+    Disassembly member = disassemble(file.path, file.bytes, limits);
+    for (Document& document : member.documents)
+      all.documents.push_back({part_within(file.part, document.part), std::move(document.text)});
+    all.met_limit |= member.met_limit;
+    if (member.met_limit || (all.error.empty() && !member.error.empty()))
+      all.error = (file.part.empty() ? "" : file.part + ": ") + member.error;
+  }
+  return all;
 }
 
 } // namespace irscan

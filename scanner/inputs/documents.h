@@ -1,17 +1,14 @@
-// Tells what kind of file some bytes are, and gives the text of those that hold bitcode.
+// Gives the text that searches see in bitcode and in archives.
 #pragma once
 
-#include "engine/jobs.h"
 #include "index/document.h"
-#include "index/store/index.h"
+#include "scanner/inputs/input.h"
 
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace irscan {
-
-FileKind classify_file(std::string_view bytes);
 
 struct Disassembly {
   std::vector<Document> documents;
@@ -21,5 +18,8 @@ struct Disassembly {
 
 /// What `llvm-dis` prints for each module in a file of kind `bitcode`. Runs its own JobBatch.
 Disassembly disassemble(std::string_view path, std::string_view bytes, const Limits& limits);
+
+/// The text of each member of an archive, or its disassembly.
+Disassembly documents_of(const Unpacked& unpacked, const Limits& limits);
 
 } // namespace irscan

@@ -2,25 +2,26 @@
 
 #include "index/lex/language.h"
 #include "index/lex/lit/parts.h"
+#include "index/lex/printed_modules.h"
+#include "index/lex/timestamps.h"
 #include "rules/lit/lit_test.h"
 #include "rules/lit/pieces.h"
 #include "rules/lit/statuses.h"
 #include "rules/lit/tools.h"
+#include "scanner/inputs/archive_modules.h"
 #include "scanner/inputs/containers.h"
+#include "scanner/inputs/embedded_objects.h"
 #include "scanner/inputs/logs.h"
+#include "scanner/inputs/part_names.h"
 #include "scanner/scan/verify.h"
 #include "scanner/tree/workspace.h"
 #include "support/paths.h"
+#include "support/sort_unique.h"
 
 namespace irscan {
 namespace {
 
-std::vector<ModuleSource> modules_as_written(std::string_view path, std::string_view bytes,
-                                             FileKind kind) {
-  if (kind == FileKind::bitcode)
-    return find_bitcode_modules(bytes);
-  if (!is_named_as_module(path))
-    return {};
+std::vector<ModuleSource> modules_as_written(std::string_view path, std::string_view bytes) {
   ModuleSource whole{.in_file = bytes};
   if (has_suffix(path, ".mir")) {
     std::optional<ModuleSource> ir = ir_of_mir(whole);
@@ -28,6 +29,79 @@ std::vector<ModuleSource> modules_as_written(std::string_view path, std::string_
   }
   whole.reading.reader = has_suffix(path, ".bc") ? Reader::opt : Reader::llvm_as;
   return {std::move(whole)};
+}
+
+/// None unless the text has titles, or timestamps, that LLVM must not see. A `.ll` file goes to
+/// LLVM as it is, unless clang has bundled it.
+std::vector<ModuleSource> modules_as_printed(std::string_view path, std::string_view text) {
+  if (has_ir_suffix(path) && !is_text_bundle(text))
+    return {};
+  std::vector<PrintedModule> printed = find_titled_modules(text);
+  const bool has_timestamps = timestamp_size(text) > 0;
+  if (printed.empty() && has_timestamps)
+    printed.push_back({{0, text.size()}});
+  std::vector<ModuleSource> sources;
+  PartNames names;
+  LineCounter lines(text);
+  for (const auto& [span, target] : printed) {
+    ModuleSource& source = sources.emplace_back();
+    if (!target.empty())
+      source.part = names.unique(std::string(target));
+    else if (printed.size() > 1)
+      source.part = "module " + std::to_string(sources.size());
+    source.in_file = span.in(text);
+    source.first_line = lines.line_at(span.begin);
+    source.is_rewritten = has_timestamps;
+    if (has_timestamps)
+      source.rewritten = without_timestamps(source.in_file);
+  }
+  return sources;
+}
+
+bool has_machine_code(std::string_view path, const LitTest* test) {
+  const auto is_mir = [](const Content& content) {
+    return has_suffix(content.source.part, ".mir");
+  };
+  return has_suffix(path, ".mir") ||
+         (test != nullptr && std::ranges::any_of(test->data_flow().contents, is_mir));
+}
+
+/// For a file that is neither bitcode, an archive nor a log.
+void add_modules_of_text(FileModules& modules, const Input& input) {
+  const std::string_view bytes = input.bytes;
+  const bool is_text = input.kind == FileKind::text;
+  const bool is_mir = input.path == standard_input_path && is_text && find_ir_in_mir(bytes);
+  // An "a.ll.gz" that is not compressed, or has lost its first bytes, is still meant as a module.
+  const std::string_view path = is_mir ? "-.mir" : without_compression_suffix(input.path);
+  const bool is_by_name = has_ir_suffix(path) || path == standard_input_path;
+  const bool is_by_content =
+      !is_by_name && is_text && language_of_text(path, bytes) == Language::ll;
+  // In a folder, an "a.txt" or "a.ll.in" with IR is often an expected output, or a template.
+  const bool is_meant_as_ir = input.is_named || has_suffix(path, ".ir");
+  const bool is_ir = is_by_name || (is_by_content && is_meant_as_ir);
+
+  const bool may_be_test = is_text ? !is_manual(path) && !has_suffix(path, ".bc")
+                                   : language_of(path, /*is_bitcode=*/false) == Language::ll;
+  if (is_ir && is_text)
+    modules.sources = modules_as_printed(path, bytes);
+  if (modules.sources.empty() && may_be_test && !modules.ignores_run_lines) {
+    auto test = std::make_shared<LitTest>(file_name(path), bytes, is_ir);
+    modules.sources = test->take_modules();
+    modules.test = std::move(test);
+  } else if (modules.sources.empty() && is_ir) {
+    modules.sources = modules_as_written(path, bytes);
+  }
+
+  if (has_machine_code(path, modules.test.get()))
+    modules.unverified.push_back(Unverified::machine_code);
+  if (is_ir && embeds_offload_binary(bytes))
+    modules.unverified.push_back(Unverified::device_code);
+  if (is_ir || !is_text || !modules.sources.empty())
+    return;
+  if (is_by_content)
+    modules.unverified.push_back(Unverified::other_suffix);
+  else if (is_meant_as_ir && !is_manual(path) && !is_program(path) && has_line_of_ir(bytes))
+    modules.unverified.push_back(Unverified::amid_text);
 }
 
 /// A test in another file may read this one with `opt`, which accepts more than `llvm-as` does.
@@ -48,27 +122,33 @@ void add_reading_by_opt(FileRecord& record, ModuleSource source, std::string_vie
 
 } // namespace
 
-bool is_named_as_module(std::string_view path) {
-  return has_ir_suffix(path) || path == standard_input_path;
+std::string_view FileModules::text_around(size_t source) const {
+  return archive ? archive->member_with(source).file->bytes : bytes;
 }
 
-FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,
-                         const VerifyOptions& options) {
-  FileModules modules{.bytes = bytes, .ignores_run_lines = options.ignore_run_lines};
-  if (path == standard_input_path && kind == FileKind::text && find_ir_in_mir(bytes))
-    path = "-.mir";
-  const bool may_be_test = (kind == FileKind::text && !is_manual(path)) || has_suffix(path, ".ll");
-  if (kind == FileKind::text && is_pass_log(path, bytes)) {
-    PassLog log = split_pass_log(bytes);
+bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named) {
+  return record.was_named == is_named || kind == FileKind::bitcode || is_named_as_module(path) ||
+         is_manual(path) || is_program(path);
+}
+
+FileModules find_modules(const Input& input, const VerifyOptions& options) {
+  FileModules modules{.bytes = input.bytes, .ignores_run_lines = options.ignore_run_lines};
+  modules.was_named = input.is_named && !is_named_as_module(input.path);
+  if (input.kind == FileKind::archive) {
+    add_archive_modules(modules, input, options);
+  } else if (input.kind == FileKind::text && is_pass_log(input.path, input.bytes)) {
+    PassLog log = split_pass_log(input.bytes);
     modules.sources = std::move(log.dumps);
     modules.log = log.summary;
-  } else if (options.ignore_run_lines || !may_be_test || kind == FileKind::bitcode ||
-             has_suffix(path, ".bc")) {
-    modules.sources = modules_as_written(path, bytes, kind);
   } else {
-    auto test = std::make_shared<LitTest>(file_name(path), bytes, is_named_as_module(path));
-    modules.sources = test->take_modules();
-    modules.test = std::move(test);
+    if (input.kind != FileKind::text) {
+      BitcodeModules found = open_binary(input.bytes);
+      modules.sources = std::move(found.sources);
+      modules.unverified = std::move(found.unreadable);
+      sort_unique(modules.unverified);
+    }
+    if (input.kind != FileKind::bitcode)
+      add_modules_of_text(modules, input);
   }
   for (ModuleSource& source : modules.sources)
     source.reading.allow_incomplete_ir |= options.allow_incomplete_ir;
@@ -77,7 +157,11 @@ FileModules find_modules(std::string_view path, std::string_view bytes, FileKind
 
 FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> results,
                        const Limits& limits) {
+  if (modules.archive)
+    return make_archive_record(modules, std::move(results), limits);
   FileRecord record{std::move(results)};
+  record.unverified = modules.unverified;
+  record.was_named = modules.was_named;
   record.log = modules.log;
   if (record.log)
     judge_dumps(modules.sources, record.modules, modules.bytes, *record.log);

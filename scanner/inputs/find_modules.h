@@ -1,9 +1,8 @@
 // Decides which modules a file holds, and makes the file's record from their results.
 #pragma once
 
-#include "engine/jobs.h"
-#include "index/store/index.h"
 #include "rules/file_record.h"
+#include "scanner/inputs/input.h"
 
 #include <memory>
 #include <string_view>
@@ -32,13 +31,16 @@ struct FileModules {
   std::vector<Unverified> unverified;
   bool was_named = false;                        ///< as in FileRecord
   std::shared_ptr<const ArchiveModules> archive; ///< for a file of that kind
+
+  /// The bytes in which the lines of a source are counted: the file's, or those of its member.
+  std::string_view text_around(size_t source) const;
 };
 
-/// Whether the name alone says that a file is a module.
-bool is_named_as_module(std::string_view path);
+FileModules find_modules(const Input& input, const VerifyOptions& options);
 
-FileModules find_modules(std::string_view path, std::string_view bytes, FileKind kind,
-                         const VerifyOptions& options);
+/// Whether the record of an unchanged file still holds. IR under another suffix, as in "a.txt", is
+/// a module only while it is given as a PATH.
+bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named);
 
 /// `results` has one for each source. Gives each the status that the file itself accounts for.
 /// It may run jobs of its own.

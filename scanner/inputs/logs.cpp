@@ -2,6 +2,7 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/language.h"
+#include "index/lex/timestamps.h"
 #include "scanner/inputs/dump_context.h"
 #include "scanner/inputs/mixed_dumps.h"
 #include "scanner/inputs/part_names.h"
@@ -11,6 +12,7 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <optional>
 
 namespace irscan {
@@ -76,6 +78,7 @@ PassLog split_pass_log(std::string_view text) {
   PartNames names;
   LineCounter lines(text);
   DumpContext context(text.size());
+  std::deque<std::string> cleaned_dumps; // the context points into them
   for (std::optional<Banner> banner = next_banner(text, 0), next; banner; banner = next) {
     next = next_banner(text, banner->end);
     // Where lines end in CR alone, the dumps lie within the banner's line. They go to LLVM as they
@@ -96,16 +99,21 @@ PassLog split_pass_log(std::string_view text) {
     ModuleSource& source = log.dumps.emplace_back();
     source.part = names.unique(part_name(*banner));
     const Span ir{banner->end + dump.ir.begin, banner->end + dump.ir.end};
+    const bool has_timestamps = timestamp_size(ir.in(text)) > 0;
+    const std::string_view printed =
+        has_timestamps ? cleaned_dumps.emplace_back(without_timestamps(ir.in(text))) : ir.in(text);
     if (dump.kind == Dump::Kind::module) {
       source.in_file = ir.in(text);
       source.first_line = lines.line_at(ir.begin);
-      context.learn_from(source.in_file);
+      source.is_rewritten = has_timestamps;
+      source.rewritten = has_timestamps ? printed : "";
+      context.learn_from(printed);
     } else {
       // What the functions need takes the place of the line above them, so that no line moves.
       const Span with_line_above{line_start(text, ir.begin - 1), ir.end};
       source.in_file = with_line_above.in(text);
       source.first_line = lines.line_at(with_line_above.begin);
-      source.rewritten = context.complete(ir.in(text));
+      source.rewritten = context.complete(printed);
       source.is_rewritten = true;
       source.reading.allow_incomplete_ir = true;
     }

@@ -1,52 +1,38 @@
 #include "scanner/inputs/packaging.h"
 
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/LEB128.h>
+#include "scanner/inputs/fields.h"
+#include "scanner/inputs/offloading.h"
 
 namespace irscan {
 namespace {
 
 using llvm::StringRef;
 
-constexpr std::string_view archive_magic = "!<arch>\n";
+constexpr uint64_t longest_section_name = 128;
 
-/// Reads numbers and pieces; whatever lies past the end is 0 or empty.
-class Fields {
-public:
-  explicit Fields(StringRef bytes, bool is_little_endian = true)
-      : bytes_(bytes), is_little_endian_(is_little_endian) {}
+/// Gathers what the sections of an object hold.
+struct Sections {
+  explicit Sections(StringRef object) : size_left(object.size()) {}
 
-  uint64_t number(uint64_t offset, unsigned size) const {
-    const StringRef digits = piece(offset, size);
-    uint64_t value = 0;
-    for (unsigned i = 0; i < size && digits.size() == size; ++i)
-      value = value << 8 | uint8_t(digits[is_little_endian_ ? size - 1 - i : i]);
-    return value;
-  }
-  StringRef piece(uint64_t offset, uint64_t size) const { return bytes_.substr(offset, size); }
-  /// Up to a NUL.
-  StringRef name(uint64_t offset, uint64_t most) const {
-    return piece(offset, most).split('\0').first;
-  }
-  /// Leaves `offset` as it is if there is no whole number.
-  uint64_t take_leb128(uint64_t& offset) const {
-    const StringRef rest = bytes_.substr(offset);
-    unsigned size = 0;
-    const char* error = nullptr;
-    const uint64_t value = llvm::decodeULEB128(rest.bytes_begin(), &size, rest.bytes_end(), &error);
-    offset += error == nullptr ? size : 0;
-    return value;
+  void add(StringRef name, StringRef bytes) {
+    // The first two are of -fembed-bitcode and rustc, and of -ffat-lto-objects.
+    const bool is_own = name == ".llvmbc" || name == ".llvm.lto" || name == "__LLVM,__bitcode";
+    const bool is_bundled = name.consume_front(bundle_magic);
+    // Sections that overlap would multiply the work.
+    if ((!is_own && !is_bundled && name != ".llvm.offloading") || bytes.size() > size_left)
+      return;
+    size_left -= bytes.size();
+    if (is_own || is_bundled)
+      members.push_back({is_own ? "" : name.str(), bytes});
+    else
+      std::ranges::move(offload_images(bytes), std::back_inserter(members));
   }
 
-private:
-  StringRef bytes_;
-  bool is_little_endian_;
+  uint64_t size_left;
+  std::vector<Member> members;
 };
 
-/// Of -fembed-bitcode and rustc, and of -ffat-lto-objects.
-bool is_bitcode_section(StringRef name) { return name == ".llvmbc" || name == ".llvm.lto"; }
-
-StringRef elf_section(StringRef object) {
+void add_elf_sections(StringRef object, Sections& sections) {
   const bool is_64_bit = Fields(object).number(4, 1) == 2;
   const Fields file(object, /*is_little_endian=*/Fields(object).number(5, 1) == 1);
   const unsigned word = is_64_bit ? 8 : 4;
@@ -66,13 +52,13 @@ StringRef elf_section(StringRef object) {
   const uint64_t names = offset_of(table + names_index * entry_size);
   for (uint64_t i = 0; i < count; ++i) {
     const uint64_t entry = table + i * entry_size;
-    if (is_bitcode_section(file.name(names + file.number(entry, 4), 16)))
-      return file.piece(offset_of(entry), size_of(entry));
+    sections.add(file.name(names + file.number(entry, 4), longest_section_name),
+                 file.piece(offset_of(entry), size_of(entry)));
   }
-  return {};
 }
 
-StringRef mach_o_section(StringRef object, bool is_64_bit) {
+void add_mach_o_sections(StringRef object, Sections& sections) {
+  const bool is_64_bit = object[0] == '\xCF';
   const unsigned word = is_64_bit ? 8 : 4;
   const uint64_t segment_command = is_64_bit ? 0x19 : 0x1;
   const uint64_t section_size = is_64_bit ? 80 : 68;
@@ -83,12 +69,11 @@ StringRef mach_o_section(StringRef object, bool is_64_bit) {
     const Fields command(bytes);
     if (command.number(0, 4) == segment_command)
       for (uint64_t at = 40 + 4 * word; at < bytes.size(); at += section_size)
-        if (command.name(at, 16) == "__bitcode" && command.name(at + 16, 16) == "__LLVM")
-          return file.piece(command.number(at + 32 + 2 * word, 4),
-                            command.number(at + 32 + word, word));
+        sections.add(command.name(at + 16, 16).str() + ',' + command.name(at, 16).str(),
+                     file.piece(command.number(at + 32 + 2 * word, 4),
+                                command.number(at + 32 + word, word)));
     commands = commands.substr(size);
   }
-  return {};
 }
 
 /// COFF has no magic number; it starts with the machine.
@@ -98,7 +83,7 @@ bool is_coff(StringRef object) {
          machine == 0xa641;
 }
 
-StringRef coff_section(StringRef object) {
+void add_coff_sections(StringRef object, Sections& sections) {
   const Fields file(object);
   const uint64_t table = 20 + file.number(16, 2);
   const uint64_t long_names = file.number(8, 4) + 18 * file.number(12, 4); // after the symbols
@@ -106,25 +91,49 @@ StringRef coff_section(StringRef object) {
     const uint64_t entry = table + 40 * i;
     StringRef name = file.name(entry, 8);
     if (uint64_t offset = 0; name.starts_with("/") && !name.substr(1).getAsInteger(10, offset))
-      name = file.name(long_names + offset, 16);
-    if (is_bitcode_section(name))
-      return file.piece(file.number(entry + 20, 4), file.number(entry + 16, 4));
+      name = file.name(long_names + offset, longest_section_name);
+    sections.add(name, file.piece(file.number(entry + 20, 4), file.number(entry + 16, 4)));
   }
-  return {};
 }
 
-StringRef wasm_section(StringRef object) {
+void add_wasm_sections(StringRef object, Sections& sections) {
   for (StringRef rest = object.substr(8); !rest.empty();) {
     uint64_t start = 1;
     const uint64_t size = Fields(rest).take_leb128(start);
     const StringRef section = rest.substr(start, size);
     uint64_t name_start = 0;
     const uint64_t name_size = Fields(section).take_leb128(name_start);
-    if (rest[0] == 0 && is_bitcode_section(section.substr(name_start, name_size)))
-      return section.substr(name_start + name_size);
+    if (rest[0] == 0)
+      sections.add(section.substr(name_start, name_size), section.substr(name_start + name_size));
     rest = rest.substr(start + section.size());
   }
-  return {};
+}
+
+using SectionReader = void(StringRef object, Sections&);
+
+/// Null unless `bytes` are an object.
+SectionReader* section_reader_for(StringRef bytes) {
+  if (bytes.starts_with("\177ELF"))
+    return add_elf_sections;
+  if (bytes.starts_with("\xCF\xFA\xED\xFE") || bytes.starts_with("\xCE\xFA\xED\xFE"))
+    return add_mach_o_sections;
+  if (bytes.starts_with(StringRef("\0asm", 4)))
+    return add_wasm_sections;
+  return is_coff(bytes) ? add_coff_sections : nullptr;
+}
+
+bool is_universal(StringRef bytes) {
+  return bytes.starts_with("\xCA\xFE\xBA\xBE") || bytes.starts_with("\xCA\xFE\xBA\xBF");
+}
+
+/// Members that overlap would multiply the work, at each level of nesting again.
+std::vector<Member> within_size(std::vector<Member> members, uint64_t size) {
+  for (Member& member : members) {
+    if (member.bytes.size() > size)
+      member = {.name = member.name, .is_broken_off = true};
+    size -= member.bytes.size();
+  }
+  return members;
 }
 
 std::vector<Member> archive_members(StringRef rest) {
@@ -172,22 +181,25 @@ std::vector<Member> universal_slices(StringRef bytes, bool is_64_bit) {
 
 } // namespace
 
+bool has_package_magic(std::string_view bytes) {
+  return bytes.starts_with(archive_magic) || is_universal(bytes) ||
+         bytes.starts_with(bundle_magic) || bytes.starts_with(offload_magic) ||
+         section_reader_for(bytes) != nullptr;
+}
+
 std::vector<Member> members_of(std::string_view bytes) {
   if (bytes.starts_with(archive_magic))
     return archive_members(bytes.substr(archive_magic.size()));
-  if (bytes.starts_with("\xCA\xFE\xBA\xBE") || bytes.starts_with("\xCA\xFE\xBA\xBF"))
-    return universal_slices(bytes, /*is_64_bit=*/bytes[3] == '\xBF');
-  return {};
-}
-
-std::string_view bitcode_section(std::string_view object) {
-  if (object.starts_with("\177ELF"))
-    return elf_section(object);
-  if (object.starts_with("\xCF\xFA\xED\xFE") || object.starts_with("\xCE\xFA\xED\xFE"))
-    return mach_o_section(object, /*is_64_bit=*/object[0] == '\xCF');
-  if (object.starts_with(std::string_view("\0asm", 4)))
-    return wasm_section(object);
-  return is_coff(object) ? coff_section(object) : StringRef();
+  if (is_universal(bytes))
+    return within_size(universal_slices(bytes, /*is_64_bit=*/bytes[3] == '\xBF'), bytes.size());
+  if (bytes.starts_with(bundle_magic))
+    return within_size(bundle_entries(bytes), bytes.size());
+  if (bytes.starts_with(offload_magic))
+    return offload_images(bytes);
+  Sections sections(bytes);
+  if (SectionReader* add_sections = section_reader_for(bytes))
+    add_sections(bytes, sections);
+  return std::move(sections.members);
 }
 
 } // namespace irscan

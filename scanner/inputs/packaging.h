@@ -8,17 +8,21 @@
 
 namespace irscan {
 
+constexpr std::string_view archive_magic = "!<arch>\n";
+
 struct Member {
   std::string name;
   std::string_view bytes;
   bool is_broken_off = false; ///< nothing more of its archive can be read
 };
 
-/// The files of a GNU, BSD or Windows archive, or the slices of a Mach-O universal file; none for
-/// anything else. Where an archive breaks off, its last member has the bytes that are there.
+/// The files of a GNU, BSD or Windows archive, the slices of a Mach-O universal file, or the
+/// targets of a file for offloading. Of an ELF, Mach-O, COFF or WebAssembly object, they are its
+/// own embedded bitcode, which has no name, and the code for its devices. Where an archive breaks
+/// off, its last member has the bytes that are there.
 std::vector<Member> members_of(std::string_view bytes);
 
-/// The section in which an ELF, Mach-O, COFF or WebAssembly object embeds bitcode; empty if none.
-std::string_view bitcode_section(std::string_view object);
+/// Whether it starts as one of those files does.
+bool has_package_magic(std::string_view bytes);
 
 } // namespace irscan

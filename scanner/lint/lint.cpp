@@ -1,7 +1,7 @@
 #include "scanner/lint/lint.h"
 
 #include "index/lex/language.h"
-#include "scanner/inputs/documents.h"
+#include "scanner/inputs/input.h"
 #include "scanner/lint/lint_file.h"
 #include "scanner/lint/spellings.h"
 #include "scanner/scan/diagnostics.h"
@@ -53,7 +53,7 @@ void lint_one_file(Lint& lint, size_t number) {
     lint.errors[number] = "unreadable: " + contents.error();
     return;
   }
-  const FileKind kind = classify_file(contents.bytes());
+  const FileKind kind = classify_file(file.path, contents.bytes());
   const bool is_module_with_nuls = kind == FileKind::binary && has_suffix(file.path, ".ll");
   if (kind == FileKind::text || is_module_with_nuls)
     lint.files[number] = lint_file(file.path, contents.bytes(), lint.options.rules, limits);

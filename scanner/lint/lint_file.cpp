@@ -32,7 +32,7 @@ public:
   FileLinter(std::string_view path, std::string_view text, const LintRuleSet& rules,
              const Limits& limits)
       : path_(path), text_(text), rules_(rules), limits_(limits),
-        is_ir_(has_any_suffix(path, {".ll", ".mir"}) || path == "-"),
+        is_ir_(has_any_suffix(path, {".ll", ".llir", ".mir"}) || path == "-"),
         test_(file_name(path), text, is_ir_), script_(test_.script()),
         modules_(test_.take_modules()), prefixes_(check_prefixes(script_)) {}
 

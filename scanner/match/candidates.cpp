@@ -60,6 +60,8 @@ public:
     if (verdicts == nullptr)
       return {.scanned_otherwise = true};
     const auto record = decode<FileRecord>(verdicts->record);
+    if (!holds_for(record, file.path, entry.kind, file.is_named))
+      return {};
     const size_t unparsed =
         std::ranges::count(record.modules, Verdict::parse_error, &ModuleResult::verdict);
     if (unparsed < record.modules.size() &&

@@ -1,7 +1,6 @@
 #include "scanner/match/match.h"
 
-#include "scanner/inputs/documents.h"
-#include "scanner/inputs/find_modules.h"
+#include "scanner/inputs/archive_modules.h"
 #include "scanner/match/candidates.h"
 #include "scanner/match/match_hits.h"
 #include "scanner/search/search.h"
@@ -139,16 +138,27 @@ private:
   struct OpenFile {
     const TreeFile& file;
     FileContents contents;
+    Input input;
     FileModules modules;
   };
 
   BatchResult match_batch(Files files) const {
     BatchResult result;
+    while (!files.empty())
+      files = files.subspan(match_some(files, result));
+    return result;
+  }
+
+  /// Returns how many of the files it took.
+  size_t match_some(Files files, BatchResult& result) const {
     std::deque<OpenFile> open; // their modules point into them, so they must not move
     JobBatch batch(options_.limits);
-    for (const TreeFile* file : files) {
+    for (uint64_t unpacked = 0;
+         open.size() < files.size() && unpacked < most_unpacked_in_a_batch;) {
+      const TreeFile* file = files[open.size()];
       OpenFile& opened = open.emplace_back(*file);
       read(opened, result);
+      unpacked += opened.input.unpacked_size();
       for (const ModuleSource& source : opened.modules.sources)
         batch.add(
             MatchJob{source.form(), encoded_pattern_, options_.ordered, file_name(file->path)},
@@ -160,7 +170,7 @@ private:
       const size_t count = opened.modules.sources.size();
       finish(opened, std::exchange(rest, rest.subspan(count)).first(count), result);
     }
-    return result;
+    return open.size();
   }
 
   void read(OpenFile& opened, BatchResult& result) const {
@@ -177,9 +187,17 @@ private:
       result.skipped.push_back({shown(file), "unreadable: " + opened.contents.error(), true});
       return;
     }
-    const std::string_view bytes = opened.contents.bytes();
-    opened.modules = find_modules(file.path, bytes, classify_file(bytes), {});
-    if (workspace_.roots[file.root].path != file.path)
+    opened.input = open_input(file.path, opened.contents.bytes(), file.is_named, options_.limits);
+    if (!opened.input.error.empty()) {
+      result.skipped.push_back({shown(file), "unreadable: " + opened.input.error, true});
+      return;
+    }
+    opened.modules = find_modules(opened.input, {});
+    if (const auto& unpacked = opened.input.unpacked; unpacked && !unpacked->losses.empty()) {
+      result.skipped.push_back({shown(file), unpacked->problem(), file.is_named});
+      return;
+    }
+    if (!file.is_named)
       return;
     // Of a file that is named outright, no hits must not pass for "it is not there".
     if (const auto& log = opened.modules.log; log && log->partial_dumps > 0)
@@ -200,8 +218,8 @@ private:
     if (const auto cut = std::ranges::find_if(outcomes, &JobOutcome::met_limit);
         cut != outcomes.end())
       result.skipped.push_back({shown(opened.file), cut->text, true});
-    std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.contents.bytes(),
-                                              opened.modules.sources, std::move(found), options_);
+    std::vector<FileHits> hits =
+        hits_in_file(shown(opened.file), opened.modules, std::move(found), options_);
     if (opened.contents.shrank())
       result.skipped.push_back({shown(opened.file), FileContents::shrank_reason, true});
     else

@@ -1,5 +1,8 @@
 #include "scanner/match/match_hits.h"
 
+#include "index/lex/timestamps.h"
+#include "scanner/inputs/archive_modules.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -26,8 +29,8 @@ private:
 
 /// From `column`, or else the first word, to the comment or the end of the line.
 Span instruction_span(std::string_view line, uint32_t column) {
-  const size_t begin =
-      std::min(line.find_first_not_of(" \t", column ? column - 1 : 0), line.size());
+  const size_t begin = std::min(
+      line.find_first_not_of(" \t", column ? column - 1 : timestamp_size(line)), line.size());
   size_t end = begin;
   for (bool quoted = false; end < line.size() && (quoted || line[end] != ';'); ++end)
     quoted ^= line[end] == '"';
@@ -67,25 +70,36 @@ FileHits hits_in_text(FileHits hits, std::string_view text, std::vector<PlacedMa
   return hits;
 }
 
-} // namespace
-
-std::vector<FileHits> hits_in_file(const std::string& path, std::string_view bytes,
-                                   const std::vector<ModuleSource>& sources,
-                                   std::vector<MatchJob::Reply> found,
-                                   const MatchOptions& options) {
-  std::vector<FileHits> hits;
+/// `modules` are those of the file, or of its member `part`.
+void add_hits(std::vector<FileHits>& hits, const std::string& path, const std::string& part,
+              const FileModules& modules, std::span<MatchJob::Reply> found,
+              const MatchOptions& options) {
   std::vector<PlacedMatch> in_text;
-  for (auto [source, module] : llvm::zip_equal(sources, found)) {
+  for (auto [source, module] : llvm::zip_equal(modules.sources, found)) {
     if (!source.is_bitcode) {
       for (PlacedMatch& match : module.matches)
         move_to_file(in_text.emplace_back(std::move(match)), source);
     } else if (!module.matches.empty()) {
-      hits.push_back(
-          hits_in_text({path, source.part}, module.disassembly, module.matches, options));
+      hits.push_back(hits_in_text({path, part_within(part, source.part)}, module.disassembly,
+                                  module.matches, options));
     }
   }
   if (!in_text.empty())
-    hits.push_back(hits_in_text({path}, bytes, in_text, options));
+    hits.push_back(hits_in_text({path, part}, modules.bytes, in_text, options));
+}
+
+} // namespace
+
+std::vector<FileHits> hits_in_file(const std::string& path, const FileModules& modules,
+                                   std::vector<MatchJob::Reply> found,
+                                   const MatchOptions& options) {
+  std::vector<FileHits> hits;
+  if (!modules.archive)
+    add_hits(hits, path, "", modules, found, options);
+  else
+    for (const auto& [file, own, first_source] : modules.archive->members)
+      add_hits(hits, path, file->part, own,
+               std::span(found).subspan(first_source, own.sources.size()), options);
   return hits;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/query/hits.h"
+#include "scanner/inputs/find_modules.h"
 #include "scanner/match/match.h"
 
 #include <string>
@@ -11,9 +12,8 @@
 namespace irscan {
 
 /// The modules of a text file give one FileHits together, in which a line stands once however many
-/// variants match on it. Each module of bitcode gives its own. `found` goes with `sources`.
-std::vector<FileHits> hits_in_file(const std::string& path, std::string_view bytes,
-                                   const std::vector<ModuleSource>& sources,
+/// variants match on it. Each module of bitcode gives its own. `found` goes with its sources.
+std::vector<FileHits> hits_in_file(const std::string& path, const FileModules& modules,
                                    std::vector<MatchJob::Reply> found, const MatchOptions& options);
 
 } // namespace irscan

@@ -8,11 +8,14 @@
 namespace irscan {
 
 void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntry& entry) {
-  if (!file.record.modules.empty() || entry.kind == FileKind::text || entry.document_count > 0)
+  if (!file.record.modules.empty() || entry.kind == FileKind::text ||
+      entry.kind == FileKind::archive || entry.document_count > 0)
     return;
-  const char* reason = entry.kind == FileKind::binary      ? "binary"
-                       : entry.kind == FileKind::too_large ? "larger than --max-size"
-                                                           : "bitcode that was not read";
+  const bool is_too_large = entry.kind == FileKind::too_large ||
+                            std::ranges::count(file.record.unverified, Unverified::too_large) > 0;
+  const char* reason = is_too_large                     ? "larger than --max-size"
+                       : entry.kind == FileKind::binary ? "binary"
+                                                        : "bitcode that was not read";
   result.skipped.push_back({file.path, reason});
 }
 

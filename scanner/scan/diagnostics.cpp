@@ -44,6 +44,8 @@ private:
 
 /// A column of a line that a substitution changed, in the line as it was written.
 uint32_t column_in_original(uint32_t column, std::string_view changed, std::string_view original) {
+  if (original.ends_with(changed) && column > 0) // as when a timestamp was taken off
+    return column + original.size() - changed.size();
   const size_t same_start = std::ranges::mismatch(changed, original).in1 - changed.begin();
   if (column <= same_start + 1)
     return column;

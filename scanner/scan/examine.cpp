@@ -1,6 +1,7 @@
 #include "scanner/scan/examine.h"
 
 #include "scanner/inputs/documents.h"
+#include "scanner/inputs/unpack.h"
 #include "scanner/scan/last_file_cache.h"
 #include "scanner/scan/new_segments.h"
 #include "scanner/scan/verify.h"
@@ -17,6 +18,7 @@ namespace irscan {
 struct Examiner::OpenFile {
   uint32_t number = 0;
   FileContents contents;
+  Input input;
   FileModules modules;
   bool is_known = false; ///< the index has these very bytes
   LlvmSet pending;       ///< those that have yet to read it
@@ -63,9 +65,11 @@ Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
       entry.kind == FileKind::too_large || (segments_ != nullptr && needs_printing(entry.kind) &&
                                             stored.printed_by(first_llvm()) == nullptr);
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm) {
-    if (const StoredFile::Verdicts* verdicts = keepers_[llvm].find(stored))
+    const StoredFile::Verdicts* verdicts = keepers_[llvm].find(stored);
+    if (verdicts != nullptr)
       scanned.record_of(llvm) = decode<FileRecord>(verdicts->record);
-    else
+    if (verdicts == nullptr || !holds_for(scanned.record_of(llvm), scanned.absolute, entry.kind,
+                                          result_.tree.files[file].is_named))
       pending[llvm] = true;
   }
   scanned.hash = entry.hash;
@@ -83,6 +87,8 @@ void Examiner::refuse_as_too_large(uint32_t file) {
   if (is_named_as_module(found.path)) {
     record.modules.push_back(too_large_result(found.stamp.size, options_.limits));
     record.modules.back().status = Status::unexpected;
+  } else if (found.is_named || is_named_as_package(found.path)) {
+    record.unverified = {Unverified::too_large};
   }
   const std::string encoded = encode(record);
   StoredFile stored;
@@ -122,9 +128,31 @@ bool Examiner::read(OpenFile& file) {
   if (!state.is_new)
     return false;
   state.entry.hash = scanned.hash;
-  state.entry.kind = scanned.kind = classify_file(bytes);
+  return open(file);
+}
+
+/// Finds the modules of a file that has been read. False if it cannot be unpacked.
+bool Examiner::open(OpenFile& file) {
+  FileState& state = states_[file.number];
+  ScannedFile& scanned = result_.files[file.number];
+  const Input& input = file.input =
+      open_input(scanned.absolute, file.contents.bytes(), result_.tree.files[file.number].is_named,
+                 options_.limits);
+  state.error = input.error;
+  if (!state.error.empty())
+    return false;
+  scanned.kind = input.unpacked ? input.unpacked->kind() : input.kind;
+  // Other limits may make another kind of the same archive.
+  if (file.is_known && scanned.kind != state.entry.kind) {
+    file.is_known = false;
+    file.stored = {};
+    file.pending.set();
+  }
+  state.entry.kind = scanned.kind;
+  if (scanned.kind == FileKind::text)
+    state.entry.language = language_of_text(input.path, input.bytes);
   if (!options_.no_verify)
-    file.modules = find_modules(scanned.absolute, bytes, scanned.kind, options_.verify);
+    file.modules = find_modules(input, options_.verify);
   return true;
 }
 
@@ -135,8 +163,8 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<const JobOutcome> o
   std::vector<uint32_t> facts;
   results.reserve(file.modules.sources.size());
   for (const ModuleSource& source : file.modules.sources) {
-    Verified verified =
-        finish_verify_job(source, file.contents.bytes(), outcomes[results.size()], limits_[llvm]);
+    Verified verified = finish_verify_job(source, file.modules.text_around(results.size()),
+                                          outcomes[results.size()], limits_[llvm]);
     results.push_back(std::move(verified.result));
     facts.insert(facts.end(), verified.facts.begin(), verified.facts.end());
   }
@@ -182,10 +210,13 @@ void Examiner::index(OpenFile& file, LastFileCache& last_file) {
   bool is_current = file.is_known && (options_.no_verify || file.stored.indexed_facts == facts);
   std::span<const Document> documents;
   std::vector<Document> with_older;
+  Disassembly of_members;
   if (needs_printing(entry.kind)) {
     const ScannedFile& scanned = result_.files[file.number];
     const Disassembly& printed =
-        last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
+        file.input.unpacked
+            ? of_members = documents_of(*file.input.unpacked, limits_.front())
+            : last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
     if (printed.met_limit) {
       states_[file.number].notice = printed.error + "; searches will read it without the index";
       return;
@@ -221,11 +252,20 @@ void Examiner::close(OpenFile& file, LastFileCache& last_file) {
 }
 
 void Examiner::examine(std::span<const uint32_t> numbers) {
+  while (!numbers.empty())
+    numbers = numbers.subspan(examine_batch(numbers));
+}
+
+size_t Examiner::examine_batch(std::span<const uint32_t> numbers) {
   Stopwatch stopwatch;
   std::deque<OpenFile> files; // their modules point into them, so they must not move
-  for (const uint32_t number : numbers)
-    if (!read(files.emplace_back(OpenFile{number})))
+  size_t taken = 0;
+  for (uint64_t unpacked = 0; taken < numbers.size() && unpacked < most_unpacked_in_a_batch;) {
+    if (read(files.emplace_back(OpenFile{numbers[taken++]})))
+      unpacked += files.back().input.unpacked_size();
+    else
       files.pop_back();
+  }
   reading_seconds_ += stopwatch.lap();
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
     verify(files, llvm);
@@ -235,6 +275,7 @@ void Examiner::examine(std::span<const uint32_t> numbers) {
   for (OpenFile& file : files)
     close(file, last_file);
   indexing_seconds_ += stopwatch.lap();
+  return taken;
 }
 
 void Examiner::examine_identical(std::span<const uint32_t> numbers) {

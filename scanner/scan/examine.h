@@ -49,6 +49,9 @@ private:
   /// A set of places in `ScanResult::llvms`.
   using LlvmSet = std::bitset<most_llvms>;
 
+  /// Returns how many of the files it took.
+  size_t examine_batch(std::span<const uint32_t> files);
+  bool open(OpenFile& file);
   LlvmSet recall(uint32_t file, StoredFile& stored);
   bool read(OpenFile& file);
   void refuse_as_too_large(uint32_t file);

@@ -94,7 +94,8 @@ std::vector<Document> stored_documents(const Index& index, const FileEntry& entr
   for (uint32_t number = 0; number < entry.document_count; ++number) {
     const Segment& segment = index.segments().at(entry.segment);
     documents.push_back({std::string(segment.part(entry.first_document + number)),
-                         segment.stored_text(entry.first_document + number).value_or("")});
+                         segment.stored_text(entry.first_document + number).value_or(""),
+                         segment.language(entry.first_document + number)});
   }
   return documents;
 }

@@ -41,7 +41,7 @@ std::optional<Outcome> search_ranges(const FileSearcher& searcher, const Candida
   if (!file || fstat(file.get(), &status) != 0 || FileStamp::of(status) != candidate.indexed.stamp)
     return std::nullopt;
   thread_local const auto buffer = std::make_unique_for_overwrite<char[]>(buffer_size);
-  DocumentSearch search = start_search(searcher, candidate, language_of(candidate.absolute, false));
+  DocumentSearch search = start_search(searcher, candidate, candidate.indexed.language);
   for (const Range& range : candidate.ranges) {
     const size_t size = std::min<uint64_t>(range.size, status.st_size - range.offset);
     if (!search.wants_more())
@@ -69,6 +69,18 @@ bool is_gone(const std::string& path) {
   return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
+/// A query such as `verdict:invalid` needs no text, so an empty document stands in for each
+/// language that the file has. Modules that have no text, as in UTF-16, get one too.
+std::vector<FileText::View> stand_ins(const FileText& file, const Candidate& candidate) {
+  std::vector<FileText::View> views;
+  for (const FileText::View& document : file.documents())
+    if (std::ranges::count(views, document.language, &FileText::View::language) == 0)
+      views.push_back({.language = document.language});
+  if (views.empty() && (file.kind() == FileKind::bitcode || candidate.has_modules()))
+    views.push_back({.language = file.language()});
+  return views;
+}
+
 Outcome search_documents(const FileSearcher& searcher, const Candidate& candidate,
                          const Search::DocumentVisitor& visit) {
   const SearchOptions& options = searcher.options;
@@ -78,20 +90,14 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
   FileText file(candidate.absolute, options.limits,
                 is_sparse ? FileContents::Access::sparse : FileContents::Access::whole,
                 is_indexed ? &candidate.indexed : nullptr);
-  const bool is_bitcode = file.kind() == FileKind::bitcode;
-  const Language language = language_of(candidate.absolute, is_bitcode);
   const bool needs_text = searcher.query.reads_lines() || visit;
-  if (needs_text)
+  if (needs_text || file.kind() == FileKind::archive)
     file.disassemble(searcher.index);
-  // A query such as `path:X86` needs no disassembly, so one empty document stands in for it.
-  // So it does for a module that has a verdict but no text, such as a .ll file with a NUL in it.
-  const auto documents = (is_bitcode || candidate.has_modules()) && !needs_text
-                             ? std::vector<FileText::View>(1)
-                             : file.documents();
+  const auto documents = needs_text ? file.documents() : stand_ins(file, candidate);
 
   Outcome outcome;
   for (uint32_t number = 0; number < documents.size(); ++number) {
-    const auto [part, text] = documents[number];
+    const auto [part, text, language] = documents[number];
     DocumentSearch search = start_search(searcher, candidate, language);
     search.set_document(text, language);
     if (file.is_as_indexed())
@@ -107,15 +113,17 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
     if (visit)
       visit({candidate.path, part, text, language}, *hits);
     outcome.hits.push_back(std::move(*hits));
+    if (!needs_text)
+      return outcome;
   }
   outcome.problem = file.problem();
   if (!outcome.problem.empty() && candidate.absolute != standard_input_path &&
       is_gone(candidate.absolute))
     return {};
   // Trees of tests hold broken bitcode and huge files. They are errors only when named as a PATH.
-  outcome.is_error =
-      !outcome.problem.empty() && (candidate.is_named || file.met_limit() ||
-                                   (!is_bitcode && file.kind() != FileKind::too_large));
+  outcome.is_error = !outcome.problem.empty() &&
+                     (candidate.is_named || file.met_limit() || file.kind() == FileKind::text ||
+                      file.kind() == FileKind::binary);
   if (outcome.problem.empty() && file.kind() == FileKind::binary && candidate.is_named)
     outcome.problem = not_text;
   return outcome;

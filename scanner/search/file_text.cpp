@@ -1,6 +1,7 @@
 #include "scanner/search/file_text.h"
 
 #include "scanner/inputs/documents.h"
+#include "scanner/inputs/unpack.h"
 #include "scanner/scan/stored_file.h"
 #include "scanner/tree/workspace.h"
 
@@ -22,12 +23,12 @@ FileText::FileText(const std::string& absolute, const Limits& limits, FileConten
   } else if (!contents_) {
     problem_ = contents_.error();
   } else {
-    kind_ = indexed_ ? indexed_->kind : classify_file(contents_.bytes());
+    kind_ = indexed_ ? indexed_->kind : classify_file(path_, contents_.bytes());
   }
 }
 
 void FileText::disassemble(const Index* index) {
-  if (kind_ != FileKind::bitcode)
+  if (kind_ != FileKind::bitcode && kind_ != FileKind::archive)
     return;
   if (index && indexed_ && indexed_->document_count > 0) {
     try {
@@ -38,7 +39,15 @@ void FileText::disassemble(const Index* index) {
     }
   }
   indexed_.reset();
-  Disassembly disassembly = irscan::disassemble(path_, contents_.bytes(), limits_);
+  const Input input = open_input(path_, contents_.bytes(), /*is_named=*/false, limits_);
+  if (input.kind == FileKind::binary ||
+      (input.unpacked && input.unpacked->files.empty() && input.unpacked->losses.empty())) {
+    kind_ = FileKind::binary;
+    problem_ = input.error;
+    return;
+  }
+  Disassembly disassembly = input.unpacked ? documents_of(*input.unpacked, limits_)
+                                           : irscan::disassemble(path_, contents_.bytes(), limits_);
   modules_ = std::move(disassembly.documents);
   problem_ = std::move(disassembly.error);
   met_limit_ = disassembly.met_limit;
@@ -46,12 +55,18 @@ void FileText::disassemble(const Index* index) {
 
 std::vector<FileText::View> FileText::documents() const {
   if (kind_ == FileKind::text)
-    return {{"", contents_.bytes()}};
+    return {{"", contents_.bytes(), language()}};
   std::vector<View> views;
   views.reserve(modules_.size());
   for (const Document& module : modules_)
-    views.push_back({module.part, module.text});
+    views.push_back({module.part, module.text, module.language});
   return views;
+}
+
+Language FileText::language() const {
+  if (kind_ != FileKind::text)
+    return language_of(path_, kind_ == FileKind::bitcode);
+  return indexed_ ? indexed_->language : language_of_text(path_, contents_.bytes());
 }
 
 std::string FileText::problem() const {

@@ -1,4 +1,5 @@
-// The text that searches see in a file: its own, or the disassembly of its bitcode.
+// The text that searches see in a file: its own, the disassembly of its bitcode, or those of its
+// members.
 #pragma once
 
 #include "engine/jobs.h"
@@ -22,18 +23,21 @@ public:
   FileText(const std::string& absolute, const Limits& limits, FileContents::Access access,
            const FileEntry* indexed = nullptr);
 
-  /// Gives a file of kind `bitcode` its documents: from `index` if that is up to date, else by
-  /// LLVM.
+  /// Gives bitcode or an archive its documents: from `index` if that is up to date, else by LLVM
+  /// and by unpacking.
   void disassemble(const Index* index = nullptr);
 
   struct View {
     std::string_view part;
     std::string_view text;
+    Language language = Language::text;
   };
-  /// One for text, one for each module of disassembled bitcode, and none for other files.
+  /// One for text, one for each module of bitcode and text of an archive, and none for other files.
   std::vector<View> documents() const;
 
   FileKind kind() const { return kind_; }
+  /// Each document of an archive has its own.
+  Language language() const;
   /// Whether the blocks that the index has for the file are those of `documents()`.
   bool is_as_indexed() const { return indexed_.has_value(); }
   /// Why some or all of the text is missing. Ask after the last use of the text.

@@ -171,15 +171,38 @@ private:
       plan_.candidates.push_back(std::move(candidate));
   }
 
-  std::vector<Truth> filter(const Candidate& candidate, bool is_bitcode) const {
-    return input_.filters.apply(
-        {candidate.path, language_of(candidate.absolute, is_bitcode), candidate.record});
+  std::vector<Truth> filter(const Candidate& candidate, Language language) const {
+    return input_.filters.apply({candidate.path, language, candidate.record});
   }
 
-  /// `lang:` depends on whether the file is bitcode, which is unknown until it is read.
+  /// What the filters say of a file whose documents may each have any language.
+  std::vector<Truth> filter_any_language(const Candidate& candidate) const {
+    std::vector<Truth> truths = filter(candidate, Language{});
+    for (size_t language = 1; names_language_ && language < language_names.size(); ++language) {
+      const std::vector<Truth> others = filter(candidate, Language(language));
+      for (size_t group = 0; group < truths.size(); ++group)
+        truths[group] = truths[group] == others[group] ? truths[group] : Truth::maybe;
+    }
+    return truths;
+  }
+
+  std::vector<Truth> filter_indexed(const Candidate& candidate) const {
+    const FileEntry& entry = candidate.indexed;
+    if (entry.kind == FileKind::archive)
+      return filter_any_language(candidate);
+    return filter(candidate,
+                  entry.kind == FileKind::text
+                      ? entry.language
+                      : language_of(candidate.absolute, entry.kind == FileKind::bitcode));
+  }
+
+  /// `lang:` depends on what the file holds, which is unknown until it is read.
   bool may_pass_filters(const Candidate& candidate) const {
-    return input_.query.evaluate(filter(candidate, false)) != Truth::no ||
-           input_.query.evaluate(filter(candidate, true)) != Truth::no;
+    const Language by_name = language_of(candidate.absolute, /*is_bitcode=*/false);
+    if (by_name == Language::text)
+      return input_.query.evaluate(filter_any_language(candidate)) != Truth::no;
+    return input_.query.evaluate(filter(candidate, by_name)) != Truth::no ||
+           input_.query.evaluate(filter(candidate, Language::bc)) != Truth::no;
   }
 
   /// False if the file cannot match.
@@ -189,7 +212,7 @@ private:
       return false;
     const auto in_file =
         std::ranges::equal_range(found_blocks_, candidate.entry, {}, &GroupBlock::file);
-    std::vector<Truth> truths = filter(candidate, entry.kind == FileKind::bitcode);
+    std::vector<Truth> truths = filter_indexed(candidate);
     bool reads_all = false;
     for (uint32_t group = 0; group < truths.size(); ++group) {
       if (truths[group] == Truth::maybe && !plan_.group_blocks[group])
@@ -235,6 +258,8 @@ private:
 
   const PlanInput& input_;
   const Index* index_;
+  const bool names_language_ =
+      std::ranges::count(input_.query.query().all_atoms(), Field::lang, &Atom::field) > 0;
   std::unordered_map<std::string_view, const FileRecord*> records_;
   std::vector<GroupBlock> found_blocks_; ///< sorted, so that a file's are together
   bool needs_a_block_ = false; ///< a file cannot match unless it has one of `found_blocks_`

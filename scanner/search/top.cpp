@@ -24,7 +24,7 @@ public:
 
   void count_code() {
     for (const Span module : regions_.ir_modules())
-      count_module(module.in(regions_.text()));
+      count_module(module.in(regions_.ir_text()));
     name_the_counted(IrDialect::code);
   }
 

@@ -37,8 +37,8 @@ std::string explain_absence(const XrefTarget& target, const SymbolTable& table) 
 
 } // namespace
 
-References find_references(const XrefTarget& target, FileText::View document, Language language) {
-  RegionMap regions(document.text, language);
+References find_references(const XrefTarget& target, FileText::View document) {
+  RegionMap regions(document.text, document.language);
   const SymbolTable table = find_symbols(regions);
   std::vector<Occurrence> found;
   References references{target.name};

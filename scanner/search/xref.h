@@ -26,6 +26,6 @@ struct References {
   std::vector<uint32_t> defining_lines; ///< in order
 };
 
-References find_references(const XrefTarget& target, FileText::View document, Language language);
+References find_references(const XrefTarget& target, FileText::View document);
 
 } // namespace irscan

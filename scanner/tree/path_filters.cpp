@@ -1,5 +1,6 @@
 #include "scanner/tree/path_filters.h"
 
+#include "scanner/tree/repository.h"
 #include "support/file_contents.h"
 #include "support/hash.h"
 #include "support/paths.h"
@@ -51,6 +52,34 @@ bool components_match(std::span<const std::string> globs, std::string_view path)
   return next == globs.size();
 }
 
+/// "{a,b}.ll" gives "a.ll" and "b.ll". LLVM has checked the glob, so its braces do not nest.
+std::vector<std::string> expand_braces(std::string_view glob) {
+  std::vector<std::string> starts = {""};
+  std::vector<std::string> choices = {""};
+  const auto join_choices = [&] {
+    for (const std::string& start : std::exchange(starts, {}))
+      for (const std::string& choice : choices)
+        starts.push_back(start + choice);
+    choices = {""};
+  };
+  for (bool in_braces = false; !glob.empty();) {
+    // In "\{" and "[{]", a brace is just a character.
+    const size_t last = glob[0] == '\\' ? 1 : glob[0] == '[' ? glob.find(']', 2) : 0;
+    const std::string_view piece = glob.substr(0, std::min(last, glob.size()) + 1);
+    glob.remove_prefix(piece.size());
+    if (piece == (in_braces ? "}" : "{")) {
+      join_choices();
+      in_braces = !in_braces;
+    } else if (piece == "," && in_braces) {
+      choices.emplace_back();
+    } else {
+      choices.back() += piece;
+    }
+  }
+  join_choices();
+  return starts;
+}
+
 } // namespace
 
 PathPattern::PathPattern(std::string_view line) : folders_only_(line.ends_with('/')) {
@@ -70,6 +99,8 @@ bool PathPattern::matches(std::string_view path, std::string_view name, bool is_
 
 IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
                                          const std::string& file) {
+  if (above && above->matches_all_)
+    return above;
   const FileContents contents(file);
   std::string_view text = contents.bytes();
   text.remove_prefix(byte_order_mark_size(text));
@@ -87,13 +118,32 @@ IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
   if (rules->rules_.empty())
     return above;
   std::ranges::reverse(rules->rules_);
+  rules->repository_ = above ? above->repository_ : nullptr;
   rules->above_ = std::move(above);
   rules->folder_ = folder;
   return rules;
 }
 
 IgnoreRules::Pointer IgnoreRules::of_repository(std::string_view top) {
-  return extend(nullptr, top, join_path(top, ".git/info/exclude"));
+  auto rules = std::make_shared<IgnoreRules>();
+  rules->repository_ = std::make_shared<Repository>(top);
+  rules->folder_ = top;
+  return extend(rules, top, rules->repository_->exclude_file());
+}
+
+IgnoreRules::Pointer IgnoreRules::without_patterns(bool matches_all) const {
+  auto rules = std::make_shared<IgnoreRules>();
+  rules->repository_ = repository_;
+  rules->matches_all_ = matches_all;
+  rules->folder_ = folder_;
+  return rules;
+}
+
+IgnoreRules::Pointer IgnoreRules::within(Pointer rules, std::string_view folder) {
+  if (!rules || !rules->repository_ || !rules->matches(folder, true))
+    return rules;
+  // git tracks a link to a folder, or a submodule, as a whole.
+  return rules->without_patterns(/*matches_all=*/!rules->repository_->tracks(folder));
 }
 
 IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_view outermost) {
@@ -111,13 +161,20 @@ IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_
   for (; chain.size() > 1; chain.pop_back()) {
     rules = extend(std::move(rules), chain.back(), join_path(chain.back(), ".gitignore"));
     // `irscan build/tests` is meant to read that folder, even if a .gitignore names "build".
-    if (rules && rules->ignores(chain[chain.size() - 2], true))
-      rules = nullptr;
+    if (rules && rules->matches(chain[chain.size() - 2], true))
+      rules = rules->without_patterns(/*matches_all=*/false);
   }
   return rules;
 }
 
 bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
+  const auto is_tracked = [&] {
+    return repository_->tracks(path) || (is_folder && repository_->tracks_something_in(path));
+  };
+  return matches(path, is_folder) && !(repository_ && is_tracked());
+}
+
+bool IgnoreRules::matches(std::string_view path, bool is_folder) const {
   const std::string_view name = file_name(path);
   for (const IgnoreRules* level = this; level != nullptr; level = level->above_.get()) {
     const std::string_view below = path_below(path, level->folder_);
@@ -125,12 +182,12 @@ bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
       if (pattern.matches(below, name, is_folder))
         return !negated;
   }
-  return false;
+  return matches_all_;
 }
 
 struct Selector::Glob {
   llvm::GlobPattern whole;
-  PathPattern by_component;
+  std::vector<PathPattern> by_component; ///< one for each choice in braces
 
   static Glob compile(std::string_view text) {
     constexpr size_t most_alternatives = 256;
@@ -138,7 +195,14 @@ struct Selector::Glob {
     auto whole = llvm::GlobPattern::create(text, most_alternatives);
     if (!whole)
       throw Error(fmt::format("bad glob '{}': {}", text, llvm::toString(whole.takeError())));
-    return {std::move(*whole), PathPattern(text)};
+    const std::vector<std::string> choices = expand_braces(text);
+    return {std::move(*whole), {choices.begin(), choices.end()}};
+  }
+
+  bool matches(std::string_view path, bool is_folder) const {
+    return whole.match(path) || std::ranges::any_of(by_component, [&](const PathPattern& pattern) {
+             return pattern.matches(path, file_name(path), is_folder);
+           });
   }
 };
 
@@ -154,7 +218,7 @@ Selector::~Selector() = default;
 bool Selector::any_takes(const std::vector<Glob>& globs, std::string_view path, bool is_folder) {
   for (; !globs.empty() && !path.empty(); path = folder_of(path), is_folder = true)
     for (const Glob& glob : globs)
-      if (glob.whole.match(path) || glob.by_component.matches(path, file_name(path), is_folder))
+      if (glob.matches(path, is_folder))
         return true;
   return false;
 }

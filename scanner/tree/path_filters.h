@@ -10,6 +10,8 @@
 
 namespace irscan {
 
+class Repository;
+
 /// One line of a `.gitignore`, without its "!".
 class PathPattern {
 public:
@@ -25,7 +27,7 @@ private:
 };
 
 /// The `.gitignore` rules in force in a folder, read as git reads them: its own file's, then those
-/// from above.
+/// from above. They do not apply to what git tracks.
 class IgnoreRules {
 public:
   using Pointer = std::shared_ptr<const IgnoreRules>;
@@ -42,12 +44,22 @@ public:
 
   bool ignores(std::string_view path, bool is_folder) const;
 
+  /// The rules within a folder that `rules` do not ignore. If that is only because git tracks some
+  /// files in it, all others are ignored.
+  static Pointer within(Pointer rules, std::string_view folder);
+
 private:
+  bool matches(std::string_view path, bool is_folder) const;
+  /// No patterns, but the same repository.
+  Pointer without_patterns(bool matches_all) const;
+
   struct Rule {
     PathPattern pattern;
     bool negated;
   };
 
+  std::shared_ptr<const Repository> repository_; ///< null outside one
+  bool matches_all_ = false;                     ///< no pattern further down can take that back
   Pointer above_;
   std::string folder_;
   std::vector<Rule> rules_; ///< the last line first

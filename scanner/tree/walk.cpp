@@ -16,10 +16,12 @@
 #include "scanner/tree/walk.h"
 
 #include "index/store/index_writer.h"
+#include "scanner/inputs/input.h"
 #include "scanner/tree/listing.h"
 #include "scanner/tree/path_filters.h"
 #include "support/descriptor.h"
 #include "support/paths.h"
+#include "support/sort_unique.h"
 #include "support/terminal.h"
 
 #include <tbb/task_group.h>
@@ -29,7 +31,7 @@
 #include <deque>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace irscan {
 namespace {
@@ -48,6 +50,7 @@ struct Node {
   std::string file_paths; ///< never grows past what was reserved, as `files` point into it
   std::vector<TreeFile> files;
   std::vector<SkippedFile> skipped;
+  std::vector<std::string> ignored_modules;
   std::vector<std::unique_ptr<Node>> children;
 };
 
@@ -98,7 +101,7 @@ void Walker::walk_root(Node& node) {
   const Root& root = workspace_.roots[node.root];
   struct stat status{};
   if (node.path == standard_input_path) {
-    node.files.push_back({node.path, {}, node.root});
+    node.files.push_back({.path = node.path, .root = node.root, .is_named = true});
   } else if (stat(node.path.c_str(), &status) != 0) {
     skip_unreadable(node, node.path);
   } else if (S_ISDIR(status.st_mode)) {
@@ -111,6 +114,7 @@ void Walker::walk_root(Node& node) {
     return;
   } else if (S_ISREG(status.st_mode)) {
     add_file(node, node.path, status);
+    node.files.back().is_named = true;
   } else {
     // In a folder, a pipe is just skipped. But `irscan <(clang ...)` asks for it to be read, and
     // must not pass for a clean result.
@@ -191,11 +195,14 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
   if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
     if (is_ignored(true) || !selector.enters_folder(below))
       return;
-    Node& child = *node.children.emplace_back(
-        new Node{path, node.root, &node, node.files.size(), node.ignore_rules});
+    Node& child = *node.children.emplace_back(new Node{
+        path, node.root, &node, node.files.size(), IgnoreRules::within(node.ignore_rules, path)});
     tasks_->run([this, &child] { walk_folder(child); });
-  } else if (is_ignored(false) || !selector.takes_file(below)) {
+  } else if (!selector.takes_file(below)) {
     return;
+  } else if (is_ignored(false)) {
+    if (is_named_as_module(path))
+      node.ignored_modules.push_back(workspace_.roots[node.root].show(path));
   } else if (found && S_ISREG(status.st_mode)) {
     const size_t start = node.file_paths.size();
     add_file(node, std::string_view(node.file_paths.append(path)).substr(start), status);
@@ -231,6 +238,7 @@ void gather(Node& node, Tree& tree) {
     tree.folders.push_back(*node.folder);
   tree.listings_changed |= node.listing_changed;
   std::ranges::move(node.skipped, std::back_inserter(tree.skipped));
+  std::ranges::move(node.ignored_modules, std::back_inserter(tree.ignored_modules));
   auto next = node.files.begin();
   for (const auto& child : node.children) {
     const auto end = node.files.begin() + static_cast<ptrdiff_t>(child->files_before);
@@ -259,10 +267,13 @@ void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& r
     return;
   std::vector<std::pair<std::string, TreeFile>> shown;
   shown.reserve(files.size());
-  std::unordered_set<std::string_view> seen(files.size());
-  for (const TreeFile& file : files)
-    if (seen.insert(file.path).second)
+  std::unordered_map<std::string_view, size_t> places(files.size());
+  for (const TreeFile& file : files) {
+    if (const auto [place, is_new] = places.try_emplace(file.path, shown.size()); is_new)
       shown.emplace_back(roots[file.root].show(file.path), file);
+    else
+      shown[place->second].second.is_named |= file.is_named;
+  }
   auto by_shown = [](const auto& a, const auto& b) { return a.first < b.first; };
   if (!std::ranges::is_sorted(shown, by_shown))
     std::ranges::sort(shown, by_shown);
@@ -309,6 +320,14 @@ Tree walk(const Workspace& workspace) {
     gather(node, tree);
   sort_by_shown_path(tree.files, workspace.roots);
   sort_skipped(tree.skipped);
+  sort_unique(tree.ignored_modules);
+  // Another root may take such a file after all.
+  const auto shown = [&](const TreeFile& file) {
+    return workspace.roots[file.root].show(file.path);
+  };
+  std::erase_if(tree.ignored_modules, [&](const std::string& path) {
+    return std::ranges::binary_search(tree.files, path, {}, shown);
+  });
   tree.storage = std::move(storage);
   return tree;
 }

@@ -31,6 +31,8 @@ struct SkippedFile {
 struct Tree {
   std::vector<TreeFile> files; ///< each once, in the order of their shown paths
   std::vector<SkippedFile> skipped;
+  /// The shown paths of the files that git ignores, but whose names say that they are modules.
+  std::vector<std::string> ignored_modules;
   std::vector<Index::Folder> folders;  ///< their listings, for the index to keep
   bool listings_changed = false;       ///< some folder is not as the index has it
   std::shared_ptr<const void> storage; ///< keeps the views above alive

@@ -50,14 +50,14 @@ public:
   void add_file(const std::string& path) {
     const FileContents contents(path);
     const std::string_view bytes = contents.bytes();
-    const FileKind kind = classify_file(bytes);
+    const FileKind kind = classify_file(path, bytes);
     if (kind == FileKind::bitcode) {
       for (const Document& document : disassemble(path, bytes, {}).documents)
         add_module(document.part.empty() ? path : fmt::format("{}({})", path, document.part),
                    {.in_file = document.text});
       return;
     }
-    for (const ModuleSource& source : find_modules(path, bytes, kind, {}).sources)
+    for (const ModuleSource& source : find_modules(open_input(path, bytes, false, {}), {}).sources)
       add_module(path, source);
   }
 

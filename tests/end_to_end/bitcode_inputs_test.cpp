@@ -60,7 +60,7 @@ TEST_F(BitcodeInputs, LargeCopiesGetWhatEachWouldGetAlone) {
   box.write("named.ll", "source_filename = \"s.c\"\n" + bulk);
   box.write("nameless.ll", "source_filename = \"\"\n" + bulk);
   run("llvm-as named.ll -o t/b.bc && llvm-as nameless.ll -o t/c.bc &&"
-      "opt -module-summary named.ll -o t/d.bc && cd t && cp a.ll a2.ll && cp a.ll a3.txt &&"
+      "opt -module-summary named.ll -o t/d.bc && cd t && cp a.ll a2.ll && cp a.ll a3.md &&"
       "sed s/add/sud/ a.ll > a4.ll && cp a.ll a5.ll &&"
       "for f in b c d; do ln -s $f.bc ${f}2.bc; cp $f.bc ${f}3\\\".o; cp $f.bc ${f}4.o; done");
   const std::string look = "irscan search --cached 'ModuleID OR source_filename OR path' --index ";

@@ -152,7 +152,7 @@ TEST_F(MatchCommand, ParsesOnlyCandidates) {
 }
 
 TEST_F(MatchCommand, SaysWhatItCannotMatchInANamedFile) {
-  write("t/a.txt", other_module);
+  write("t/a.txt", std::string("For example:\n") + other_module);
   write("t/loops.log", "; *** IR Dump After P on loop ***\n; Loop:\nl:\n  br label %l\n");
   EXPECT_EQ(irscan({"match", "mul", "t/a.txt"}).err,
             "irscan: t/a.txt: no module was found in it\n");

@@ -232,7 +232,7 @@ TEST_F(Baseline, IsRefusedWithItsNameIfItIsNoReport) {
 
 TEST(ScanCommand, SaysWhyANamedFileHasNoModule) {
   const Sandbox box;
-  box.write("t/out.txt", self_use);
+  box.write("t/out.txt", "%a = add i32 %a, 1\n");
   EXPECT_THAT(scan(box, {"t/out.txt"}).err, HasSubstr("irscan - < FILE"));
   EXPECT_THAT(scan(box, {"t"}).err, IsEmpty());
   EXPECT_THAT(box.shell("irscan --no-index <(echo)").err, ::testing::Not(HasSubstr("no module")));

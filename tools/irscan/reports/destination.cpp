@@ -1,7 +1,6 @@
 #include "tools/irscan/reports/destination.h"
 
 #include "index/lex/language.h"
-#include "scanner/inputs/documents.h"
 #include "scanner/inputs/find_modules.h"
 #include "scanner/tree/walk.h"
 #include "support/error.h"
@@ -30,7 +29,7 @@ bool is_worth_protecting(const std::string& path) {
       RE2::PartialMatch(bytes, run_line))
     return true;
   const FileModules found =
-      find_modules(path, bytes, classify_file(bytes), {.ignore_run_lines = true});
+      find_modules(open_input(path, bytes, /*is_named=*/true, {}), {.ignore_run_lines = true});
   return !found.sources.empty() || found.log;
 }
 

@@ -19,12 +19,12 @@ void explain_lack_of_modules(const ScanResult& result) {
     return std::filesystem::is_regular_file(root.path, absent);
   };
   const auto has_ir = [](const ScannedFile& file) {
-    return !file.record.modules.empty() || file.record.log;
+    return !file.record.modules.empty() || file.record.log || !file.record.unverified.empty();
   };
   if (std::ranges::none_of(result.files, has_ir) &&
       std::ranges::none_of(result.skipped, &SkippedFile::is_error) &&
       std::ranges::any_of(result.workspace.roots, is_one_file))
-    notice("no module was found; IR as text must be in a file named .ll, or come on standard "
+    notice("no module was found; to have LLVM read a file whatever it holds, give it on standard "
            "input: irscan - < FILE");
 }
 

@@ -5,6 +5,7 @@
 #include "tools/irscan/reports/junit.h"
 #include "tools/irscan/reports/sarif.h"
 #include "tools/irscan/reports/text.h"
+#include "tools/irscan/scan/unverified.h"
 
 #include <algorithm>
 
@@ -216,6 +217,7 @@ void write_json_report(const ScanReport& report, Output& output) {
                    json.send(output);
                });
     write_skipped(json, report.scan.skipped);
+    write_unverified(json, report.scan);
   });
 }
 

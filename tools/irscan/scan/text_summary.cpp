@@ -2,9 +2,9 @@
 #include "tools/irscan/scan/report.h"
 
 #include "scanner/scan/disagreements.h"
-#include "support/paths.h"
 #include "support/text.h"
 #include "tools/irscan/reports/text.h"
+#include "tools/irscan/scan/unverified.h"
 
 #include <algorithm>
 #include <map>
@@ -160,8 +160,7 @@ std::string text_summary(const ScanReport& report, const Palette& palette) {
   text += totals_of(report);
   if (!scan.skipped.empty())
     text += fmt::format("  skipped:  {}\n", list_skipped(scan.skipped));
-  if (std::ranges::any_of(report.modules, [](auto& m) { return has_suffix(m.file->path, ".mir"); }))
-    text += "  note:     in .mir files only the IR is verified; machine code is not verified\n";
+  text += notes_on_unverified(scan);
   if (!scan.version_advice.empty())
     text += fmt::format("  hint:     {}\n", printable(scan.version_advice));
   if (!report.others.empty())

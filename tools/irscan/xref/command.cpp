@@ -76,7 +76,6 @@ int xref_command(CommandLine& line) {
   if (file.documents().empty())
     throw Error(fmt::format("{}: {}", shown,
                             file.problem().empty() ? std::string(not_text) : file.problem()));
-  const Language language = language_of(root.path, file.kind() == FileKind::bitcode);
 
   Output output;
   std::unique_ptr<Printer> printer;
@@ -84,7 +83,7 @@ int xref_command(CommandLine& line) {
   for (const FileText::View document : file.documents()) {
     if (!member.empty() && document.part != member)
       continue;
-    References references = find_references(target, document, language);
+    References references = find_references(target, document);
     if (references.hits.lines.empty()) {
       complaint = references.complaint;
       continue;

@@ -27,8 +27,13 @@ public:
     text_.disassemble(call.snapshot.scan()->workspace.index.get());
     documents_ = text_.documents();
     const std::string_view part = call.address.text("part");
-    const auto chosen = part.empty() ? documents_.begin()
-                                     : std::ranges::find(documents_, part, &FileText::View::part);
+    auto chosen = part.empty() ? documents_.begin()
+                               : std::ranges::find(documents_, part, &FileText::View::part);
+    // The module "a.test, b.ll" of an archive lies in the text of the member "a.test".
+    if (chosen == documents_.end())
+      chosen = std::ranges::find_if(documents_, [&](const FileText::View& member) {
+        return member.language != Language::bc && part.starts_with(std::string(member.part) + ", ");
+      });
     if (chosen != documents_.end())
       document_ = *chosen;
     else if (!part.empty())
@@ -39,7 +44,7 @@ public:
 
   const ScannedFile& scanned() const { return file_; }
   const std::vector<FileText::View>& documents() const { return documents_; }
-  Language language() const { return language_of(file_.path, text_.kind() == FileKind::bitcode); }
+  Language language() const { return document_ ? document_->language : text_.language(); }
   bool has_text() const { return document_.has_value(); }
 
   FileText::View document() const {
@@ -220,7 +225,7 @@ Reply file_route(const Call& call) {
     json.objects("findings", findings,
                  [&](const Diagnostic& finding) { write_diagnostic(json, finding); });
     if (file.has_text()) {
-      const auto [part, text] = file.document();
+      const auto [part, text, language] = file.document();
       json.member_or_null("part", part).member("text", text.substr(byte_order_mark_size(text)));
       json.member("version", file.version());
     } else {
@@ -246,7 +251,7 @@ Reply xref_route(const Call& call) {
   const uint32_t near = address.number("near", 0);
   const OpenFile file(call, address.required("path"));
   file.check_version(address.text("version"));
-  const References references = find_references(target, file.document(), file.language());
+  const References references = find_references(target, file.document());
   const std::vector<HitLine>& lines = references.hits.lines;
   if (lines.empty())
     throw HttpError(404, references.complaint);

@@ -24,7 +24,8 @@ function resultsOf(file) {
  * @param {SourceFile} file
  */
 function diagnosticsOf(file) {
-  const modules = resultsOf(file).filter(({ part }) => file.part === null || part === file.part);
+  const modules = resultsOf(file).filter(({ part }) =>
+    file.part === null || part === file.part || (file.language !== "bc" && part?.startsWith(`${file.part}, `)));
   const own = modules.flatMap(({ llvm, diagnostics }) =>
     diagnostics.map((one) => (llvm ? { ...one, message: `${llvm}: ${one.message}` } : one)));
   const all = [...own, ...file.findings];

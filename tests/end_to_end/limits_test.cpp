@@ -72,7 +72,12 @@ TEST_F(UnderACap, ALongChainIsVerifiedAndADeepNestIsFatal) {
     chain += "!" + std::to_string(node) + " = !{!" + std::to_string(node + 1) + "}\n";
   write("chain.ll", chain + "!50000 = !{}\n");
   write("nest.ll", "@g = global " + std::string(8'000'000, '{'));
-  const RunResult result = capped("irscan . --no-index --report=json");
+#ifndef IRSCAN_SANITIZED
+  // The cap leaves a smaller stack, so an overflow may then be the cap's fault.
+  EXPECT_THAT(json_each(capped("irscan . --report=json"), "modules", "verdict"),
+              ElementsAre("valid", "too-large"));
+#endif
+  const RunResult result = irscan({".", "--report=json"});
   EXPECT_THAT(json_each(result, "modules", "verdict"), ElementsAre("valid", "fatal"));
   EXPECT_THAT(json_at(result, "modules/1/diagnostics/0/message"), HasSubstr("stack overflow"));
 }

@@ -42,6 +42,13 @@ TEST_F(Rules, TakesGlobsAndWritesToAFile) {
   EXPECT_THAT(json_each({.out = box.read("rules.json")}, "rules", "hits"), ElementsAre("1", "1"));
 }
 
+TEST_F(Rules, ReadsEveryFileOfTheVerifier) {
+  box.write("llvm/lib/IR/VerifierAMDGPU.cpp", "void f() {\n  VS.CheckFailed(\"Far\", &I);\n}\n");
+  box.write("llvm/lib/IR/VerifierSupport.cpp", "");
+  EXPECT_EQ(json_at(box.irscan({"rules", "--report=json"}), "sites/total"), "4");
+  EXPECT_THAT(box.irscan({"rules", "--uncovered"}).out, HasSubstr("IR/VerifierAMDGPU.cpp:2: f"));
+}
+
 TEST_F(Rules, CountsRulesAndFindsTheSourceByItself) {
   const RunResult result = box.irscan({"rules", "--report=json"});
   EXPECT_EQ(result.exit_code, 0);

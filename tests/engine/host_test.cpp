@@ -148,6 +148,15 @@ TEST(Fence, GoesOnWhenItsTemplateIsKilled) {
   }
 }
 
+TEST(Fence, GoesOnWhenItsTemplateIsStopped) {
+  run_job({}, Obey{"crash"});
+  std::ifstream children("/proc/thread-self/children");
+  pid_t template_id = 0;
+  ASSERT_TRUE(children >> template_id);
+  ASSERT_EQ(kill(template_id, SIGSTOP), 0);
+  EXPECT_THAT(run_job({}, Obey{"crash"}).text, HasSubstr("Segmentation fault"));
+}
+
 TEST(Fence, HoldsAJobToItsMemoryLimit) {
 #ifdef IRSCAN_SANITIZED
   GTEST_SKIP() << "the arena, which enforces it, is left out";

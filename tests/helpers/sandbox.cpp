@@ -97,11 +97,15 @@ Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path() / "irscan-te
   if (mkdtemp(folder_.data()) == nullptr)
     throw std::runtime_error("cannot make " + folder_);
   folder_ = std::filesystem::canonical(folder_);
+  // What irscan links or learns of an LLVM must not land in the user's own cache.
+  setenv("XDG_CACHE_HOME", (folder_ + ".cache").c_str(), 1);
+  unsetenv("IRSCAN_LLVM");
 }
 
 Sandbox::~Sandbox() {
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
+  std::filesystem::remove_all(folder_ + ".cache", ignored);
 }
 
 std::string Sandbox::path(std::string_view relative) const { return join_path(folder_, relative); }

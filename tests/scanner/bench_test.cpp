@@ -1,6 +1,7 @@
 // The statistics of benchmarks, on made-up times.
 #include "scanner/bench/comparison.h"
 #include "support/statistics.h"
+#include "scanner/bench/paired.h"
 
 #include <gmock/gmock.h>
 
@@ -113,6 +114,34 @@ TEST(Comparison, UnlikeBenchmarksAreSetAside) {
   old_run[1].nanoseconds.resize(3);
   old_run[2].name = "gone";
   EXPECT_THAT(compare_runs(old_run, noisy_run(2, 0)).not_compared, ElementsAre("b0", "b1", "b2"));
+}
+
+TEST(InTurns, NamesWhatChangedThoughTheMachineSwings) {
+  const Llvm before;
+  const Llvm after;
+  std::mt19937 random(3);
+  std::normal_distribution<double> noise(0, 0.06);
+  size_t calls = 0;
+  std::vector<Benchmark> benchmarks;
+  for (int number = 0; number < 100; ++number)
+    benchmarks.push_back({.name = std::to_string(number), .measure = [&, number](const Llvm& llvm) {
+                            const double machine = calls++ / 14 % 2 == 0 ? 1 : 2;
+                            const double change = number == 7 ? 1.3 : number == 8 ? 0.7 : 1.03;
+                            return Timing{machine * (&llvm == &after ? change : 1) * std::exp(noise(random)), 1};
+                          }});
+  std::vector<PairedSeries> run;
+  for (const Benchmark& benchmark : benchmarks) {
+    PairedSeries& times = run.emplace_back(PairedSeries{&benchmark});
+    for (int repetition = 0; repetition < 5; ++repetition)
+      time_in_turns(benchmark, {before, after}, times.before, times.after);
+  }
+  const Comparison comparison = compare_in_turns(run, {before, after}, [](uint64_t, uint64_t) {});
+  ASSERT_EQ(comparison.slower.size(), 1U);
+  EXPECT_EQ(comparison.slower[0].name, "7");
+  EXPECT_NEAR(comparison.slower[0].ratio, 1.3, 0.06);
+  ASSERT_EQ(comparison.faster.size(), 1U);
+  EXPECT_EQ(comparison.faster[0].name, "8");
+  EXPECT_DOUBLE_EQ(p_value_of_majority(9, 10), 11.0 / 1024);
 }
 
 } // namespace

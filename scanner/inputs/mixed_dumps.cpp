@@ -15,6 +15,7 @@
 #include "scanner/inputs/mixed_dumps.h"
 
 #include "support/text.h"
+#include "index/lex/timestamps.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -42,6 +43,7 @@ uint32_t find_mixed_dumps(std::string_view log) {
   for (uint32_t number = 1; !log.empty(); ++number) {
     // Banners with only CRs between them are not on one line.
     std::string_view whole = take_until(log, '\n');
+    whole.remove_prefix(timestamp_size(whole));
     const llvm::StringRef line = trim_end(take_until(whole, '\r'));
     const size_t banner = line.find(start_of_banner);
     const bool has_banner = banner != line.npos && line.take_front(banner).count('"') % 2 == 0;

@@ -15,9 +15,9 @@ from typing import Any
 UNREAD_SUMMARY = "parser/the-summary-was-not-checked"
 
 
-def report(program: Path, engine: str, *words: str | Path) -> dict[str, Any]:
+def report(program: Path, engine: str, llvm: str, *words: str | Path) -> dict[str, Any]:
     run = subprocess.run([program, *words, "--no-index", "--report=json"], stdout=subprocess.PIPE,
-                         env={**os.environ, "IRSCAN_ENGINE": engine}, check=False)
+                         env={**os.environ, "IRSCAN_ENGINE": engine, "IRSCAN_LLVM": llvm}, check=False)
     parsed: dict[str, Any] = json.loads(run.stdout)
     return parsed
 
@@ -33,8 +33,11 @@ def main() -> int:
     parser.add_argument("tree", type=Path)
     parser.add_argument("--untuned", type=Path,
                         help="a build without it; by default, irscan with IRSCAN_ENGINE=any")
+    parser.add_argument("--llvm", default="builtin", metavar="WHICH",
+                        help="a library of the built-in release, for the other engine to load")
     options = parser.parse_args()
-    engines = [(options.irscan, "tuned"), (options.untuned or options.irscan, "any")]
+    engines = [(options.irscan, "tuned", "builtin"),
+               (options.untuned or options.irscan, "any", options.llvm)]
 
     tuned, other = (report(*engine, "scan", options.tree)["modules"] for engine in engines)
     differing = summaries = diagnostics = same_line = same_function = 0

@@ -34,7 +34,9 @@ def difference(module: dict[str, Any] | None, expected: Said) -> str | None:
     if expected.line and errors[0]["line"] != expected.line:
         return f"line {errors[0]['line']}, not {expected.line}"
     # The tools print a warning about dropped debug info before the first error.
-    if "ignoring debug info" not in expected.message and expected.message not in errors[0]["message"]:
+    # irscan puts the producer of newer bitcode in its own words.
+    start = expected.message.partition(" (Producer")[0]
+    if "ignoring debug info" not in start and start not in errors[0]["message"]:
         return f"says {errors[0]['message']!r}, not {expected.message!r}"
     return None
 
@@ -44,9 +46,11 @@ def main() -> int:
     parser.add_argument("root", type=Path, metavar="ROOT")
     parser.add_argument("verdicts", type=Path, metavar="VERDICTS.tsv")
     parser.add_argument("--irscan", type=Path, default=Path("build/irscan"))
+    parser.add_argument("--llvm", default="builtin", metavar="WHICH")
     args = parser.parse_args()
 
-    command = [args.irscan.resolve(), ".", "--no-index", "--ignore-run-lines", "--report=json"]
+    command = [args.irscan.resolve(), ".", "--no-index", "--ignore-run-lines", "--report=json",
+               "--llvm", args.llvm]
     report = json.loads(subprocess.run(command, cwd=args.root, stdout=subprocess.PIPE).stdout)
     modules = {module["path"]: module for module in report["modules"] if module["part"] is None}
     expected = read_expected(args.verdicts)

@@ -43,8 +43,8 @@ TEST_F(LlvmChoice, TakesAVersionALibraryOrAPrefix) {
   shell("mkdir -p conda/lib sysroot/lib; ln -s " + library + " conda/lib/libLLVM.so." + newest +
         ".1; ln -s " + library + " sysroot/lib/libLLVM.so.9.1-rust");
   write("sysroot/lib/libLLVM-9-rust.so", "INPUT(libLLVM.so.9.1-rust)\n");
-  for (const std::string& which : Words{newest, library, "conda", "conda/lib", "sysroot",
-                                        "sysroot/lib/libLLVM-9-rust.so"}) {
+  for (const std::string& which :
+       Words{newest, library, "conda", "conda/lib", "sysroot", "sysroot/lib/libLLVM-9-rust.so"}) {
     const RunResult result = irscan({"--llvm", which, "t", "--no-index", "--report=json"});
     EXPECT_EQ(json_each(result, "modules", "verdict"), as_usual) << which;
     EXPECT_THAT(json_at(result, "llvm"), ::testing::StartsWith(newest + "."));
@@ -64,15 +64,16 @@ TEST_F(LlvmChoice, SaysWhyItCannotUseOne) {
   write("text.so", std::string(1000, 'x'));
   shell("mkdir empty 7 two; cc -shared -xc /dev/null -o other.so; "
         "cp other.so two/libLLVM.so.1.0; cp other.so two/libLLVM.so.2.0");
-  expect_usage_errors(*this, {{{"t", "--llvm", "99"}, library},
-                              {{"t", "--llvm", "7"}, "write ./7"},
-                              {{"t", "--llvm", "absent"}, "no file, folder or major version"},
-                              {{"t", "--llvm", "empty"}, "has no libLLVM.so"},
-                              {{"t", "--llvm", "two"}, "several LLVMs"},
-                              {{"t", "--llvm", ""}, "not ''"},
-                              {{"t", "--llvm", "text.so"}, "invalid ELF header"},
-                              {{"search", "f", "t", "--llvm", "other.so"}, "it is no libLLVM"},
-                              {{"lint", "t", "--llvm", newest, "--llvm", newest}, "takes one --llvm"}});
+  expect_usage_errors(*this,
+                      {{{"t", "--llvm", "99"}, library},
+                       {{"t", "--llvm", "7"}, "write ./7"},
+                       {{"t", "--llvm", "absent"}, "no file, folder or major version"},
+                       {{"t", "--llvm", "empty"}, "has no libLLVM.so"},
+                       {{"t", "--llvm", "two"}, "several LLVMs"},
+                       {{"t", "--llvm", ""}, "not ''"},
+                       {{"t", "--llvm", "text.so"}, "invalid ELF header"},
+                       {{"search", "f", "t", "--llvm", "other.so"}, "it is no libLLVM"},
+                       {{"lint", "t", "--llvm", newest, "--llvm", newest}, "takes one --llvm"}});
 }
 
 TEST_F(LlvmChoice, NeitherATreeNorAnIndexMakesItLoadAnything) {
@@ -114,15 +115,18 @@ TEST_F(LlvmChoice, EveryLibraryOfASplitBuildCounts) {
 TEST_F(LlvmChoice, LinksStaticLibrariesOnceAndAgainWhenTheyChange) {
   write("build/CMakeCache.txt", "");
   build_llvm("build/lib/libLLVM.so", rejects_good);
-  shell("touch -d 2001-01-01 build/lib/libLLVM.so; ln -s $(llvm-config --libdir)/libLLVM*.a build/lib");
+  shell("touch -d 2001-01-01 build/lib/libLLVM.so; ln -s $(llvm-config --libdir)/libLLVM*.a "
+        "build/lib");
   EXPECT_EQ(verdicts_with("build"), as_usual) << "the stale libLLVM.so must not be used";
   EXPECT_THAT(shell("PATH= " + shell("type -P irscan | tr -d '\n'").out + " t --llvm build").out,
               HasSubstr("1 unexpected result"));
 
-  write("verifier.c", "#include <string.h>\n"
-                      "int LLVMVerifyFunction() { return 0; }\n"
-                      "int LLVMVerifyModule(void* m, int a, char** s) { *s = strdup(\"No\"); return 1; }");
-  shell("cc -c -fPIC verifier.c; rm build/lib/libLLVMAnalysis.a; ar rcs build/lib/libLLVMAnalysis.a verifier.o");
+  write("verifier.c",
+        "#include <string.h>\n"
+        "int LLVMVerifyFunction() { return 0; }\n"
+        "int LLVMVerifyModule(void* m, int a, char** s) { *s = strdup(\"No\"); return 1; }");
+  shell("cc -c -fPIC verifier.c; rm build/lib/libLLVMAnalysis.a; ar rcs "
+        "build/lib/libLLVMAnalysis.a verifier.o");
   EXPECT_EQ(verdicts_with("build"), all_invalid);
 
   write("build/lib/libLLVMAnalysis.a", "no archive");

@@ -54,7 +54,8 @@ TEST_F(MachineFailure, ASignalThatKeepsComingIsNotStored) {
 
 TEST_F(MachineFailure, BitcodeThatMetALimitIsStillSearched) {
   assemble_large("t/a.bc");
-  EXPECT_THAT(irscan({"t", "--max-memory", "1M"}).err, HasSubstr("t/a.bc: LLVM needed more memory"));
+  EXPECT_THAT(irscan({"t", "--max-memory", "1M"}).err,
+              HasSubstr("t/a.bc: LLVM needed more memory"));
   EXPECT_EQ(irscan({"search", "-l", "f19999"}).out, "t/a.bc\n");
   EXPECT_EQ(irscan({"search", "-l", "f19999", "--cached"}).out, "t/a.bc\n");
 }

@@ -206,9 +206,10 @@ TEST(MixedLogs, BlameNoPass) {
   const std::string right = "; *** IR Dump After GVNPass on right ***\n";
   box.write("lines.log",
             left + "define void @left() {\n" + right + valid_module("right") + "  ret void\n}\n");
+  box.shell("sed 's/^/2025-01-02T03:04:05.6789012Z /' lines.log >stamped.log");
   box.write("banners.log", left + right + invalid_module("left") + valid_module("right"));
   for (const auto& [name, status] : {std::pair("interleaved.log", "unknown"),
-                                     {"lines.log", "unknown"},
+                                     {"lines.log", "unknown"},{"stamped.log", "unknown"},
                                      {"banners.log", "unexpected"}}) {
     const RunResult json = box.irscan({name, "--no-index", "--report=json"});
     EXPECT_EQ(json_at(json, "logs/0/first_broken"), "null") << name;

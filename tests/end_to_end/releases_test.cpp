@@ -27,7 +27,8 @@ INSTANTIATE_TEST_SUITE_P(Installed, EachRelease, ::testing::ValuesIn(installed_l
 
 std::string with_debug_info(const std::string& instructions, const std::string& scope = "!3") {
   return "define void @f(i32 %a) !dbg !3 {\n"
-         "  call void @llvm.dbg.value(metadata i32 %a, metadata !5, metadata !DIExpression()), !dbg !4\n" +
+         "  call void @llvm.dbg.value(metadata i32 %a, metadata !5, metadata !DIExpression()), "
+         "!dbg !4\n" +
          instructions + R"(
   ret void
 }
@@ -40,7 +41,8 @@ declare void @llvm.dbg.value(metadata, metadata, metadata)
 !3 = distinct !DISubprogram(name: "f", unit: !1, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)
 !4 = !DILocation(line: 1, scope: !3)
 !5 = !DILocalVariable(name: "v", scope: !3)
-!6 = !DILabel(name: "l", file: !2, line: 1, scope: )" + scope + ")\n!labels = !{!6}\n";
+!6 = !DILabel(name: "l", file: !2, line: 1, scope: )" +
+         scope + ")\n!labels = !{!6}\n";
 }
 
 TEST_P(EachRelease, GivesVerdictsWithTheirPlaces) {
@@ -74,10 +76,14 @@ end:
 declare i32 @llvm.ctpop.i32(i32)
 )");
   with_it({"t"});
-  for (const auto& [pattern, line] : std::vector<std::pair<std::string, int>>{
-           {"add nsw(_, _)", 2}, {"add(add(_, 7), poison)", 3}, {"fmul nnan(_, 2.0)", 4},
-           {"icmp ult(_, undef)", 5}, {"lshr exact(_, 3)", 6}, {"@llvm.ctpop(_)", 7},
-           {"br(icmp ult(_, _), _, _)", 8}}) {
+  for (const auto& [pattern, line] :
+       std::vector<std::pair<std::string, int>>{{"add nsw(_, _)", 2},
+                                                {"add(add(_, 7), poison)", 3},
+                                                {"fmul nnan(_, 2.0)", 4},
+                                                {"icmp ult(_, undef)", 5},
+                                                {"lshr exact(_, 3)", 6},
+                                                {"@llvm.ctpop(_)", 7},
+                                                {"br(icmp ult(_, _), _, _)", 8}}) {
     const RunResult result = with_it({"match", pattern, "--format=vimgrep"});
     EXPECT_THAT(result.out, ::testing::MatchesRegex("t/a.ll:" + std::to_string(line) + ":[^\n]*\n"))
         << pattern << result.err;
@@ -88,7 +94,8 @@ declare i32 @llvm.ctpop.i32(i32)
 TEST_P(EachRelease, KnowsItsIntrinsicsToTheLast) {
   write("t/a.ll", valid_module());
   EXPECT_THAT(with_it({"search", "intrinsic:xcore.zextt", "t"}).err, HasSubstr("'xcore.zext'?"));
-  EXPECT_EQ(with_it({"search", "intrinsic:ldexp", "t"}).err.find("has no intrinsic") != std::string::npos,
+  EXPECT_EQ(with_it({"search", "intrinsic:ldexp", "t"}).err.find("has no intrinsic") !=
+                std::string::npos,
             GetParam() < 17);
 }
 
@@ -110,7 +117,8 @@ TEST_P(EachRelease, SearchesBitcodeAsItPrintsIt) {
         EXPECT_EQ(irscan({"search", query, "--cached", "--llvm", searcher}).out,
                   irscan({"search", query, "t", "--no-index", "--llvm", searcher}).out);
   }
-  EXPECT_THAT(with_it({"search", "op:ret", "--explain"}).out, HasSubstr("0 files not in the index"));
+  EXPECT_THAT(with_it({"search", "op:ret", "--explain"}).out,
+              HasSubstr("0 files not in the index"));
 }
 
 std::string hint_on(const Sandbox& box, const std::string& path) {
@@ -124,9 +132,11 @@ TEST(OtherRelease, IsNamedByTheModulesIdentOrSyntax) {
   EXPECT_THAT(hint_on(box, "newer-text.ll"), HasSubstr("llvm.ident names LLVM 23; try --llvm"));
   EXPECT_THAT(hint_on(box, "old-load.ll"), HasSubstr("llvm.ident names LLVM 3.5; try --llvm"));
   EXPECT_THAT(hint_on(box, "llvm-23-syntax.ll"), HasSubstr("came with LLVM 23; try --llvm"));
-  EXPECT_THAT(box.irscan({"."}).out, HasSubstr("3 failing modules seem to be made for another LLVM"));
+  EXPECT_THAT(box.irscan({"."}).out,
+              HasSubstr("3 failing modules seem to be made for another LLVM"));
 
-  box.write("plain.ll", invalid_module() + "!llvm.ident = !{!0}\n!0 = !{!\"Apple clang version 15.0.0\"}");
+  box.write("plain.ll",
+            invalid_module() + "!llvm.ident = !{!0}\n!0 = !{!\"Apple clang version 15.0.0\"}");
   EXPECT_EQ(hint_on(box, "plain.ll"), "missing");
 }
 
@@ -151,11 +161,17 @@ TEST(OtherRelease, TheCheckoutWinsOverTheIdent) {
 TEST(OtherRelease, SearchKnowsTheSyntaxOfLlvm23) {
   const Sandbox box;
   box.copy_case("llvm-23-syntax.ll");
-  for (const auto& [query, lines] : std::vector<std::pair<std::string, std::string>>{
-           {"type:b8", "1 2 8 9"}, {"op:store operand:%v", "8"}, {"operand:+inf", "4"},
-           {"operand:f0x3F800000", "3"}, {"operand:-qnan", "5"}, {"operand:0x1.8p+3", "6"}})
-    EXPECT_EQ(box.shell("irscan search '" + query + "' llvm-23-syntax.ll | cut -d: -f2 | xargs").out,
-              lines + "\n") << query;
+  for (const auto& [query, lines] :
+       std::vector<std::pair<std::string, std::string>>{{"type:b8", "1 2 8 9"},
+                                                        {"op:store operand:%v", "8"},
+                                                        {"operand:+inf", "4"},
+                                                        {"operand:f0x3F800000", "3"},
+                                                        {"operand:-qnan", "5"},
+                                                        {"operand:0x1.8p+3", "6"}})
+    EXPECT_EQ(
+        box.shell("irscan search '" + query + "' llvm-23-syntax.ll | cut -d: -f2 | xargs").out,
+        lines + "\n")
+        << query;
 }
 
 } // namespace

@@ -35,10 +35,11 @@ protected:
 TEST_F(SeveralLlvms, TheTextGroupsDisagreementsByCause) {
   write("t/d.ll", invalid_module());
   const RunResult result = compare();
-  EXPECT_THAT(result.out,
-              AllOf(HasSubstr("== valid with builtin; verifier/too-old with new: 2 modules\nt/a.ll"),
-                    HasSubstr("== verifier/only-phi-nodes-may-reference-their-own-value: 1 module"),
-                    HasSubstr("They disagree on 2 modules.\n3 unexpected results.")));
+  EXPECT_THAT(
+      result.out,
+      AllOf(HasSubstr("== valid with builtin; verifier/too-old with new: 2 modules\nt/a.ll"),
+            HasSubstr("== verifier/only-phi-nodes-may-reference-their-own-value: 1 module"),
+            HasSubstr("They disagree on 2 modules.\n3 unexpected results.")));
 }
 
 TEST_F(SeveralLlvms, EveryFormatFailsIfOnlyTheSecondDoes) {

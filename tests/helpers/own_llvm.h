@@ -18,8 +18,9 @@ protected:
     library = find_llvm(newest).place;
   }
 
-  /// `check` is C code that runs whenever `module` is verified. It may use `has("name")`, which asks
-  /// for a function of that name, and `verify()`; it rejects the module by `return reject("why")`.
+  /// `check` is C code that runs whenever `module` is verified. It may use `has("name")`, which
+  /// asks for a function of that name, and `verify()`; it rejects the module by `return
+  /// reject("why")`.
   void build_llvm(const std::string& output, const std::string& check = {}) const {
     write(output + ".c", R"(
       #define _GNU_SOURCE
@@ -35,8 +36,9 @@ protected:
       __attribute__((constructor)) static void leave_a_mark(void) { fclose(fopen("loaded", "w")); }
       int LLVMVerifyModule(void* module, int action, char** message) {)" +
                              check + "; return verify(); }");
-    const RunResult built = shell("cc -shared -fPIC -Wl,--no-as-needed -o " + output + " " + output +
-                                  ".c " + library + " -Wl,-rpath,$(dirname " + library + ")");
+    const RunResult built =
+        shell("cc -shared -fPIC -Wl,--no-as-needed -o " + output + " " + output + ".c " + library +
+              " -Wl,-rpath,$(dirname " + library + ")");
     ASSERT_EQ(built.exit_code, 0) << built.err;
   }
 

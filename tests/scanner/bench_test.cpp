@@ -1,7 +1,7 @@
 // The statistics of benchmarks, on made-up times.
 #include "scanner/bench/comparison.h"
-#include "support/statistics.h"
 #include "scanner/bench/paired.h"
+#include "support/statistics.h"
 
 #include <gmock/gmock.h>
 
@@ -124,11 +124,12 @@ TEST(InTurns, NamesWhatChangedThoughTheMachineSwings) {
   size_t calls = 0;
   std::vector<Benchmark> benchmarks;
   for (int number = 0; number < 100; ++number)
-    benchmarks.push_back({.name = std::to_string(number), .measure = [&, number](const Llvm& llvm) {
-                            const double machine = calls++ / 14 % 2 == 0 ? 1 : 2;
-                            const double change = number == 7 ? 1.3 : number == 8 ? 0.7 : 1.03;
-                            return Timing{machine * (&llvm == &after ? change : 1) * std::exp(noise(random)), 1};
-                          }});
+    benchmarks.push_back(
+        {.name = std::to_string(number), .measure = [&, number](const Llvm& llvm) {
+           const double machine = calls++ / 14 % 2 == 0 ? 1 : 2;
+           const double change = number == 7 ? 1.3 : number == 8 ? 0.7 : 1.03;
+           return Timing{machine * (&llvm == &after ? change : 1) * std::exp(noise(random)), 1};
+         }});
   std::vector<PairedSeries> run;
   for (const Benchmark& benchmark : benchmarks) {
     PairedSeries& times = run.emplace_back(PairedSeries{&benchmark});

@@ -85,6 +85,12 @@ ReportFlags::ReportFlags(CommandLine& line, const std::vector<std::string>& form
   line.path("-o,--output", output_path, "FILE", "Write the report to FILE");
 }
 
+void check_incomplete_ir(const VerifyOptions& options) {
+  for (const Llvm* llvm : chosen_llvms())
+    if (options.allow_incomplete_ir && !llvm->can_read_incomplete_ir())
+      throw Error(llvm->title() + " lacks --allow-incomplete-ir, which came with LLVM 18");
+}
+
 void add_selection_flags(CommandLine& line, FileSelection& selection) {
   line.list("--include", selection.include, "GLOB",
             "Take only files whose path below the root matches; may be repeated");

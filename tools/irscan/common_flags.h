@@ -43,6 +43,9 @@ struct ReportFlags {
   std::string output_path;
 };
 
+/// Throws Error if --allow-incomplete-ir was given, and a chosen LLVM lacks it.
+void check_incomplete_ir(const VerifyOptions& options);
+
 /// --include, --exclude and --no-ignore.
 void add_selection_flags(CommandLine& line, FileSelection& selection);
 

@@ -56,6 +56,7 @@ int scan_command(CommandLine& line) {
   if (options.no_verify && line.given("--baseline"))
     throw Error("--baseline compares verdicts, and --no-verify gives none");
   common.apply();
+  check_incomplete_ir(options.verify);
   report.read_baseline();
 
   options.workspace.inherit_selection = false;

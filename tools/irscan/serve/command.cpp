@@ -61,6 +61,7 @@ int serve_command(CommandLine& line) {
   line.footer(footer);
   line.parse();
   common.apply();
+  check_incomplete_ir(scanning.verify);
 
   if (line.given("--token-file"))
     options.guard.token = read_token(token_file);

@@ -85,10 +85,11 @@ std::map<unsigned, std::string> installed_libraries() {
   std::map<unsigned, std::string> libraries;
   for (const std::string& pattern : patterns)
     for (const std::string& path : whole_libraries_in(pattern)) {
-      llvm::StringRef number = llvm::StringRef(file_name(path)).drop_until(ascii::is_digit);
-      if (unsigned major = 0; !number.consumeInteger(10, major) && !libraries.contains(major))
-        if (std::string library = library_behind(path); !library.empty())
-          libraries[major] = std::move(library);
+      // The name of a link may not tell: Debian has libLLVM.so.1 for libLLVM.so.19.1.
+      const std::string library = library_behind(path);
+      llvm::StringRef number = llvm::StringRef(file_name(library)).drop_until(ascii::is_digit);
+      if (unsigned major = 0; !number.consumeInteger(10, major))
+        libraries.try_emplace(major, library);
     }
   return libraries;
 }

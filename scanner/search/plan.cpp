@@ -74,7 +74,8 @@ private:
     blocks.reserve(segments.size());
     for (const Segment& segment : segments)
       blocks.push_back(narrow(segment, requirements));
-    if (!std::ranges::all_of(blocks, [](const auto& found) { return found.has_value(); }))
+    if (segments.empty() ||
+        !std::ranges::all_of(blocks, [](const auto& found) { return found.has_value(); }))
       return std::nullopt;
 
     const size_t known = found_blocks_.size();

@@ -27,11 +27,10 @@ protected:
   Words verdicts_with(const std::string& which) const {
     return json_each(irscan({"t", "--llvm", which, "--report=json"}), "modules", "verdict");
   }
-  /// A file that was written a moment ago is always read again, but is then only hashed.
   bool verifies_anything(const std::string& which) const {
-    std::filesystem::remove(path("loaded"));
+    std::filesystem::remove(path("verified"));
     irscan({"t", "--llvm", which});
-    return std::filesystem::exists(path("loaded"));
+    return std::filesystem::exists(path("verified"));
   }
 
   const Words as_usual = {"invalid", "valid"};

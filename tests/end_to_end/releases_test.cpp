@@ -21,11 +21,17 @@ protected:
   }
 };
 
+std::vector<unsigned> loadable_llvms() {
+  std::vector<unsigned> majors = installed_llvms();
+  std::erase_if(majors, [](unsigned major) { return major < oldest_llvm; });
+  return majors;
+}
+
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(EachRelease);
-INSTANTIATE_TEST_SUITE_P(Installed, EachRelease, ::testing::ValuesIn(installed_llvms()),
+INSTANTIATE_TEST_SUITE_P(Installed, EachRelease, ::testing::ValuesIn(loadable_llvms()),
                          ::testing::PrintToStringParamName());
 
-std::string with_debug_info(const std::string& instructions, const std::string& scope = "!3") {
+std::string with_debug_info(const std::string& instructions, const std::string& type = "null") {
   return "define void @f(i32 %a) !dbg !3 {\n"
          "  call void @llvm.dbg.value(metadata i32 %a, metadata !5, metadata !DIExpression()), "
          "!dbg !4\n" +
@@ -40,9 +46,8 @@ declare void @llvm.dbg.value(metadata, metadata, metadata)
 !2 = !DIFile(filename: "a.c", directory: "")
 !3 = distinct !DISubprogram(name: "f", unit: !1, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)
 !4 = !DILocation(line: 1, scope: !3)
-!5 = !DILocalVariable(name: "v", scope: !3)
-!6 = !DILabel(name: "l", file: !2, line: 1, scope: )" +
-         scope + ")\n!labels = !{!6}\n";
+!5 = !DILocalVariable(name: "v", scope: !3, type: )" +
+         type + ")\n";
 }
 
 TEST_P(EachRelease, GivesVerdictsWithTheirPlaces) {
@@ -82,7 +87,7 @@ declare i32 @llvm.ctpop.i32(i32)
                                                 {"fmul nnan(_, 2.0)", 4},
                                                 {"icmp ult(_, undef)", 5},
                                                 {"lshr exact(_, 3)", 6},
-                                                {"@llvm.ctpop(_)", 7},
+                                                {"llvm.ctpop(_)", 7},
                                                 {"br(icmp ult(_, _), _, _)", 8}}) {
     const RunResult result = with_it({"match", pattern, "--format=vimgrep"});
     EXPECT_THAT(result.out, ::testing::MatchesRegex("t/a.ll:" + std::to_string(line) + ":[^\n]*\n"))

@@ -34,7 +34,8 @@ protected:
       #define reject(why) (*message = strdup(why "\n"), 1)
       #define verify() ((int (*)(void*, int, char**))dlsym(RTLD_NEXT, __func__))(module, action, message)
       __attribute__((constructor)) static void leave_a_mark(void) { fclose(fopen("loaded", "w")); }
-      int LLVMVerifyModule(void* module, int action, char** message) {)" +
+      int LLVMVerifyModule(void* module, int action, char** message) {
+        fclose(fopen("verified", "w"));)" +
                              check + "; return verify(); }");
     const RunResult built =
         shell("cc -shared -fPIC -Wl,--no-as-needed -o " + output + " " + output + ".c " + library +

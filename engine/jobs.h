@@ -208,9 +208,10 @@ struct Reading {
   std::string back_end; ///< as in `llc -march`: it chooses the layout, and leaves the triple alone
   bool keeps_debug_info = false; ///< the reader neither verifies the module nor drops debug info
   bool verifies_scope_dominance = false; ///< -verify-noalias-scope-decl-dom
+  bool opaque_pointers = false;          ///< LLVM 13 and 14 read `ptr` only with that flag
 
   IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir, back_end, keeps_debug_info,
-                verifies_scope_dominance)
+                verifies_scope_dominance, opaque_pointers)
   bool operator==(const Reading&) const = default;
 };
 

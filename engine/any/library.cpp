@@ -196,11 +196,11 @@ std::vector<std::string> symbols_to_link() {
       "LLVMVerifyModule",         "LLVMVerifyFunction",     "LLVMParseIRInContext",
       "LLVMParseIRInContext2",    "LLVMGetVersion",         "LLVMGetAggregateElement",
       "LLVMGetElementAsConstant", "LLVMGetSwitchCaseValue", "LLVMGetICmpSameSign"};
-#define IRSCAN_NAME(name) "LLVM" #name,
-  symbols.insert(symbols.end(),
-                 {IRSCAN_LLVM_FUNCTIONS(IRSCAN_NAME) IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_NAME)
-                      IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(IRSCAN_NAME) make_triple_symbol,
-                  compute_layout_symbol});
+  symbols.insert(symbols.end(), {make_triple_symbol, compute_layout_symbol});
+#define IRSCAN_NAME(name) symbols.emplace_back("LLVM" #name);
+  IRSCAN_LLVM_FUNCTIONS(IRSCAN_NAME)
+  IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_NAME)
+  IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(IRSCAN_NAME)
 #undef IRSCAN_NAME
   for (const ValueClass& value_class : value_classes)
     symbols.emplace_back(value_class.test_name);

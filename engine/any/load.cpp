@@ -71,9 +71,21 @@ bool always_checks_debug_info() { return api.major_version < 17; }
 void set_reader_options(bool checks_debug_info, const Reading& reading) {
   static bool skips_debug_info = false;
   static bool is_incomplete_allowed = false;
-  static bool verifies_scopes = false;
   set_option("disable-auto-upgrade-debug-info", skips_debug_info, !checks_debug_info);
   set_option("allow-incomplete-ir", is_incomplete_allowed, reading.allow_incomplete_ir);
+  // What the engine has written of a module needs that module's kind of pointers.
+  if (&reading == &plain_form.reading)
+    return;
+  static bool verifies_scopes = false;
+  static bool has_opaque_pointers = false;
+  // Before LLVM 15 an option can be given only once, so only a new process has it off again.
+  if (api.major_version < 15) {
+    if (verifies_scopes > reading.verifies_scope_dominance ||
+        has_opaque_pointers > reading.opaque_pointers)
+      restart_job();
+    set_option(api.major_version == 13 ? "force-opaque-pointers" : "opaque-pointers",
+               has_opaque_pointers, reading.opaque_pointers);
+  }
   set_option("verify-noalias-scope-decl-dom", verifies_scopes, reading.verifies_scope_dominance);
 }
 

@@ -60,10 +60,11 @@ inline std::unique_ptr<Module> load_module(std::string_view bytes, const ModuleF
   return module_loader(bytes, form, checks, places);
 }
 
-/// For text that is read as it stands and is not checked.
+inline const ModuleForm plain_form;
+
+/// For text that the engine has written. It is read as it stands and is not checked.
 inline std::unique_ptr<Module> parse_text(std::string_view text) {
-  static const ModuleForm plain;
-  return load_module(text, plain, Checks::none);
+  return load_module(text, plain_form, Checks::none);
 }
 
 /// The data layout that a tool puts in the place of the module's `layout`, if it does.

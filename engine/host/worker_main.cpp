@@ -210,6 +210,11 @@ void end_job_fatally(const char* reason) {
   end_worker(Death::fatal_error, reason);
 }
 
+void restart_job() {
+  if (is_worker)
+    end_worker(Death::unexplained);
+}
+
 void end_job_for_want_of_memory() { end_worker(Death::out_of_memory); }
 
 void become_worker_if_asked(int argc, char** argv) {

@@ -131,6 +131,8 @@ void read_reading_option(const ShellOption& option, std::string_view value, Modu
     reading.data_layout = value;
   else if (option.name == "allow-incomplete-ir")
     reading.allow_incomplete_ir = option.is_on();
+  else if (option.name == "opaque-pointers" || option.name == "force-opaque-pointers")
+    reading.opaque_pointers = option.is_on();
   else if (option.name == "verify-noalias-scope-decl-dom")
     reading.verifies_scope_dominance = option.is_on();
   else if (option.name == "disable-auto-upgrade-debug-info" ||

@@ -14,8 +14,8 @@
 // A function that never ends is no sign, since a compiler that crashes leaves one.
 #include "scanner/inputs/mixed_dumps.h"
 
-#include "support/text.h"
 #include "index/lex/timestamps.h"
+#include "support/text.h"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -209,7 +209,8 @@ TEST(MixedLogs, BlameNoPass) {
   box.shell("sed 's/^/2025-01-02T03:04:05.6789012Z /' lines.log >stamped.log");
   box.write("banners.log", left + right + invalid_module("left") + valid_module("right"));
   for (const auto& [name, status] : {std::pair("interleaved.log", "unknown"),
-                                     {"lines.log", "unknown"},{"stamped.log", "unknown"},
+                                     {"lines.log", "unknown"},
+                                     {"stamped.log", "unknown"},
                                      {"banners.log", "unexpected"}}) {
     const RunResult json = box.irscan({name, "--no-index", "--report=json"});
     EXPECT_EQ(json_at(json, "logs/0/first_broken"), "null") << name;

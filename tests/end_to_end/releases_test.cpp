@@ -110,6 +110,15 @@ TEST_P(EachRelease, TakesTheLayoutOfATripleFromItsOwnTargets) {
   EXPECT_EQ(json_at(with_it({"t", "--report=json"}), "modules/0/verdict"), "valid");
 }
 
+TEST_P(EachRelease, GivesAFlagOnlyToTheModuleOfItsTest) {
+  const std::string typed = "define void @f(i8* %p) {\n  store i32 0, i8* %p\n  ret void\n}\n";
+  write("t/a.ll", "; RUN: opt -opaque-pointers %s\n" + typed);
+  write("t/b.ll", "; RUN: opt %s\n" + typed);
+  EXPECT_THAT(json_each(with_it({"t", "-j1", "--report=json"}), "modules", "verdict"),
+              ElementsAre(GetParam() == 15 ? "parse-error" : "valid",
+                          GetParam() <= 15 ? "parse-error" : "valid"));
+}
+
 TEST_P(EachRelease, SearchesBitcodeAsItPrintsIt) {
   assemble("t/a.bc", "define void @f() memory(none) {\n  ret void\n}\n");
   assemble("t/b.bc", valid_module());

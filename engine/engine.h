@@ -55,8 +55,8 @@ void enter_stage(Stage stage);
 /// Ends the worker, or throws Error when the job runs in irscan's own process.
 [[noreturn]] void end_job_fatally(const char* reason);
 
-/// Has a fresh worker run the job again. In irscan's own process it returns.
-void restart_job();
+/// Has a fresh worker run the job again. Throws Error in irscan's own process.
+[[noreturn]] void restart_job();
 
 /// Ends the worker.
 [[noreturn]] void end_job_for_want_of_memory();

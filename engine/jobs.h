@@ -208,7 +208,7 @@ struct Reading {
   std::string back_end; ///< as in `llc -march`: it chooses the layout, and leaves the triple alone
   bool keeps_debug_info = false; ///< the reader neither verifies the module nor drops debug info
   bool verifies_scope_dominance = false; ///< -verify-noalias-scope-decl-dom
-  bool opaque_pointers = false;          ///< LLVM 13 and 14 read `ptr` only with that flag
+  std::optional<bool> opaque_pointers;   ///< a flag of LLVM 13 to 16
 
   IRSCAN_FIELDS(reader, triple, data_layout, allow_incomplete_ir, back_end, keeps_debug_info,
                 verifies_scope_dominance, opaque_pointers)
@@ -478,10 +478,11 @@ struct ProbeIntrinsicJob {
 
 struct Timing {
   double nanoseconds = 0;
-  double yardstick = 0; ///< the nanoseconds of fixed work, timed in turn with the verifier
-  std::string error;    ///< why there is no time
+  double yardstick = 0;       ///< the nanoseconds of fixed work, timed in turn with the verifier
+  std::string error;          ///< why there is no time
+  bool was_cut_short = false; ///< LLVM crashed or met a limit
 
-  IRSCAN_FIELDS(nanoseconds, yardstick, error)
+  IRSCAN_FIELDS(nanoseconds, yardstick, error, was_cut_short)
 };
 
 /// One repetition of a benchmark: the time to verify a valid text.

@@ -32,6 +32,8 @@ struct LlvmName {
   unsigned major_version() const;
   /// "LLVM 22.1.8" for the built-in one, and such as "LLVM 23.1.0 (--llvm build)" for another.
   std::string title() const;
+  /// For a command that irscan advises: " --llvm build", or nothing for the built-in one.
+  std::string flag() const { return is_builtin() ? "" : " --llvm " + which; }
 };
 
 struct StampedFile {

@@ -28,15 +28,20 @@ void start() {
   offer_job<DemangleJob, demangle>();
 }
 
+/// The reader names it in only some of its errors, and the verifier in none.
+static void add_producer(Complaint& complaint, std::string_view bitcode) {
+  if (complaint.producer.empty())
+    complaint.producer = api.producer_of(bitcode);
+}
+
 VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
   const auto module =
       load_module(input, job.form, Checks::verify, job.wants_places ? Places::find : Places::skip);
   VerifyJob::Reply reply{module->verdict, std::move(module->written_triple),
                          std::move(module->complaints)};
   reply.transcript = std::move(module->transcript);
-  if (job.form.is_bitcode && reply.verdict != Verdict::valid &&
-      reply.verdict != Verdict::parse_error && !reply.complaints.empty())
-    reply.complaints.front().producer = api.producer_of(input);
+  if (job.form.is_bitcode && reply.verdict != Verdict::valid && !reply.complaints.empty())
+    add_producer(reply.complaints.front(), input);
   if (job.wants_facts && module->verdict != Verdict::parse_error)
     reply.facts = module->get() != nullptr && api.missing_for_patterns.empty()
                       ? facts_of(module->get())
@@ -47,6 +52,8 @@ VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
 PrintJob::Reply print(const PrintJob& job, std::string_view input) {
   const ModuleForm form{.is_bitcode = job.is_bitcode};
   const auto module = load_module(input, form, Checks::debug_info);
+  if (module->get() == nullptr && job.is_bitcode)
+    add_producer(module->complaints.front(), input);
   if (module->get() == nullptr)
     return {.error = module->complaints.front()};
   return {module->print(job.name)};

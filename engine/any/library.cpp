@@ -141,9 +141,7 @@ void bind_what_verdicts_need(Libraries libraries) {
   if (api.ContextCreate == nullptr)
     throw Error("it is no libLLVM: it has no function LLVMContextCreate");
   if (!missing.empty())
-    throw Error(
-        "it lacks these functions of LLVM's C interface: " + missing +
-        (api.VerifyModule ? "" : "\nIn a build folder, 'ninja llvm-as LLVMIRReader' makes them."));
+    throw Error("it lacks these functions of LLVM's C interface: " + missing);
 }
 
 void bind_what_patterns_need(Libraries libraries) {

@@ -56,16 +56,23 @@ using Buffer = std::unique_ptr<LLVMOpaqueMemoryBuffer, decltype(api.DisposeMemor
 std::recursive_mutex one_at_a_time;
 
 /// Parsing a command line is the only way in which the C interface can set an option.
-void set_option(std::string_view name, bool& current, bool wanted) {
-  if (std::exchange(current, wanted) == wanted)
-    return;
-  const std::string option = fmt::format("-{}={}", name, wanted);
+void give_option(std::string_view name, bool value) {
+  const std::string option = fmt::format("-{}={}", name, value);
   const std::array<const char*, 2> words = {"irscan", option.c_str()};
   api.ParseCommandLineOptions(words.size(), words.data(), "");
 }
 
-/// Before LLVM 17, the reader cannot be kept from verifying a module that has debug info.
-bool always_checks_debug_info() { return api.major_version < 17; }
+void set_option(std::string_view name, bool& current, bool wanted) {
+  if (std::exchange(current, wanted) != wanted)
+    give_option(name, wanted);
+}
+
+/// For reading a broken module again. Before LLVM 17 the reader cannot be kept from verifying one
+/// that has debug info, so text goes without it.
+std::string readable_unchecked(std::string_view bytes, const ModuleForm& form) {
+  return api.major_version < 17 && !form.is_bitcode ? without_debug_info_version(bytes)
+                                                    : std::string(bytes);
+}
 
 /// A library that lacks an option ignores it.
 void set_reader_options(bool checks_debug_info, const Reading& reading) {
@@ -77,14 +84,15 @@ void set_reader_options(bool checks_debug_info, const Reading& reading) {
   if (&reading == &plain_form.reading)
     return;
   static bool verifies_scopes = false;
-  static bool has_opaque_pointers = false;
-  // Before LLVM 15 an option can be given only once, so only a new process has it off again.
-  if (api.major_version < 15) {
-    if (verifies_scopes > reading.verifies_scope_dominance ||
-        has_opaque_pointers > reading.opaque_pointers)
+  static std::optional<bool> opaque_pointers;
+  // Before LLVM 15 an option can be given only once, and LLVM 15 minds whether it was given at all.
+  if (api.major_version < 15 && verifies_scopes && !reading.verifies_scope_dominance)
+    restart_job();
+  if (api.major_version < 17 && opaque_pointers != reading.opaque_pointers) {
+    if (std::exchange(opaque_pointers, reading.opaque_pointers))
       restart_job();
-    set_option(api.major_version == 13 ? "force-opaque-pointers" : "opaque-pointers",
-               has_opaque_pointers, reading.opaque_pointers);
+    give_option(api.major_version == 13 ? "force-opaque-pointers" : "opaque-pointers",
+                *opaque_pointers);
   }
   set_option("verify-noalias-scope-decl-dom", verifies_scopes, reading.verifies_scope_dominance);
 }
@@ -128,9 +136,6 @@ public:
         checks_debug_info_(checks_debug_info && !form.reading.keeps_debug_info),
         reading_(form.reading) {
     api.ContextSetDiagnosticHandler(context_, on_diagnostic, this);
-    std::string unchecked;
-    if (!checks_debug_info_ && always_checks_debug_info() && !form.is_bitcode)
-      bytes = unchecked = without_debug_info_version(bytes);
     CapturedErrors errors;
     form.is_bitcode ? read_bitcode(bytes, form.reading) : read_text(bytes, form.reading);
     if (is_broken) {
@@ -141,10 +146,6 @@ public:
       printed = errors.take();
       complaints = split_complaints(printed);
     }
-    if (!unchecked.empty())
-      std::erase_if(complaints, [](const Complaint& complaint) {
-        return complaint.kind == Complaint::Kind::dropped_debug_info;
-      });
     if (is_broken && form.is_bitcode)
       read_triple(bytes);
     if (module != nullptr && !form.reading.triple.empty())
@@ -272,18 +273,20 @@ public:
     written_triple = read_->triple;
     if (are_all_forgiven(complaints))
       read_->has_broken_debug_info = false;
-    if (read_->is_broken)
+    // If an old reader has verified though it was told not to, that stands for the tool's own run.
+    const bool was_told_not_to = form.reading.keeps_debug_info;
+    if (read_->is_broken || (read_->has_broken_debug_info && was_told_not_to))
       verdict = Verdict::invalid;
     else if (read_->has_broken_debug_info)
       verdict = Verdict::broken_debug_info;
     if (verdict != Verdict::valid)
-      transcribe(transcript.in_reader, read_->printed);
+      transcribe(was_told_not_to ? transcript.after_reading : transcript.in_reader, read_->printed);
 
     enter_stage(Stage::verifier);
     if (checks == Checks::verify)
       verify();
     else if (read_->is_broken)
-      read_.emplace(bytes_, form, /*checks_debug_info=*/false);
+      read_.emplace(readable_unchecked(bytes_, form), form, /*checks_debug_info=*/false);
     if (has_summary)
       complaints.push_back(
           {.kind = Complaint::Kind::unread_summary, .message = "the summary was not checked"});
@@ -347,7 +350,7 @@ private:
     if (verdict != Verdict::valid && wants_places_) {
       // What the verifier saw may be gone: the reader drops broken debug info, or the whole module.
       const std::string bytes = form_.is_bitcode ? std::string(bytes_) : with_metadata_list(bytes_);
-      const ReaderRun whole(bytes, form_, /*checks_debug_info=*/false);
+      const ReaderRun whole(readable_unchecked(bytes, form_), form_, /*checks_debug_info=*/false);
       if (whole.module != nullptr)
         place_complaints(complaints, whole.module, bytes, form_);
     }

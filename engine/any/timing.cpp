@@ -71,7 +71,8 @@ Timing time_verifier(const TimeVerifierJob& job, std::string_view text) {
   const auto control = job.control.empty() ? nullptr : parse_text(job.control);
   for (const Module* read : {module.get(), control.get()})
     if (read != nullptr && read->get() == nullptr)
-      return {.error = "this LLVM cannot read it: " + read->complaints.front().message};
+      return {.error =
+                  "this LLVM cannot read irscan's text of it: " + read->complaints.front().message};
 
   bool all_are_valid = true;
   const auto time_of = [&](const Module& timed) {

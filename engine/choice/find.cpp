@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -22,10 +24,9 @@ namespace fs = std::filesystem;
 using Paths = std::vector<std::string>;
 
 /// Where Debian, Fedora, Arch, Alpine, Gentoo and `make install` put LLVM's library.
-constexpr const char* system_folders[] = {"/usr/lib/llvm*/lib",   "/usr/lib64/llvm*/lib*",
-                                          "/usr/lib/llvm/*/lib*", "/usr/lib/*-linux-*",
-                                          "/usr/lib64",           "/usr/lib",
-                                          "/usr/local/lib*"};
+constexpr const char* system_folders[] = {
+    "/usr/lib/llvm*/lib", "/usr/lib64/llvm*/lib*", "/usr/lib/llvm/*/lib*", "/usr/lib64",
+    "/usr/lib",           "/usr/local/lib*"};
 
 /// With BUILD_SHARED_LIBS, the C interface is spread over these.
 constexpr const char* components[] = {"Support",   "TargetParser", "Core",    "AsmParser",
@@ -80,6 +81,9 @@ std::map<unsigned, std::string> installed_libraries() {
       for (std::string_view rest = value; !rest.empty();)
         if (const std::string_view folder = take_until(rest, ':'); folder.starts_with('/'))
           patterns.push_back(escaped_for_glob(folder) + below);
+  // Beside this folder may lie one of 32-bit libraries.
+  patterns.push_back(fmt::format("/usr/lib/{}-linux-*",
+                                 llvm::Triple(llvm::sys::getProcessTriple()).getArchName().str()));
   patterns.insert(patterns.end(), std::begin(system_folders), std::end(system_folders));
 
   std::map<unsigned, std::string> libraries;

@@ -150,7 +150,10 @@ const Llvm& open_llvm(const std::string& which) {
   try {
     open_found(llvm, found);
   } catch (const std::runtime_error& error) {
-    throw Error(fmt::format("--llvm {}: {}", which, error.what()));
+    throw Error(fmt::format("--llvm {}: {}{}", which, error.what(),
+                            found.archives.empty() ? ""
+                                                   : "\nIf its build is unfinished, 'ninja llvm-as "
+                                                     "LLVMIRReader' makes all that irscan needs."));
   }
   return llvm;
 }

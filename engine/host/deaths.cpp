@@ -99,7 +99,7 @@ std::optional<JobOutcome> explain_death(const DeadWorker& worker, const Limits& 
   const Stage stage = mailbox.stage;
   switch (mailbox.death) {
   case Death::fatal_error:
-    return JobOutcome{End::fatal, last_words, stage};
+    return JobOutcome{End::fatal, std::string(trim_end(last_words)), stage};
   case Death::stack_overflow:
     return JobOutcome{End::fatal, "LLVM crashed: stack overflow", stage};
   case Death::out_of_memory:

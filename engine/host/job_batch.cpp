@@ -45,7 +45,7 @@ void start_engine_in_process(const Llvm& llvm) {
     return &llvm;
   }();
   if (started->libraries != llvm.libraries)
-    throw Error("--in-process can run only one LLVM, and this command needs two");
+    throw Error("--in-process can run only one LLVM; bench counts the built-in one too");
 }
 
 /// Unwinding LLVM's frames leaks what they held, but lets a debugging run get past fatal errors.

@@ -39,7 +39,7 @@ constinit bool has_whole_stack = true; ///< if not, an overflow may be the fault
   raise(signal_number);
 }
 
-/// LLVM raises this itself, so no lock of the allocator or the capture is held.
+/// It may allocate, since mimalloc takes no lock that the aborting code could hold.
 void on_abort(int signal_number) {
   const std::string printed = any::last_printed_errors();
   if (printed.empty())
@@ -211,8 +211,9 @@ void end_job_fatally(const char* reason) {
 }
 
 void restart_job() {
-  if (is_worker)
-    end_worker(Death::unexplained);
+  if (!is_worker)
+    throw Error("with --in-process this LLVM cannot undo the flags of an earlier test");
+  end_worker(Death::unexplained);
 }
 
 void end_job_for_want_of_memory() { end_worker(Death::out_of_memory); }

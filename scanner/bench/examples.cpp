@@ -3,6 +3,7 @@
 #include "support/hash.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -92,6 +93,11 @@ Timing time_example(const Example& example, const Limits& limits) {
   if (!outcome.returned())
     return {.error = outcome.text};
   auto [repeated, control] = outcome.reply<RepeatExampleJob>();
+  // The built-in LLVM prints this for `nocapture`, which most compilers' output has.
+  static const RE2 captures(R"( captures\([a-z_:, ]*\))");
+  if (limits.chosen_llvm().major_version() < 20)
+    for (std::string* text : {&repeated, &control})
+      RE2::GlobalReplace(text, captures, "");
   Timing timing = time_module({.control = std::move(control)}, repeated, limits);
   timing.nanoseconds /= Example::copies;
   return timing;
@@ -99,7 +105,8 @@ Timing time_example(const Example& example, const Limits& limits) {
 
 Timing time_module(const TimeVerifierJob& job, std::string_view text, const Limits& limits) {
   const JobOutcome outcome = run_job(limits, job, text);
-  return outcome.returned() ? outcome.reply<TimeVerifierJob>() : Timing{.error = outcome.text};
+  return outcome.returned() ? outcome.reply<TimeVerifierJob>()
+                            : Timing{.error = outcome.text, .was_cut_short = true};
 }
 
 } // namespace irscan

@@ -31,15 +31,16 @@ struct Suspect : PairedSeries {
 
 } // namespace
 
-std::string time_in_turns(const Benchmark& benchmark, LlvmPair llvms, Series& before,
-                          Series& after) {
+Timing time_in_turns(const Benchmark& benchmark, LlvmPair llvms, Series& before, Series& after) {
   const std::array<const Llvm*, 2> both = {&llvms.before, &llvms.after};
   std::array<Timing, 2> timings;
   for (size_t turn = 0; turn < both.size(); ++turn) {
     const size_t next = (before.nanoseconds.size() + turn) % both.size();
     timings[next] = benchmark.measure(*both[next]);
-    if (!timings[next].error.empty())
-      return "with --llvm " + both[next]->which + ", " + timings[next].error;
+    if (!timings[next].error.empty()) {
+      timings[next].error.insert(0, "with --llvm " + both[next]->which + ", ");
+      return timings[next];
+    }
   }
   before.add(timings[0]);
   after.add(timings[1]);
@@ -63,7 +64,10 @@ Comparison compare_in_turns(std::span<const PairedSeries> run, LlvmPair llvms,
   for (size_t round = 0; round < confirming_pairs && !suspects.empty(); ++round) {
     progress(round, confirming_pairs);
     for (Suspect& suspect : suspects)
-      time_in_turns(*suspect.benchmark, llvms, suspect.before, suspect.after);
+      if (const Timing failed =
+              time_in_turns(*suspect.benchmark, llvms, suspect.before, suspect.after);
+          !failed.error.empty())
+        throw Error(suspect.benchmark->name + " cannot be timed again: " + failed.error);
   }
   std::vector<double> p_values;
   for (const Suspect& suspect : suspects) {

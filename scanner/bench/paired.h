@@ -18,9 +18,9 @@ struct LlvmPair {
   const Llvm& after;
 };
 
-/// Adds one time to each series, or returns why it cannot. Which LLVM goes first alternates.
-std::string time_in_turns(const Benchmark& benchmark, LlvmPair llvms, Series& before,
-                          Series& after);
+/// Adds one time to each series, or else returns the timing that failed. Which LLVM goes first
+/// alternates.
+Timing time_in_turns(const Benchmark& benchmark, LlvmPair llvms, Series& before, Series& after);
 
 struct PairedSeries {
   const Benchmark* benchmark = nullptr;

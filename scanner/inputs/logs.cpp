@@ -53,6 +53,7 @@ bool lacks_context(const ModuleSource& dump, const ModuleResult& result) {
     const auto is_broken = [&](std::string_view rule) { return contains_text(error.rule, rule); };
     return error.severity == Severity::warning ||
            std::ranges::any_of(rules_on_context, is_broken) ||
+           error.message.starts_with("use of undefined value '@") || // only before LLVM 18
            (result.verdict == Verdict::parse_error &&
             uses_undefined_type(dump.bytes(), error.source_line));
   };

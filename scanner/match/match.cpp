@@ -98,8 +98,7 @@ private:
           fmt::format("the index cannot speed this up for {} scanned with other options, or by "
                       "another irscan or LLVM; "
                       "a plain 'irscan scan{}' mends that",
-                      counted(chosen.scanned_otherwise, "file"),
-                      first_llvm().is_builtin() ? "" : " --llvm " + first_llvm().which));
+                      counted(chosen.scanned_otherwise, "file"), first_llvm().flag()));
   }
 
   void match_candidates(const std::function<bool(FileHits&&)>& take) {

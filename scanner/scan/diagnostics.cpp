@@ -97,12 +97,13 @@ std::string intrinsic_of(std::string_view callee, const Limits& limits) {
 void advise_on_bitcode(Diagnostic& error, std::string_view producer, const Llvm& llvm) {
   if (error.clue.first > llvm.major_version()) {
     consume(producer, "LLVM");
-    error.message = fmt::format("{} (written by LLVM {}, which is newer than irscan's LLVM {})",
+    error.message = fmt::format("{} (written by LLVM {}, which is newer than {}LLVM {})",
                                 error.message.substr(0, error.message.find(" (Producer: ")),
-                                producer, llvm.version);
+                                producer, llvm.is_builtin() ? "irscan's " : "", llvm.version);
   } else if (error.message.starts_with("can't skip to bit") ||
              error.message.starts_with("Unexpected end")) {
     error.hint = "the file seems to be cut short";
+    error.clue = {};
   }
 }
 
@@ -111,9 +112,7 @@ void advise_on_text(Diagnostic& error, const Reading& reading, const Llvm& llvm)
       !error.message.starts_with("use of undefined metadata"))
     return;
   if (!llvm.can_read_incomplete_ir())
-    error.hint =
-        fmt::format("LLVM {} cannot read a piece of a module; --allow-incomplete-ir came with 18",
-                    llvm.major_version());
+    error.hint = "if this is only a piece of a module, it takes LLVM 18 or later to read it";
   else if (!reading.allow_incomplete_ir)
     error.hint = "if this is only a piece of a module, scan it with --allow-incomplete-ir";
 }

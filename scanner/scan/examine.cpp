@@ -72,6 +72,12 @@ Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
                                           result_.tree.files[file].is_named))
       pending[llvm] = true;
   }
+  // Other limits may have unpacked other modules, and reports pair those of the LLVMs by number.
+  const auto differs = [&](const FileRecord& other) {
+    return other.modules.size() != scanned.record.modules.size();
+  };
+  if (pending.none() && std::ranges::any_of(scanned.others, differs))
+    pending.set();
   scanned.hash = entry.hash;
   scanned.kind = entry.kind;
   states_[file].entry = entry;
@@ -153,6 +159,9 @@ bool Examiner::open(OpenFile& file) {
     state.entry.language = language_of_text(input.path, input.bytes);
   if (!options_.no_verify)
     file.modules = find_modules(input, options_.verify);
+  for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
+    if (scanned.record_of(llvm).modules.size() != file.modules.sources.size())
+      file.pending[llvm] = true;
   return true;
 }
 
@@ -244,11 +253,8 @@ void Examiner::close(OpenFile& file, LastFileCache& last_file) {
       index(file, last_file);
     state.new_record = encode(file.stored);
   }
-  if (file.contents.shrank()) {
+  if (file.contents.shrank())
     state.error = FileContents::shrank_reason;
-    for (size_t llvm = 0; llvm < keepers_.size(); ++llvm)
-      result_.files[file.number].record_of(llvm) = {};
-  }
 }
 
 void Examiner::examine(std::span<const uint32_t> numbers) {

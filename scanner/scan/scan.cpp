@@ -165,6 +165,8 @@ void list_skipped_files(Scan& scan) {
       note_if_skipped(result, file, state.entry);
     } else {
       result.skipped.push_back({file.path, "unreadable: " + state.error, true});
+      for (size_t llvm = 0; llvm < result.llvms.size(); ++llvm)
+        file.record_of(llvm) = {};
       file.kind = FileKind::binary; // so that no later step tries it again
     }
   }

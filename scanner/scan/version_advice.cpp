@@ -17,6 +17,13 @@ bool fits_a_chosen_llvm(const VersionClue& clue) {
                              [&](const Llvm* llvm) { return clue.fits(llvm->major_version()); });
 }
 
+bool is_valid_with_another(const ScannedFile& file, size_t module) {
+  for (size_t llvm = 0; llvm <= file.others.size(); ++llvm)
+    if (file.record_of(llvm).modules[module].verdict == Verdict::valid)
+      return true;
+  return false;
+}
+
 VersionClue clue_of(const Checkouts::Checkout& checkout) {
   const auto major = static_cast<uint16_t>(checkout.major_version);
   return {fmt::format("it is in a checkout of LLVM {}", major), major, major};
@@ -63,7 +70,8 @@ void advise_on_versions(ScanResult& result) {
         // LLVM's own tests keep the llvm.ident of whichever compiler once made them.
         const Checkouts::Checkout checkout = checkouts.around(file.absolute);
         const VersionClue clue = checkout.major_version != 0 ? clue_of(checkout) : error->clue;
-        if (!clue || fits_a_chosen_llvm(clue))
+        if (!clue || fits_a_chosen_llvm(clue) ||
+            is_valid_with_another(file, &module - file.record_of(llvm).modules.data()))
           continue;
         append_item(error->hint, "; ", version_hint(clue));
         by_advice[advice_on(clue)] += llvm == 0;

@@ -27,7 +27,7 @@ constexpr Syntax new_syntax[] = {
     {" nocreateundeforpoison ", "nocreateundeforpoison", 22},
     {" target_mem[01]: ", "target_mem0", 22},
     {" ptrtoaddr ", "ptrtoaddr", 22},
-    {" captures \\( ", "captures(...)", 21},
+    {" captures \\( ", "captures(...)", 20},
     {" dead_on_return ", "dead_on_return", 21},
     {" errnomem: ", "errnomem", 21},
     {" (atomGroup|keyInstructions): ", "a key instruction", 21},

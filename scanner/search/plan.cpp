@@ -137,9 +137,23 @@ private:
       bool is_known = index_ && file.unchanged && file.entry != no_entry;
       if (is_known && root.path == file.path)
         is_known = reliable_entry(file.entry).value_or(FileEntry{}).document_count > 0;
-      if (!is_known || is_possible[file.entry] || !reliable_entry(file.entry))
+      const std::optional<FileEntry> entry = is_known ? reliable_entry(file.entry) : std::nullopt;
+      if (!entry || is_possible[file.entry])
         add_if_possible(root, file.path, file.stamp, is_known ? file.entry : no_entry);
+      if (entry && entry->kind == FileKind::bitcode && entry->document_count == 0)
+        note_unread_bitcode(root, file.path);
     }
+  }
+
+  /// It may well have hits, above all if a later LLVM wrote it.
+  void note_unread_bitcode(const Root& root, std::string_view absolute) {
+    Candidate candidate{root.show(absolute), std::string(absolute)};
+    if (const auto record = records_.find(absolute); record != records_.end())
+      candidate.record = record->second;
+    if (input_.query.reads_lines() &&
+        input_.query.evaluate(filter(candidate, Language::bc)) != Truth::no)
+      plan_.skipped.push_back(
+          {candidate.path, "LLVM " + first_llvm().version + " cannot read it; a scan says why"});
   }
 
   /// The first file from `file` on that is not ruled out for having no block.

@@ -8,10 +8,8 @@
 namespace irscan::testing {
 namespace {
 
-using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::Not;
 
 class EachRelease : public ::testing::TestWithParam<unsigned>, public Sandbox {
 protected:
@@ -115,8 +113,31 @@ TEST_P(EachRelease, GivesAFlagOnlyToTheModuleOfItsTest) {
   write("t/a.ll", "; RUN: opt -opaque-pointers %s\n" + typed);
   write("t/b.ll", "; RUN: opt %s\n" + typed);
   EXPECT_THAT(json_each(with_it({"t", "-j1", "--report=json"}), "modules", "verdict"),
-              ElementsAre(GetParam() == 15 ? "parse-error" : "valid",
-                          GetParam() <= 15 ? "parse-error" : "valid"));
+              ElementsAre("valid", GetParam() <= 15 ? "parse-error" : "valid"));
+}
+
+TEST_P(EachRelease, KeepsDebugInfoWhereAToolDoes) {
+  write("t/a.ll", "; RUN: opt -disable-upgrade-debug-info %s\n" + with_debug_info("", "!2"));
+  EXPECT_EQ(json_at(with_it({"t", "--report=json"}), "modules/0/verdict"), "invalid");
+  write("b.ll", with_debug_info(""));
+  // From LLVM 19 on the call becomes a debug record, which is no instruction.
+  EXPECT_EQ(with_it({"match", "call", "b.ll"}).exit_code, GetParam() < 19 ? 0 : 1);
+}
+
+TEST_P(EachRelease, BlamesNoPassForACalleeThatADumpLacks) {
+  write(
+      "a.log",
+      "*** IR Dump After DCEPass on f ***\ndefine void @f() {\n  call void @g()\n  ret void\n}\n");
+  EXPECT_EQ(json_at(with_it({"a.log", "--report=json"}), "modules/0/status"),
+            GetParam() < 18 ? "unknown" : "ok");
+}
+
+TEST_P(EachRelease, ASearchNamesBitcodeThatItCannotRead) {
+  assemble("whole.bc", valid_module());
+  write("t/cut.bc", read("whole.bc").substr(0, 400));
+  shell("sleep 0.1");
+  with_it({"t"});
+  EXPECT_THAT(with_it({"search", "ret"}).err, HasSubstr("t/cut.bc: "));
 }
 
 TEST_P(EachRelease, SearchesBitcodeAsItPrintsIt) {

@@ -61,10 +61,35 @@ TEST_F(SeveralLlvms, EachIsHeldToItsOwnPartOfABaseline) {
   compare({"--report=json", "-o", "both.json"});
   EXPECT_EQ(compare({"--baseline", "one.json"}).exit_code, 1);
   EXPECT_EQ(compare({"--baseline", "both.json"}).exit_code, 0);
+  EXPECT_EQ(
+      irscan({"t", "--llvm", "new", "--llvm", "builtin", "--baseline", "both.json"}).exit_code, 0);
   write("t/c.ll", valid_module("old"));
   const RunResult result = compare({"--baseline", "both.json"});
   EXPECT_THAT(result.out, AllOf(HasSubstr("t/c.ll"), Not(HasSubstr("t/a.ll")), HasSubstr("1 new")));
   EXPECT_EQ(result.exit_code, 1);
+}
+
+TEST_F(SeveralLlvms, AFailureWithOneDoesNotExcuseANewOneWithAnother) {
+  irscan({"t", "--llvm", "new", "--llvm", "builtin", "--report=json", "-o", "both.json"});
+  write("t/a.ll", invalid_module("old"));
+  EXPECT_EQ(irscan({"t", "--baseline", "both.json"}).exit_code, 1);
+}
+
+TEST_F(SeveralLlvms, AFileThatOnlyTheFirstHasSeenMayBeUnreadable) {
+  shell("sleep 0.1; irscan t");
+  const RunResult result = shell("strace -f -o /dev/null -P $PWD/t/c.ll -e inject=openat:error=EIO "
+                                 "irscan t --llvm builtin --llvm new");
+  EXPECT_THAT(result.err, HasSubstr("t/c.ll: unreadable"));
+  EXPECT_EQ(result.exit_code, 2);
+}
+
+TEST_F(SeveralLlvms, BenchFailsIfTheSecondCrashes) {
+  build_llvm("broken", R"(if (has("f0")) abort())");
+  const RunResult result = irscan({"bench", "--llvm", newest, "--llvm", "broken", "--filter",
+                                   "growth/(functions|alias-chain)/128", "--repetitions", "1"});
+  EXPECT_THAT(result.err, HasSubstr("with --llvm broken, LLVM crashed"));
+  EXPECT_THAT(result.out, HasSubstr("1 benchmark timed in turns"));
+  EXPECT_EQ(result.exit_code, 2);
 }
 
 TEST_F(SeveralLlvms, EachHasItsOwnStatusesAcrossFiles) {

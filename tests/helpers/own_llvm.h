@@ -21,6 +21,7 @@ protected:
   /// `check` is C code that runs whenever `module` is verified. It may use `has("name")`, which
   /// asks for a function of that name, and `verify()`; it rejects the module by `return
   /// reject("why")`.
+  /// The library leaves the files "loaded" and "verified" in the current folder when that happens.
   void build_llvm(const std::string& output, const std::string& check = {}) const {
     write(output + ".c", R"(
       #define _GNU_SOURCE

@@ -25,7 +25,7 @@ Workspace open_for_search(WorkspaceOptions& options) {
   }
   if (options.no_index || workspace.index || !workspace.index_problem.empty())
     return workspace;
-  std::string command = "irscan scan";
+  std::string command = "irscan scan" + first_llvm().flag();
   for (const std::string& path : options.paths)
     command += ' ' + path;
   if (!options.index_folder.empty())

@@ -10,6 +10,8 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+
 namespace irscan {
 namespace {
 
@@ -154,9 +156,17 @@ int bench_command(CommandLine& line) {
     notice(fmt::format("{} has no benchmark to compare with these", baseline_path));
     is_complete = false;
   }
-  if (results.of_second && results.of_second->compared == 0) {
-    notice("no benchmark could be timed with both LLVMs");
-    is_complete = false;
+  const auto is_timed = [](const MeasuredBenchmark& one) { return one.error.empty(); };
+  if (!first_llvm().is_builtin() || results.of_second) {
+    // A verifier that hangs is the worst slowdown of all, and must not pass for none.
+    const bool has_failed =
+        std::ranges::any_of(results.measured, &MeasuredBenchmark::was_cut_short);
+    if (has_failed ||
+        (!results.measured.empty() && std::ranges::none_of(results.measured, is_timed))) {
+      notice(has_failed ? "LLVM crashed or met a limit in some benchmark"
+                        : "no benchmark could be timed");
+      is_complete = false;
+    }
   }
   if (!is_complete)
     return 2;

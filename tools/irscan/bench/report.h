@@ -19,6 +19,7 @@ struct MeasuredBenchmark {
   Series series;
   Series by_second;  ///< with two LLVMs, a time for each of `series`
   std::string error; ///< why it has no times
+  bool was_cut_short = false;
 };
 
 struct Growth {

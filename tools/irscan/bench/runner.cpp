@@ -59,13 +59,14 @@ void start_google_benchmark() {
 /// tried again.
 void run_repetition(MeasuredBenchmark& measured, benchmark::State& state) {
   const auto llvms = chosen_llvms();
-  if (measured.error.empty() && llvms.size() == 2) {
-    measured.error = time_in_turns(measured.benchmark, {*llvms[0], *llvms[1]}, measured.series,
-                                   measured.by_second);
-  } else if (measured.error.empty()) {
-    const Timing timing = measured.benchmark.measure(*llvms[0]);
+  if (measured.error.empty()) {
+    const Timing timing = llvms.size() == 2
+                              ? time_in_turns(measured.benchmark, {*llvms[0], *llvms[1]},
+                                              measured.series, measured.by_second)
+                              : measured.benchmark.measure(*llvms[0]);
     measured.error = timing.error;
-    if (timing.error.empty())
+    measured.was_cut_short = timing.was_cut_short;
+    if (timing.error.empty() && llvms.size() == 1)
       measured.series.add(timing);
   }
   if (!measured.error.empty()) {

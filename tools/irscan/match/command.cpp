@@ -42,9 +42,9 @@ void report(const MatchTotals& totals) {
   for (const std::string& message : totals.notices)
     notice(message);
   if (totals.unparsed_modules > 0)
-    notice(fmt::format("{} could not be parsed and {} not searched; 'irscan scan' says why",
+    notice(fmt::format("{} could not be parsed and {} not searched; 'irscan scan{}' says why",
                        counted(totals.unparsed_modules, "module"),
-                       totals.unparsed_modules == 1 ? "was" : "were"));
+                       totals.unparsed_modules == 1 ? "was" : "were", first_llvm().flag()));
 }
 
 } // namespace

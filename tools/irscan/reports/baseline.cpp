@@ -30,7 +30,9 @@ uint32_t number_or_zero(element object, std::string_view key) {
 }
 
 OldModule read_result(element entry) {
-  OldModule module{.status = entry["status"], .which = text_or_empty(entry, "which")};
+  OldModule module{.status = entry["status"],
+                   .llvm = text_or_empty(entry, "llvm"),
+                   .which = text_or_empty(entry, "which")};
   for (const element diagnostic : array(entry["diagnostics"]))
     if (text_or_empty(diagnostic, "severity") == "error")
       module.errors.push_back({diagnostic["rule"], text_or_empty(diagnostic, "function"),
@@ -101,6 +103,10 @@ OldReport read_old_report(const std::string& path, OldReport::Kind kind) try {
   else
     for (const element entry : entries_of(document, "findings", "lint"))
       report.findings.push_back(read_finding(entry));
+  const std::string_view which = text_or_empty(document, "which");
+  for (OldModule& module : report.modules)
+    std::tie(module.llvm, module.which) =
+        std::pair(report.llvm, which.empty() ? builtin_name : which);
   for (const std::string_view root : array(document["roots"]))
     report.roots.push_back(root);
   return report;

@@ -21,7 +21,7 @@ struct OldError {
 struct OldModule {
   std::string_view path, part, variant, status;
   std::vector<OldError> errors;
-  std::string_view which;        ///< the --llvm of one of `others`
+  std::string_view llvm, which;  ///< the version and the --llvm that judged it
   std::vector<OldModule> others; ///< what further LLVMs found
 };
 

@@ -64,8 +64,21 @@ std::vector<const Diagnostic*> errors_added(const ModuleResult& now, const OldMo
   return added;
 }
 
+/// By the same --llvm, or else by the same version, or else by the baseline's first LLVM.
+const OldModule& as_judged_by(const Llvm& llvm, const OldModule& first) {
+  for (const auto& [name, wanted] :
+       {std::pair(&OldModule::which, &llvm.which), {&OldModule::llvm, &llvm.version}}) {
+    if (first.*name == *wanted)
+      return first;
+    if (const auto same = std::ranges::find(first.others, *wanted, name);
+        same != first.others.end())
+      return *same;
+  }
+  return first;
+}
+
 void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResult& scan,
-                           const OldReport& baseline) {
+                           const OldReport& baseline, const Llvm& llvm) {
   const auto within_file = [](std::string_view part, std::string_view variant) {
     return as_utf8(part) + '\0' + as_utf8(variant);
   };
@@ -83,13 +96,8 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResul
 
   const std::vector<std::optional<size_t>> partners = pair_up(now, before);
   for (size_t i = 0; i < modules.size(); ++i) {
-    const OldModule* old = partners[i] ? &baseline.modules[*partners[i]] : nullptr;
-    // An LLVM that the baseline did not have is held to the baseline's first.
-    if (old && modules[i].llvm)
-      if (const auto same =
-              std::ranges::find(old->others, modules[i].llvm->which, &OldModule::which);
-          same != old->others.end())
-        old = &*same;
+    const OldModule* old =
+        partners[i] ? &as_judged_by(llvm, baseline.modules[*partners[i]]) : nullptr;
     modules[i].change = change_of(*modules[i].result, old);
     if (old && !old->errors.empty())
       modules[i].old_rule = old->errors.front().rule;
@@ -162,7 +170,7 @@ ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline, size_t
     }
   }
   if (baseline)
-    compare_with_baseline(modules, scan, *baseline);
+    compare_with_baseline(modules, scan, *baseline, *scan.llvms[llvm]);
   for (size_t other = 1; llvm == 0 && other < scan.llvms.size(); ++other)
     others.emplace_back(scan, baseline, other);
 }

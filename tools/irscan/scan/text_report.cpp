@@ -277,7 +277,12 @@ private:
         return "still " + now + ", but its other rules differ";
       return fmt::format("was {}, now {} ({})", before, now, name_of(module.result->status));
     };
-    write_list(title, select([&](auto& module) { return module.change == change; }), describe);
+    Modules changed = select([&](auto& module) { return module.change == change; });
+    for (const ScanReport& other : report_.others)
+      for (const ReportedModule& module : other.modules)
+        if (module.change == change)
+          changed.push_back(&module);
+    write_list(title, changed, describe);
   }
 
   void write_worsened() {

@@ -101,12 +101,20 @@ std::string size_in_words(uint64_t bytes) {
 }
 
 std::string outcome_line(const ScanReport& report, const Palette& palette) {
-  const auto count = [&](Change change) {
-    return uint64_t(std::ranges::count(report.modules, change, &ReportedModule::change));
+  // A module counts once, with however many LLVMs it is so.
+  const auto count_if = [&](const auto& is_so) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < report.modules.size(); ++i)
+      count += is_so(report.modules[i]) ||
+               std::ranges::any_of(
+                   report.others, [&](const ScanReport& other) { return is_so(other.modules[i]); });
+    return count;
   };
-  uint64_t failing = 0;
-  for (size_t module = 0; module < report.modules.size(); ++module)
-    failing += report.fails_with_any(module);
+  const auto count = [&](Change change) {
+    return count_if([&](const ReportedModule& module) { return module.change == change; });
+  };
+  const uint64_t failing =
+      count_if([&](const ReportedModule& module) { return report.fails(module); });
   std::string text;
   if (report.baseline)
     text = fmt::format("Against the baseline (LLVM {}): {} new, {} fixed, {} changed rule.",
@@ -119,7 +127,7 @@ std::string outcome_line(const ScanReport& report, const Palette& palette) {
   else
     text = report.exit_code() == 0 ? "Nothing unexpected." : "Some files could not be read.";
   const auto is_worse = [](const ReportedModule& module) { return !module.new_errors.empty(); };
-  if (const uint64_t worse = std::ranges::count_if(report.modules, is_worse); worse > 0)
+  if (const uint64_t worse = count_if(is_worse); worse > 0)
     text += fmt::format(" New errors in {} that failed before.", counted(worse, "module"));
   return fmt::format("{}{}{}\n", report.exit_code() == 0 ? palette.good : palette.error, text,
                      palette.reset);
@@ -132,11 +140,12 @@ std::string totals_of(const ScanReport& report) {
                                               list_counts(status_names, report.statuses));
 }
 
-std::string totals_of_others(const ScanReport& report) {
+std::string totals_of_others(const ScanReport& report, const Palette& palette) {
   std::string text;
   for (size_t other = 0; other < report.others.size(); ++other)
-    text += fmt::format("With {}\n{}", printable(report.scan.llvms[other + 1]->title()),
-                        totals_of(report.others[other]));
+    text += fmt::format("With {}\n{}{}", printable(report.scan.llvms[other + 1]->title()),
+                        totals_of(report.others[other]),
+                        summary_of_logs(report.others[other].logs, palette));
   std::array<uint64_t, 2> differing{}; // harmlessly, and not
   for (const Disagreement& group : find_disagreements(report.scan))
     differing[group.is_unexpected] += group.modules.size();
@@ -164,7 +173,7 @@ std::string text_summary(const ScanReport& report, const Palette& palette) {
   if (!scan.version_advice.empty())
     text += fmt::format("  hint:     {}\n", printable(scan.version_advice));
   if (!report.others.empty())
-    text += totals_of_others(report);
+    text += totals_of_others(report, palette);
   if (!report.modules.empty() || report.baseline)
     text += outcome_line(report, palette);
   return text;

@@ -61,6 +61,9 @@ int serve_command(CommandLine& line) {
   line.footer(footer);
   line.parse();
   common.apply();
+  for (const Llvm* llvm : chosen_llvms()) // so that a later relink does not reach the server
+    if (!llvm->is_builtin())
+      greet_engine(scanning.limits.with(*llvm));
   check_incomplete_ir(scanning.verify);
 
   if (line.given("--token-file"))

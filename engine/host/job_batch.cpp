@@ -225,6 +225,7 @@ Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& 
   while (true) {
     pollfd readable{socket, POLLIN, 0};
     if (poll(&readable, 1, wait_ms) <= 0) {
+      process_->resume();
       const uint32_t size = mailbox().size;
       waited = std::exchange(size_seen, size) == size ? waited + wait_ms / 1000.0 : 0;
       if (waited < limits.timeout_seconds)

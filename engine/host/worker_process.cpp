@@ -199,13 +199,15 @@ std::unique_ptr<WorkerProcess> start_worker(const Llvm& llvm, bool is_first) {
   return process;
 }
 
+void WorkerProcess::resume() const { kill(id_, SIGCONT); }
+
 bool WorkerProcess::await_message() const {
   // Time is counted in short waits, so a scan that is suspended loses only one.
   pollfd readable{socket(), POLLIN, 0};
   for (int waits = 0; poll(&readable, 1, 100) <= 0; ++waits) {
     if (waits == 600)
       return false;
-    kill(id_, SIGCONT); // someone may have stopped it
+    resume();
   }
   return true;
 }

@@ -22,6 +22,9 @@ public:
   /// Waits for a message. False if a minute passes without one.
   bool await_message() const;
 
+  /// Lets it go on, if someone has stopped it.
+  void resume() const;
+
   /// Kills it unless it has died, and returns its wait status.
   int end();
 

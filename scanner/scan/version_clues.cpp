@@ -85,10 +85,9 @@ VersionClue clue_in_syntax(const Diagnostic& error, unsigned major) {
     return {};
   if (const Syntax* syntax =
           find_syntax<old_syntax>(error.message, [&](unsigned last) { return last < major; }))
-    return {
-        fmt::format("LLVM has not read {} since {}", syntax->name,
-                    syntax->release == 3 ? "the 3.x releases" : std::to_string(syntax->release)),
-        0, syntax->release};
+    return {fmt::format("the last LLVM to read {} was {}{}", syntax->name, syntax->release,
+                        syntax->release == 3 ? ".x" : ""),
+            0, syntax->release};
   if (const Syntax* syntax = find_syntax<new_syntax>(spaced_tokens(error.source_line),
                                                      [&](unsigned first) { return first > major; }))
     return {fmt::format("{} came with LLVM {}", syntax->name, syntax->release), syntax->release};

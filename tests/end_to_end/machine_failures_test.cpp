@@ -34,7 +34,7 @@ protected:
 };
 
 TEST_F(MachineFailure, ASignalThatComesOnceCostsNothing) {
-  for (const int signal : {SIGTERM, SIGKILL, SIGSEGV}) {
+  for (const int signal : {SIGTERM, SIGKILL, SIGSEGV, SIGSTOP}) {
     curse(std::to_string(signal), true);
     EXPECT_EQ(json_at(scan(), "modules/0/verdict"), "valid") << signal;
   }

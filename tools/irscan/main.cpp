@@ -4,9 +4,12 @@
 #include "support/json.h"
 #include "support/output.h"
 #include "support/terminal.h"
+#include "support/text.h"
 #include "support/version.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"
+
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <csignal>
@@ -47,6 +50,17 @@ std::string commands_as_json() {
     });
   });
   return json.take();
+}
+
+/// Such as " (ulimit -v is 330000, ulimit -u is 3)".
+std::string limits_in_force() {
+  std::string list;
+  for (const auto& [resource, flag] :
+       {std::pair(RLIMIT_AS, 'v'), {RLIMIT_DATA, 'd'}, {RLIMIT_NPROC, 'u'}})
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+      append_item(list, ", ",
+                  fmt::format("ulimit -{} is {}", flag, limit.rlim_cur >> (flag == 'u' ? 0 : 10)));
+  return list.empty() ? "" : " (" + list + ")";
 }
 
 std::string_view word_at(const std::vector<std::string>& words, size_t place) {
@@ -107,9 +121,11 @@ int main(int argc, char** argv) {
     signal(SIGCHLD, SIG_DFL); // were it ignored, waitpid could not tell how a worker ended
     exit_code = run({argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
-    notice("out of memory");
+    notice("out of memory" + limits_in_force());
   } catch (const std::exception& error) {
-    notice(error.what());
+    // Neither the system nor oneTBB says which limit a thread or a process has met.
+    const bool lacks_tasks = contains_text(error.what(), "esource temporarily unavailable");
+    notice(error.what() + (lacks_tasks ? limits_in_force() : ""));
   }
   end_all_workers();
   return exit_code;

@@ -80,6 +80,10 @@ void set_reader_options(bool checks_debug_info, const Reading& reading) {
   static bool is_incomplete_allowed = false;
   set_option("disable-auto-upgrade-debug-info", skips_debug_info, !checks_debug_info);
   set_option("allow-incomplete-ir", is_incomplete_allowed, reading.allow_incomplete_ir);
+}
+
+/// Some releases take these over when a context is made, so they must be set before that.
+void set_context_options(const Reading& reading) {
   // What the engine has written of a module needs that module's kind of pointers.
   if (&reading == &plain_form.reading)
     return;
@@ -132,9 +136,10 @@ Complaint bitcode_error_of(std::string message) {
 class ReaderRun {
 public:
   ReaderRun(std::string_view bytes, const ModuleForm& form, bool checks_debug_info)
-      : context_(api.ContextCreate()),
-        checks_debug_info_(checks_debug_info && !form.reading.keeps_debug_info),
+      : checks_debug_info_(checks_debug_info && !form.reading.keeps_debug_info),
         reading_(form.reading) {
+    set_context_options(reading_);
+    context_ = api.ContextCreate();
     api.ContextSetDiagnosticHandler(context_, on_diagnostic, this);
     CapturedErrors errors;
     form.is_bitcode ? read_bitcode(bytes, form.reading) : read_text(bytes, form.reading);
@@ -249,7 +254,7 @@ private:
       triple = api.GetTarget(lazy);
   }
 
-  LLVMContextRef context_;
+  LLVMContextRef context_ = nullptr;
   bool checks_debug_info_;
   const Reading& reading_;
 };

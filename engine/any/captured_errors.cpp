@@ -57,6 +57,7 @@ void prepare_to_capture_errors(bool in_worker) {
     while (true) {
       pollfd readable{capture->pipe_ends[0], POLLIN, 0};
       poll(&readable, 1, -1);
+      usleep(1000); // LLVM writes word by word, and each would wake this thread
       const std::scoped_lock lock(capture->mutex);
       capture->empty_pipe();
     }

@@ -11,6 +11,11 @@
 namespace irscan {
 namespace {
 
+/// Only the parser gives an error the line of the module on which it stands.
+bool places_an_error(std::string_view pattern) {
+  return contains_text(pattern, "@LINE") && contains_text(pattern, "error:");
+}
+
 class Assessor {
 public:
   Assessor(const ModuleResult& module, const LocatedUse& located, const Limits& limits)
@@ -60,7 +65,7 @@ private:
                                                    ", after a tool that may have dropped its fault")
                                    : Assessment();
     Assessment assessment = assess_run();
-    if (use_.xfail_line != 0)
+    if (use_.xfail_line != 0 && assessment.rank != Assessment::uncertain)
       return {Assessment::intended, line_of(use_.xfail_line) + " marks its test XFAIL",
               assessment.surely_passes};
     if (use_.is_fallback && assessment.rank == Assessment::violated)
@@ -113,8 +118,8 @@ private:
   Assessment as_if_checks_pass() const {
     if (is_valid_)
       return {};
-    if (module_.verdict == Verdict::fatal && run_.ending == Ending::failure && !use_.may_fail &&
-        !use_.may_crash)
+    if ((module_.verdict == Verdict::fatal || use_.must_crash) && run_.ending == Ending::failure &&
+        !use_.may_fail && !use_.may_crash)
       return about_command(Assessment::uncertain,
                            ", and irscan cannot tell whether that exits or aborts");
     if (run_.rejects_module())
@@ -181,16 +186,45 @@ private:
         fmt::format(", and irscan cannot tell whether the check on line {} passes", result.line));
   }
 
+  /// 0 if there is none. FileCheck holds a `CHECK-NOT` against the text only once the next check
+  /// has matched, so the checks that are about later text are left out.
+  uint32_t find_line_that_forbids_messages(OutputCheck check) {
+    if (run_.errors.empty() || !forbids_text(check))
+      return 0;
+    CheckResult result = run(check);
+    const auto is_left = [&](const CheckLine& line) { return line.file_line >= result.line; };
+    if (!result.found_forbidden_text && result.line != check.line) {
+      std::erase_if(check.check_lines, is_left);
+      result = run(check);
+    }
+    return result.found_forbidden_text ? result.line : 0;
+  }
+
+  /// The module is valid, so a check must not wait for the reader or the verifier to refuse it.
+  Assessment check_for_rejection(const OutputCheck& check) const {
+    if (const uint32_t line = find_line_that_wants(check, quotes_a_rejection); line != 0)
+      return {Assessment::violated,
+              line_of(line) + " checks that the verifier rejects it, but LLVM accepts it"};
+    const uint32_t line =
+        use_.must_fail && !use_.reads_mir ? find_line_that_wants(check, places_an_error) : 0;
+    if (line == 0)
+      return {};
+    return {Assessment::uncertain,
+            line_of(line) + " seems to check for a parse error, but LLVM accepts it"};
+  }
+
   /// After the messages comes text that irscan does not have, as in `opt -S %s 2>&1 | FileCheck
   /// %s`. Most checks are about that, so all that can be asked is whether some are about the
   /// messages.
   Assessment check_start(OutputCheck check) {
-    if (run_.errors.empty() || is_valid_) {
+    if (const uint32_t line = find_line_that_forbids_messages(check); line != 0)
+      return about_command(Assessment::violated,
+                           fmt::format(", but line {} forbids its warning", line));
+    if (is_valid_)
+      return check_for_rejection(check);
+    if (run_.errors.empty()) {
       const uint32_t line = find_line_that_wants(check, quotes_a_rejection);
-      if (line == 0 || !is_valid_)
-        return line == 0 ? Assessment() : mismatch_on(line);
-      return {Assessment::violated,
-              line_of(line) + " checks that the verifier rejects it, but LLVM accepts it"};
+      return line == 0 ? Assessment() : mismatch_on(line);
     }
     const uint32_t warning_line = find_line_that_wants(
         check, [](std::string_view pattern) { return contains_text(pattern, debug_info_warning); });

@@ -435,7 +435,7 @@ private:
     operands_.clear();
     std::string_view previous_option;
     std::string_view output_path;
-    const bool compares = command_->tool == "diff" || command_->tool == "cmp";
+    constexpr std::string_view blind_to_contents[] = {"chmod", "ls", "rm", "touch"};
     for (const std::string_view argument : command_->arguments) {
       const ShellOption option(argument);
       const bool is_for_other_program = previous_option == "test-arg"; // of llvm-reduce
@@ -446,7 +446,7 @@ private:
         record_input({*option.value, open(*option.value)}, kind != ToolKind::reads_no_ir);
       } else if (option.name.empty() && argument != "-" && !is_for_other_program) {
         const Operand operand{argument, open(argument)};
-        if (compares || kind == ToolKind::rewrites_text)
+        if (!is_one_of(command_->tool, blind_to_contents))
           record_unknown_check(operand.stream.written);
         if (operand.stream.content && may_be_module(operand, kind, !previous_option.empty()))
           operands_.push_back(operand);

@@ -1,7 +1,7 @@
 // irscan runs neither the tool nor its checkers. It gives the text that the tool would write
 // (tool_run.h) to LLVM's FileCheck library, in a worker, and to its own `grep`, `sed` and `count`.
-// A check that passes is taken at its word. One that fails is `unknown` if it may be about a part
-// of the text that irscan lacks.
+// Where irscan may lack a part of the real text, a check is `unknown` if it fails for want of that
+// part, or if it passes but forbids some text.
 #include "rules/lit/output_checks.h"
 
 #include "index/lex/lit/checks.h"
@@ -74,7 +74,7 @@ public:
         is_exact_(run.has_exact_words || !check.sees_errors),
         lacks_stack_dump_(check.sees_errors &&
                           (run.ending == Ending::crash || run.ending == Ending::failure)),
-        result_{.line = check.line} {}
+        may_lack_text_(!is_exact_ || lacks_stack_dump_), result_{.line = check.line} {}
 
   CheckResult run(const Limits& limits) {
     if (check_.is_opaque || !std::ranges::all_of(check_.filters, [&](const StoredCommand& stored) {
@@ -88,6 +88,9 @@ public:
       grep();
     else if (tool == "count")
       count();
+    if (result_.kind == Kind::passed && may_lack_text_ && forbids_text(check_))
+      result_.kind = Kind::unknown;
+    result_.found_forbidden_text &= result_.kind == Kind::failed;
     return std::move(result_);
   }
 
@@ -132,6 +135,7 @@ private:
       return;
     if (!check_.must_fail && !program.inverts)
       result_.matched = text_;
+    result_.found_forbidden_text = check_.must_fail;
     conclude(!text_.empty(), !text_.empty() || !lacks_stack_dump_);
   }
 
@@ -143,7 +147,9 @@ private:
     const size_t lines = count_newlines(text_);
     if (wanted > 0 && !check_.must_fail)
       result_.matched = text_;
-    if (!lacks_stack_dump_ || lines >= wanted)
+    result_.found_forbidden_text = lines > wanted;
+    // A stack dump adds at least one line, unless `grep` has sifted it.
+    if (!may_lack_text_ || lines > wanted || (lines == wanted && lacks_stack_dump_))
       conclude(lines == wanted && !lacks_stack_dump_, true);
   }
 
@@ -158,6 +164,7 @@ private:
       return;
     using Result = FileCheckJob::Reply::Result;
     note_matches(reply->matched_lines);
+    result_.found_forbidden_text = reply->result == Result::forbidden;
     const auto at_fault = std::ranges::find(check_.check_lines, reply->line, &CheckLine::number);
     const bool has_line = at_fault != check_.check_lines.end();
     if (has_line)
@@ -191,7 +198,8 @@ private:
   CommandView checker_;
   std::string text_;
   bool is_exact_;
-  bool lacks_stack_dump_;
+  bool lacks_stack_dump_; ///< false once `grep` has picked lines that are hardly those of a dump
+  bool may_lack_text_;
   CheckResult result_;
 };
 
@@ -246,6 +254,19 @@ uint32_t find_line_that_wants(const OutputCheck& check, bool (*is_such)(std::str
         directive && directive->kind != CheckKind::negative && is_such(directive->pattern))
       return line.file_line;
   return 0;
+}
+
+bool forbids_text(const OutputCheck& check) {
+  const CommandView checker(check.checker);
+  if (check.must_fail || plain_tool_name(check.checker.tool) == "count")
+    return true;
+  const std::vector<std::string> prefixes = check_prefixes(checker.command);
+  const auto is_negative = [&](const CheckLine& line) {
+    const auto directive = find_check_directive(line.text, prefixes);
+    return directive && directive->kind == CheckKind::negative;
+  };
+  return checker.command.value_of("implicit-check-not") ||
+         std::ranges::any_of(check.check_lines, is_negative);
 }
 
 CheckResult run_check(const OutputCheck& check, const ModuleUse& use, const ToolRun& run,

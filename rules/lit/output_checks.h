@@ -21,6 +21,9 @@ OutputCheck keep_check(const CheckedStream& checked, std::string_view test_name)
 /// The first line on which the check wants to see such text; 0 if there is none.
 uint32_t find_line_that_wants(const OutputCheck& check, bool (*is_such)(std::string_view pattern));
 
+/// Whether more text could make the check fail, as with `CHECK-NOT`, `not grep` and `count`.
+bool forbids_text(const OutputCheck& check);
+
 struct CheckResult {
   enum class Kind : uint8_t {
     passed,
@@ -32,6 +35,7 @@ struct CheckResult {
   Kind kind = Kind::unknown;
   uint32_t line = 0;   ///< of the test: the check at fault, or else the checker's RUN line
   std::string matched; ///< the lines of its input on which it found what it wants
+  bool found_forbidden_text = false; ///< so it fails whatever text may follow
   bool met_limit = false;
 };
 

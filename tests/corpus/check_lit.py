@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
 """Compares irscan's statuses with what real lit makes of the same tests.
 
-A test that fails in lit must have an unexpected module, and one that passes must have none. The
-tests are generated, or else copied from the folders given, such as llvm/test/Verifier. lit and the
-tools must be of the LLVM that irscan uses. It fails if a status is wrong, or if more than 5% of the
-tests are unknown.
+A test that fails in lit must have an unexpected module, and one that passes must have none. There
+is one exception, in which irscan is stricter than lit on purpose: a test that passes although the
+tools drop its broken debug info, and nothing checks why. Those are counted apart.
+
+The tests are generated, or else copied from the folders given, such as llvm/test/Verifier. The tools
+must be of the LLVM that irscan uses. The script fails if a status is wrong, or if more than 5% of
+the tests are unknown.
 """
 
 import argparse
@@ -32,16 +35,20 @@ config.test_exec_root = {output!r}
 """
 
 
-def run_lit(work: Path, tools: Path, jobs: int) -> dict[str, str]:
+def run_lit(lit: Path, work: Path, tools: Path, jobs: int) -> dict[str, str]:
     """Each test's result, such as PASS, by its path below work/tests."""
     results = work / "lit.json"
     if not results.exists():
         text = CONFIGURATION.format(tools=str(tools), output=str(work / "output"))
         (work / "tests/lit.cfg").write_text(text)
-        command = [str(tools / "lit"), f"-j{jobs}", "-o", str(results), str(work / "tests")]
+        command = [str(lit), f"-j{jobs}", "-o", str(results), str(work / "tests")]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
     tests = json.loads(results.read_text())["tests"]
     return {test["name"].removeprefix("tests :: "): test["code"] for test in tests}
+
+
+def has_unchecked_debug_info(module: dict[str, Any]) -> bool:
+    return module["verdict"] == "broken-debug-info" and "nothing checks why" in module["reason"]
 
 
 def compare(result: str, modules: list[dict[str, Any]]) -> str:
@@ -51,9 +58,8 @@ def compare(result: str, modules: list[dict[str, Any]]) -> str:
         return "unknown"
     if fails == bool(unexpected):
         return "agrees"
-    # irscan means to report a test that passes without the debug info that it has.
-    if unexpected and all("nothing checks why" in module["reason"] for module in unexpected):
-        return "unchecked debug info"
+    if result == "PASS" and all(map(has_unchecked_debug_info, unexpected)):
+        return "stricter on purpose"
     return "wrong"
 
 
@@ -69,6 +75,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("--irscan", type=Path, default=Path("build/irscan"))
+    parser.add_argument("--llvm", default="builtin", help="as for irscan; --tools must be its own")
+    parser.add_argument("--lit", type=Path, default=Path("/usr/lib/llvm-22/bin/lit"))
     parser.add_argument("--tools", type=Path, default=Path("/usr/lib/llvm-22/bin"))
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
@@ -80,8 +88,8 @@ def main() -> int:
         work = (arguments.keep or Path(temporary)).resolve()
         if not (work / "tests").exists():
             write_tests(work / "tests", arguments.folders, arguments.count, arguments.seed)
-        results = run_lit(work, arguments.tools, arguments.jobs)
-        files = scan(arguments.irscan, work / "tests")
+        results = run_lit(arguments.lit, work, arguments.tools, arguments.jobs)
+        files = scan(arguments.irscan, work / "tests", f"--llvm={arguments.llvm}")
 
     outcomes: Counter[str] = Counter()
     for path, result in sorted(results.items()):

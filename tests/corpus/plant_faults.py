@@ -34,9 +34,9 @@ class Fault:
     text: bytes
 
 
-def scan(irscan: Path, root: Path) -> dict[str, list[dict[str, Any]]]:
+def scan(irscan: Path, root: Path, *flags: str) -> dict[str, list[dict[str, Any]]]:
     """The modules of each file, by its path below `root`."""
-    command = [str(irscan.resolve()), "scan", "--no-index", "--report=json", "."]
+    command = [str(irscan.resolve()), "scan", "--no-index", "--report=json", *flags, "."]
     run = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, check=False)
     if run.returncode > 1:
         sys.exit(f"irscan failed on {root}")

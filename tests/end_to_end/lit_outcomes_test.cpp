@@ -1,4 +1,5 @@
 // Each status here is what LLVM 22's lit makes of the same test, unless it is `unknown`.
+#include "engine/llvm.h"
 #include "helpers/sandbox.h"
 
 #include <fmt/format.h>
@@ -103,9 +104,47 @@ TEST_F(LitOutcomes, WhatCannotBeRebuiltIsUnknown) {
           {"RUN: not opt %s\nRUN: sed y/a/b/ %s | opt", "unknown"}});
 }
 
+TEST_F(LitOutcomes, ACheckThatForbidsTextNeedsAllOfIt) {
+  const std::string crashes = "RUN: not --crash opt %s 2>&1 | ";
+  expect(broken + version, {{crashes + "not grep libLLVM", "unknown"},
+                            {crashes + "not grep PHI", "unexpected"},
+                            {crashes + "grep -i only | count 1", "unknown"},
+                            {crashes + "count 2", "unexpected"},
+                            {crashes + "FileCheck %s\nCHECK: PHI\nCHECK-NOT: libLLVM", "unknown"}});
+  expect(broken,
+         {{"RUN: not llvm-split %s 2>&1 | FileCheck %s\nCHECK: PHI\nCHECK-NOT: Broken", "unknown"},
+          {"RUN: not llvm-as %s 2> %t\nRUN: test ! -s %t", "unknown"},
+          {"RUN: not llvm-as %s 2> %t\nRUN: rm %t", "expected"},
+          {piped + "sort | FileCheck %s\nCHECK: Only PHI\nXFAIL: *", "unknown"}});
+}
+
+TEST_F(LitOutcomes, AForbiddenWarningFailsWhateverOutputFollows) {
+  const std::string units = "!llvm.dbg.cu = !{!0}\n!0 = !{}\n";
+  const std::string prints = "RUN: opt -S %s 2>&1 | ";
+  const std::string wants = prints + "FileCheck %s\nCHECK: invalid compile unit\n";
+  expect(sound + units + version,
+         {{wants + "CHECK-NOT: warning\nCHECK: define", "unexpected"},
+          {wants + "CHECK-NOT: error\nCHECK: define", "expected"},
+          {wants + prints + "not grep warning", "unexpected"},
+          {"RUN: llc -disable-verify %s -o %t 2>&1 | count 0", "unexpected"},
+          {"RUN: opt -S -disable-verify %s 2>&1 | FileCheck %s --implicit-check-not=warning\n"
+           "CHECK: define",
+           "unexpected"}});
+  expect(sound + units,
+         {{prints + "FileCheck %s\nCHECK-NOT: ignoring debug info\nCHECK: define", "unexpected"},
+          {prints + "FileCheck %s\nCHECK: define\nCHECK-NOT: ignoring debug info", "ok"}});
+}
+
+TEST_F(LitOutcomes, AValidModuleIsInDoubtIfItsTestPlacesAnErrorInIt) {
+  const std::string fails = "RUN: not llc %s 2>&1 | FileCheck %s\nCHECK: ";
+  expect(sound, {{fails + ":[[@LINE+1]]:8: error: expected type", "unknown"},
+                 {fails + "error: <unknown>:0:0: in function f", "ok"}});
+}
+
 TEST_F(LitOutcomes, AnErrorIsNotACrash) {
   const std::string pass = "opt -disable-output -disable-verify -passes=";
   expect(broken, {{"RUN: not --crash llvm-as %s", "unexpected"},
+                  {"RUN: not --crash lli %s", "unknown"},
                   {"RUN: not " + pass + "verify %s", "unexpected"},
                   {"RUN: not --crash " + pass + "no-op-module,verify %s", "expected"},
                   {"RUN: " + pass + "'function(verify)' %s", "unexpected"},
@@ -136,6 +175,7 @@ TEST_F(LitOutcomes, TheShellAndLitsKeywordsDecideWhatMustSucceed) {
   expect(broken, {{"RUN: env -u A not llvm-as %s", "expected"},
                   {"RUN: llvm-as %s ; true", "expected"},
                   {"RUN: true ; llvm-as %s", "unexpected"},
+                  {"RUN: llvm-as %s || exit 2", "unexpected"},
                   {"RUN: llvm-as %s && true || true", "expected"},
                   {checked + " || true\nCHECK: zzz", "expected"},
                   {"RUN: llvm-as %s\nUNSUPPORTED: true", "expected"},
@@ -202,6 +242,16 @@ TEST_F(LitOutcomes, VariantsPastTheBudgetAreUnknown) {
   sandbox.write("t.ll", runs + "; RUN: sed 's/i[9]999/junk/' %s | opt\ndeclare i9999 @f()\n;" +
                             std::string(200'000, '.') + '\n');
   EXPECT_EQ(scan()["t.ll"], "unknown");
+}
+
+TEST_F(LitOutcomes, AnOldLlvmsChoiceOfPointersIsNotFollowed) {
+  if (std::ranges::count(installed_llvms(), 14u) == 0)
+    GTEST_SKIP() << "it needs LLVM 14";
+  sandbox.write("with.ll", "; RUN: llvm-as -opaque-pointers %s\ndeclare ptr @f()\n");
+  sandbox.write("without.ll", "; RUN: llvm-as %s\ndeclare ptr @f()\n");
+  auto statuses = scan("irscan --no-index --llvm 14");
+  EXPECT_EQ(statuses["with.ll"], "unknown");
+  EXPECT_EQ(statuses["without.ll"], "unexpected");
 }
 
 TEST_F(LitOutcomes, AnotherFilesChecksHoldOnARescanAndAMerge) {

@@ -105,7 +105,8 @@ bool starts_next_command(std::string_view rest) {
 /// Whether the text after a `||` fails the test all the same, as in `opt %s || exit 1`.
 bool still_fails(std::string_view alternative) {
   alternative = trim_start(alternative);
-  return alternative.starts_with("false") || alternative.starts_with("exit 1");
+  return alternative.starts_with("false") ||
+         (alternative.starts_with("exit") && !alternative.starts_with("exit 0"));
 }
 
 } // namespace

@@ -123,7 +123,8 @@ private:
       return about_command(Assessment::uncertain,
                            ", and irscan cannot tell whether that exits or aborts");
     if (run_.rejects_module())
-      return about_command(Assessment::intended);
+      return about_command(Assessment::intended,
+                           use_.may_fail && !use_.must_fail ? ", and lets it fail" : "");
     // The tools drop broken debug info with a warning, so a test may pass and never notice.
     if (module_.verdict == Verdict::broken_debug_info && use_.depth == ReadDepth::verifies)
       return about_command(Assessment::tolerated,

@@ -17,9 +17,13 @@
 #include "support/text.h"
 
 #include <map>
+#include <utility>
 
 namespace irscan {
 namespace {
+
+/// What each part, chunk or piece takes from the budget, so that there cannot be millions of them.
+constexpr int64_t cost_of_a_file = 1024;
 
 /// What a pipe or a file holds, as far as it is known.
 struct Stream {
@@ -52,6 +56,8 @@ public:
   int64_t budget; ///< the bytes that may still be read and written
 
 private:
+  Stream join_unseen(Content* main, const std::vector<Stream>& pieces, std::string_view tool);
+
   static constexpr size_t longest_path = 1024; ///< so that a series of `cd` cannot grow it for ever
   std::string_view file_name_;
   std::deque<Content>& contents_;
@@ -102,10 +108,27 @@ Stream VirtualFiles::mark_as_altered(Content* input, std::string_view tool) {
   if (!input)
     return {};
   Content stand_in = budget > 0 || !input->source.is_rewritten ? *input : contents_[0];
-  budget -= stand_in.source.rewritten.size();
+  if (budget <= 0)
+    stand_in.joined_with = {};
+  budget -= stand_in.source.rewritten.size() + cost_of_a_file * stand_in.joined_with.size();
   stand_in.is_intermediate = false;
   stand_in.altered_by = tool;
   return make(std::move(stand_in));
+}
+
+/// Each piece is read as a part of a text that irscan lacks, so each gets a stand-in.
+Stream VirtualFiles::join_unseen(Content* main, const std::vector<Stream>& pieces,
+                                 std::string_view tool) {
+  const Stream whole = mark_as_altered(main, tool);
+  for (const Stream& piece : pieces) {
+    if (!piece.content || piece.content == main || budget <= 0)
+      continue;
+    Content* stand_in = mark_as_altered(piece.content, tool).content;
+    std::vector<const Content*>& joined = whole.content->joined_with;
+    joined.push_back(stand_in);
+    std::ranges::copy(std::exchange(stand_in->joined_with, {}), std::back_inserter(joined));
+  }
+  return whole;
 }
 
 Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_view tool) {
@@ -122,7 +145,7 @@ Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_
       main = content;
   }
   if (!is_known)
-    return mark_as_altered(main, tool);
+    return join_unseen(main, pieces, tool);
   Content whole{.source = empty_rewrite_of(main->source), .comes_from_file = main->comes_from_file};
   for (const Stream& piece : pieces) {
     append_source(whole.source, piece.content->source);
@@ -135,9 +158,6 @@ Stream VirtualFiles::concatenate(const std::vector<Stream>& pieces, std::string_
   }
   return make(std::move(whole));
 }
-
-/// What each part or chunk takes from the budget, so that there cannot be millions of them.
-constexpr int64_t cost_of_a_file = 1024;
 
 struct Operand {
   std::string_view name; ///< empty for standard input
@@ -241,16 +261,25 @@ private:
       flow.checks.push_back({text, command_, check_file});
   }
 
-  /// The command takes a tool's messages, and irscan cannot tell what comes of that.
+  /// The command takes a tool's messages, or the output of one that is allowed to fail, and irscan
+  /// cannot tell what comes of that.
   void record_unknown_check(const WrittenText& text) {
-    if (text.has_errors)
+    if (text.has_errors || (text.writer && text.writer->may_fail))
       record_check({text.writer, true, text.has_output, /*is_garbled=*/true});
   }
 
   void record_input(const Operand& operand, bool is_read_as_ir) {
-    if (operand.stream.content)
-      flow.inputs.push_back({command_, operand.stream.content, operand.name, is_read_as_ir,
-                             operand.stream.is_assembled, operand.stream.relay});
+    const Stream& stream = operand.stream;
+    if (!stream.content)
+      return;
+    const auto record = [&](const Content* content) {
+      flow.inputs.push_back(
+          {command_, content, operand.name, is_read_as_ir, stream.is_assembled, stream.relay});
+    };
+    if (!stream.content->joined_with.empty() &&
+        (files_.budget -= cost_of_a_file * stream.content->joined_with.size()) >= 0)
+      std::ranges::for_each(stream.content->joined_with, record);
+    record(stream.content);
   }
 
   /// The arguments that are not options.
@@ -490,6 +519,8 @@ private:
     }
     if (output_path.empty() || output_path == "-")
       return output;
+    if (command_->may_fail) // a later command may miss the file, as in `opt %s -o %t ; llc %t`
+      output.written = {.writer = command_, .has_output = true, .is_garbled = true};
     files_.save(output_path, output);
     return {};
   }

@@ -23,6 +23,8 @@ struct Content {
   bool comes_from_file = true;  ///< rather than from `echo` alone
   uint32_t blank_lines = 0;     ///< above `source`, from split-file --leading-lines
   bool is_intermediate = false; ///< other content was made from it
+  /// The other pieces of a text that irscan could not put together. They go wherever this one goes.
+  std::vector<const Content*> joined_with;
 };
 
 /// One input of one command.

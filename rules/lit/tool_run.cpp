@@ -150,6 +150,10 @@ private:
         return Ending::unknown;
       return abort_on("module");
     }
+    // The LTO tools verify what is left after linking, which may or may not hold the fault.
+    if (is_invalid && kind_of_tool(use_.tool) == ToolKind::reads_bitcode &&
+        use_.reading.reader == Reader::opt)
+      return Ending::unknown;
     if (!transcript.in_reader.empty())
       warn(debug_info_warning);
     for (const Diagnostic& diagnostic : module_.diagnostics)

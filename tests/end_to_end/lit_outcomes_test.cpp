@@ -100,6 +100,7 @@ TEST_F(LitOutcomes, WhatCannotBeRebuiltIsUnknown) {
           {"RUN: opt -disable-verify -passes=dce,verify %s", "unknown"},
           {"RUN: llvm-extract -func=f %s | opt", "unknown"},
           {"RUN: not llvm-extract -func=f %s", "unknown"},
+          {"RUN: llvm-as -disable-verify %s -o %t.bc\nRUN: llvm-lto %t.bc -o %t.o", "unknown"},
           {piped + "env FILECHECK_OPTS=--match-full-lines FileCheck %s\nCHECK: PHI", "unknown"},
           {"RUN: not opt %s\nRUN: sed y/a/b/ %s | opt", "unknown"}});
 }
@@ -176,6 +177,10 @@ TEST_F(LitOutcomes, TheShellAndLitsKeywordsDecideWhatMustSucceed) {
                   {"RUN: llvm-as %s ; true", "expected"},
                   {"RUN: true ; llvm-as %s", "unexpected"},
                   {"RUN: llvm-as %s || exit 2", "unexpected"},
+                  {"RUN: llvm-as %s || echo failed && false", "unexpected"},
+                  {"RUN: llvm-as %s -o %t.bc ; llvm-dis %t.bc", "unknown"},
+                  {"RUN: opt -S %s -o %t ; FileCheck %s < %t\nCHECK: define", "unknown"},
+                  {"RUN: llvm-as %s\nUNSUPPORTED: *", "unexpected"},
                   {"RUN: llvm-as %s && true || true", "expected"},
                   {checked + " || true\nCHECK: zzz", "expected"},
                   {"RUN: llvm-as %s\nUNSUPPORTED: true", "expected"},
@@ -242,6 +247,15 @@ TEST_F(LitOutcomes, VariantsPastTheBudgetAreUnknown) {
   sandbox.write("t.ll", runs + "; RUN: sed 's/i[9]999/junk/' %s | opt\ndeclare i9999 @f()\n;" +
                             std::string(200'000, '.') + '\n');
   EXPECT_EQ(scan()["t.ll"], "unknown");
+}
+
+TEST_F(LitOutcomes, EveryPieceOfATextFromSeveralFilesIsInDoubt) {
+  sandbox.write("first.ll", broken);
+  sandbox.write("last.ll", broken);
+  sandbox.write("t.ll", "; RUN: cat %S/first.ll %s > %t\n; RUN: cat %t %S/last.ll | opt\n" + broken);
+  const std::map<std::string, std::string> right = {
+      {"first.ll", "unknown"}, {"last.ll", "unknown"}, {"t.ll", "unknown"}};
+  EXPECT_EQ(scan(), right);
 }
 
 TEST_F(LitOutcomes, AnOldLlvmsChoiceOfPointersIsNotFollowed) {

@@ -102,11 +102,15 @@ bool starts_next_command(std::string_view rest) {
   return !is_one_of(rest.substr(0, rest.find_first_of(" \t;&|")), closers);
 }
 
-/// Whether the text after a `||` fails the test all the same, as in `opt %s || exit 1`.
+/// Whether the text after a `||` fails the test all the same, as in `opt %s || exit 1` and
+/// `opt %s || echo failed && false`.
 bool still_fails(std::string_view alternative) {
-  alternative = trim_start(alternative);
-  return alternative.starts_with("false") ||
-         (alternative.starts_with("exit") && !alternative.starts_with("exit 0"));
+  for (alternative = alternative.substr(0, alternative.find("||")); !alternative.empty();) {
+    const std::string_view command = trim_start(take_until(alternative, '&'));
+    if (command.starts_with("false") || (command.starts_with("exit") && !command.starts_with("exit 0")))
+      return true;
+  }
+  return false;
 }
 
 } // namespace

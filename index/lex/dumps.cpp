@@ -61,7 +61,7 @@ std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name) {
 Dump inspect_dump(std::string_view body) {
   Dump dump;
   bool in_function = false;
-  const bool has_timestamps = timestamp_size(body) > 0;
+  const bool has_timestamps = timestamp_size(trim_start(body)) > 0; // a blank line may have none
   for (std::string_view rest = body; !rest.empty();) {
     const size_t start = body.size() - rest.size();
     rest.remove_prefix(has_timestamps ? timestamp_size(rest) : 0);

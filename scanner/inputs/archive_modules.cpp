@@ -97,7 +97,7 @@ FileRecord make_archive_record(const FileModules& modules, std::vector<ModuleRes
     if (record.log && !part.empty() && record.log->partial_dumps > 0)
       whole.unverified.push_back(Unverified::partial_dumps);
   }
-  // A tree may hold large or broken archives of other things, which must not fail its scan.
+  // Without a sign of IR there is no module to blame; `note_if_skipped` weighs such a loss.
   for (const Unpacked::Loss& loss : unpacked.losses) {
     if (loss.is_ir || (modules.was_named && whole.modules.empty()))
       whole.modules.push_back(result_of_loss(loss));

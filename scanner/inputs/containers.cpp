@@ -7,6 +7,7 @@
 #include "scanner/inputs/offloading.h"
 #include "scanner/inputs/part_names.h"
 #include "scanner/inputs/unpack.h"
+#include "support/text.h"
 
 #include <llvm/ADT/Twine.h>
 #include <llvm/Bitcode/LLVMBitCodes.h>
@@ -103,10 +104,13 @@ void collect_bitcode(Contents& contents, const Member& file, int levels_left = 4
     const size_t earlier = found.size();
     collect_bitcode(contents, member, levels_left - 1);
     // What is lost may have been modules too, so the member stays in the list to carry the error.
-    if (member.is_broken_off && !found.empty()) {
+    // An `.a` may break off before its first bitcode.
+    const bool is_archive = file.bytes.starts_with(archive_magic);
+    if (member.is_broken_off &&
+        (!found.empty() || (is_archive && contains_text(file.bytes, magic)))) {
       found.resize(earlier);
       found.push_back({member.name, file.bytes.substr(0, 0), /*is_broken_off=*/true});
-    } else if (member.is_broken_off && !file.bytes.starts_with(archive_magic)) {
+    } else if (member.is_broken_off && !is_archive) {
       contents.unreadable.push_back(Unverified::damaged_archive);
     }
   }

@@ -17,6 +17,8 @@ void read_constant_strings(llvm::BitstreamCursor& cursor, std::vector<std::strin
   namespace bitc = llvm::bitc;
   std::optional<llvm::BitstreamBlockInfo> block_info;
   llvm::SmallVector<uint64_t> fields;
+  // A field that its abbreviation fixes takes no bits, so a small file could have trillions.
+  uint64_t fields_left = 8 * cursor.SizeInBytes();
   // It goes from the top into the module's block, and from there into that of its constants.
   for (int depth = 0; !cursor.AtEndOfStream();) {
     const std::optional<Entry> entry = llvm::expectedToOptional(cursor.advance());
@@ -25,8 +27,9 @@ void read_constant_strings(llvm::BitstreamCursor& cursor, std::vector<std::strin
     if (entry->Kind == Entry::Record) {
       fields.clear();
       const auto code = llvm::expectedToOptional(cursor.readRecord(entry->ID, fields));
-      if (!code)
+      if (!code || fields.size() > fields_left)
         return;
+      fields_left -= fields.size();
       if (depth < 2 || (*code != bitc::CST_CODE_STRING && *code != bitc::CST_CODE_CSTRING))
         continue;
       if (std::string bytes(fields.begin(), fields.end()); bytes.starts_with(offload_magic))

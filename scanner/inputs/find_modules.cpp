@@ -13,10 +13,12 @@
 #include "scanner/inputs/embedded_objects.h"
 #include "scanner/inputs/logs.h"
 #include "scanner/inputs/part_names.h"
+#include "scanner/scan/diagnostics.h"
 #include "scanner/scan/verify.h"
 #include "scanner/tree/workspace.h"
 #include "support/paths.h"
 #include "support/sort_unique.h"
+#include "support/text.h"
 
 namespace irscan {
 namespace {
@@ -66,6 +68,19 @@ bool has_machine_code(std::string_view path, const LitTest* test) {
          (test != nullptr && std::ranges::any_of(test->data_flow().contents, is_mir));
 }
 
+/// Whether it would be a module or a log, were it not UTF-16 (as PowerShell's `>` writes it) or did
+/// its lines not end in CR alone.
+bool is_ir_in_disguise(std::string_view path, std::string_view bytes) {
+  std::string_view start = bytes.substr(0, 64 << 10);
+  if (!consume(start, "\xFF\xFE") && !consume(start, "\xFE\xFF") &&
+      !has_lone_cr(rest_of_line(start, 0)))
+    return false;
+  std::string plain(start);
+  std::erase(plain, '\0');
+  std::ranges::replace(plain, '\r', '\n');
+  return language_of_text(path, plain) == Language::ll || is_pass_log(path, plain);
+}
+
 /// For a file that is neither bitcode, an archive nor a log.
 void add_modules_of_text(FileModules& modules, const Input& input) {
   const std::string_view bytes = input.bytes;
@@ -75,7 +90,8 @@ void add_modules_of_text(FileModules& modules, const Input& input) {
   const std::string_view path = is_mir ? "-.mir" : without_compression_suffix(input.path);
   const bool is_by_name = has_ir_suffix(path) || path == standard_input_path;
   const bool is_by_content =
-      !is_by_name && is_text && language_of_text(path, bytes) == Language::ll;
+      !is_by_name && ((is_text && language_of_text(path, bytes) == Language::ll) ||
+                      is_ir_in_disguise(path, bytes));
   // In a folder, an "a.txt" or "a.ll.in" with IR is often an expected output, or a template.
   const bool is_meant_as_ir = input.is_named || has_suffix(path, ".ir");
   const bool is_ir = is_by_name || (is_by_content && is_meant_as_ir);
@@ -96,11 +112,12 @@ void add_modules_of_text(FileModules& modules, const Input& input) {
     modules.unverified.push_back(Unverified::machine_code);
   if (is_ir && embeds_offload_binary(bytes))
     modules.unverified.push_back(Unverified::device_code);
-  if (is_ir || !is_text || !modules.sources.empty())
+  if (is_ir || !modules.sources.empty())
     return;
   if (is_by_content)
     modules.unverified.push_back(Unverified::other_suffix);
-  else if (is_meant_as_ir && !is_manual(path) && !is_program(path) && has_line_of_ir(bytes))
+  else if (is_text && is_meant_as_ir && !is_manual(path) && !is_program(path) &&
+           has_line_of_ir(bytes))
     modules.unverified.push_back(Unverified::amid_text);
 }
 
@@ -133,7 +150,7 @@ bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, b
 
 FileModules find_modules(const Input& input, const VerifyOptions& options) {
   FileModules modules{.bytes = input.bytes, .ignores_run_lines = options.ignore_run_lines};
-  modules.was_named = input.is_named && !is_named_as_module(input.path);
+  modules.was_named = input.is_named && !has_ir_suffix(without_compression_suffix(input.path));
   if (input.kind == FileKind::archive) {
     add_archive_modules(modules, input, options);
   } else if (input.kind == FileKind::text && is_pass_log(input.path, input.bytes)) {

@@ -1,10 +1,12 @@
 #include "scanner/inputs/libarchive.h"
 
+#include "scanner/inputs/fields.h"
 #include "support/error.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CRC.h>
 
 #include <cerrno>
 #include <clocale>
@@ -106,13 +108,15 @@ std::optional<Packing> packing_of(std::string_view bytes) {
     return Packing::lz4;
   if (bytes.starts_with("PK\3\4"))
     return Packing::zip;
-  if (starts_with_tar_header(bytes))
+  // The magic tells even a header that is damaged.
+  if (has_at(257, "ustar\0"sv) || has_at(257, "ustar  \0"sv) || starts_with_tar_header(bytes))
     return Packing::tar;
   return std::nullopt;
 }
 
 ArchiveReader::ArchiveReader(std::string_view bytes, Packing packing)
-    : archive_(LIBARCHIVE(archive_read_new)()), owner_(archive_, LIBARCHIVE(archive_read_free)) {
+    : gzip_file_(packing == Packing::gzip ? bytes : ""), archive_(LIBARCHIVE(archive_read_new)()),
+      owner_(archive_, LIBARCHIVE(archive_read_free)) {
   // A libarchive that was built without a compressor only warns, and would then run a program.
   if (archive_ == nullptr || enable(archive_, packing) != ARCHIVE_OK)
     throw Error("this system's libarchive cannot unpack it");
@@ -175,6 +179,18 @@ bool ArchiveReader::read(std::string& to, size_t count) {
   if (got < 0)
     note_error();
   return got >= 0;
+}
+
+bool ArchiveReader::matches_checksum(std::string_view whole) const {
+  if (gzip_file_.empty())
+    return true;
+  const Fields trailer(llvm::StringRef(gzip_file_).take_back(8));
+  const uint64_t size = trailer.number(4, 4);
+  // If `cat` has joined several gzip files, the trailer speaks only of the last.
+  const llvm::StringRef last = size == uint32_t(whole.size())
+                                   ? llvm::StringRef(whole)
+                                   : llvm::StringRef(whole).take_back(size);
+  return llvm::crc32(llvm::arrayRefFromStringRef(last)) == trailer.number(0, 4);
 }
 
 } // namespace irscan

@@ -37,12 +37,17 @@ public:
   /// Appends `count` more bytes of that file, or all that are left. False if there is an `error`.
   bool read(std::string& to, size_t count);
 
+  /// Whether `whole`, the entry as it was read, fits the checksum that ends a gzip file. libarchive
+  /// checks those of the other packings, but not that one.
+  bool matches_checksum(std::string_view whole) const;
+
   /// Why the last call failed.
   const std::string& error() const { return error_; }
 
 private:
   void note_error();
 
+  std::string_view gzip_file_; ///< empty for any other packing
   archive* archive_;
   std::unique_ptr<archive, int (*)(archive*)> owner_;
   bool is_open_ = true;

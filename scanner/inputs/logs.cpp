@@ -18,6 +18,8 @@
 namespace irscan {
 namespace {
 
+constexpr std::string_view mixed_reason = "threads have mixed their dumps";
+
 std::string part_name(const Banner& banner) {
   std::string_view title = banner.title;
   std::string name;
@@ -136,9 +138,8 @@ void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResul
       const bool is_whole =
           result.verdict != Verdict::parse_error && !lacks_context(dumps[i], result);
       result.status = is_whole ? Status::unexpected : Status::unknown;
-      result.reason =
-          fmt::format("threads have mixed their dumps, first on line {}, so no pass can be blamed",
-                      summary.mixed_at_line);
+      result.reason = fmt::format("{}, first on line {}, so no pass can be blamed", mixed_reason,
+                                  summary.mixed_at_line);
     } else if (lacks_context(dumps[i], result)) {
       result.status = Status::unknown;
       result.reason =
@@ -151,6 +152,10 @@ void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResul
       first_broken = first_broken ? first_broken : &result;
     }
   }
+}
+
+bool is_lost_to_mixing(const ModuleResult& dump) {
+  return dump.status == Status::unknown && dump.reason.starts_with(mixed_reason);
 }
 
 } // namespace irscan

@@ -24,4 +24,7 @@ PassLog split_pass_log(std::string_view text);
 void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResult>& results,
                  std::string_view text, LogSummary& summary);
 
+/// Whether `judge_dumps` left it without a status that counts, because its log is mixed.
+bool is_lost_to_mixing(const ModuleResult& dump);
+
 } // namespace irscan

@@ -35,6 +35,8 @@ constexpr size_t head_size = 8 << 10;
 constexpr size_t step_size = 256 << 10;
 /// In bytes that take as long. Without it, millions of empty archives would cost nothing.
 constexpr uint64_t cost_of_a_layer = 4 << 10;
+/// About what a module and its result take in memory. Millions of empty ones fit in a few MB.
+constexpr uint64_t cost_of_a_member = 4 << 10;
 
 /// macOS puts a "._a.ll" with the attributes of "a.ll" into its archives.
 bool is_apple_double(std::string_view bytes) {
@@ -42,8 +44,9 @@ bool is_apple_double(std::string_view bytes) {
 }
 
 bool is_worth_unpacking(std::string_view path, std::string_view head) {
-  return !is_apple_double(head) && (is_named_as_module(path) || starts_with_text(head) ||
-                                    is_packed(head) || may_hold_bitcode(head));
+  return !is_apple_double(head) &&
+         (is_named_as_module(path) || is_named_as_archive(path) || starts_with_text(head) ||
+          is_packed(head) || may_hold_bitcode(head));
 }
 
 /// Whether a file has modules, or text that a search should see as IR.
@@ -146,6 +149,7 @@ void Unpacker::lose(const Place& place, const Stop& stop, bool is_ir) {
   else
     message = fmt::format("unpacking the file takes more than the limit (--max-memory) of {}",
                           counted(limits_.max_memory, "byte"));
+  held_ += cost_of_a_member;
   result_.losses.push_back({stop.cause, place.part, std::move(message), is_ir});
 }
 
@@ -169,6 +173,7 @@ void Unpacker::take_file(const Place& place, std::string bytes, std::optional<St
     lose(place, *stop, shows_ir(place.path, bytes, kind));
   } else if (shows_ir(place.path, bytes, kind)) {
     bytes.shrink_to_fit();
+    held_ += cost_of_a_member;
     result_.files.push_back({place.part, place.path, std::move(bytes), kind});
     return;
   }
@@ -177,6 +182,10 @@ void Unpacker::take_file(const Place& place, std::string bytes, std::optional<St
 
 /// False if a limit has been reached, so that later entries are lost too.
 bool Unpacker::take_entry(const Place& place, ArchiveReader& reader, uint64_t claimed_size) {
+  if (memory_left() == 0) {
+    lose(place, {Cause::max_memory}, is_named_as_module(place.path));
+    return false;
+  }
   std::string bytes;
   std::optional<Stop> stop = read(reader, bytes, head_size);
   if (!stop && !is_worth_unpacking(place.path, bytes)) {
@@ -189,6 +198,8 @@ bool Unpacker::take_entry(const Place& place, ArchiveReader& reader, uint64_t cl
     stop = check_room_for(rest);
   if (!stop && bytes.size() == head_size)
     stop = read(reader, bytes, UINT64_MAX);
+  if (!stop && !reader.matches_checksum(bytes))
+    stop = Stop{Cause::damage, "its checksum is wrong"};
   const bool can_go_on = !stop || is_refused || stop->cause == Cause::damage;
   take_file(place, std::move(bytes), std::move(stop));
   return can_go_on;
@@ -207,6 +218,7 @@ void Unpacker::open_members(const Place& archive, std::string_view bytes, Packin
     consume(name, "./");
     const Place member{names_.unique(part_within(archive.part, name)),
                        normal_path(fmt::format("/{}/{}", archive.part, name)), archive.layers + 1};
+    held_ += member.part.size(); // `names_` keeps it
     if (!take_entry(member, reader, entry->size)) {
       result_.losses.back().is_ir |= result_.files.size() > files_before;
       break;
@@ -252,8 +264,10 @@ void Unpacker::open(const Place& archive, std::string_view bytes) {
     return open_members(archive, bytes, *packing);
   const Place inside{archive.part, std::string(without_compression_suffix(archive.path)),
                      archive.layers + 1};
+  if (const std::optional<CompressedBundle> bundle = compressed_bundle_in(bytes))
+    return open_bundle(inside, *bundle);
   if (!packing)
-    return open_bundle(inside, compressed_bundle_in(bytes).value_or(CompressedBundle{}));
+    return lose(archive, {Cause::damage, "it does not start as its name says"}, /*is_ir=*/false);
   ArchiveReader reader(bytes, *packing);
   // libarchive takes some cut files of these two kinds for empty. An empty one ends in zeros, which
   // are its checksum or size.
@@ -271,6 +285,11 @@ void Unpacker::open(const Place& archive, std::string_view bytes) {
 
 bool is_packed(std::string_view bytes) { return packing_of(bytes) || compressed_bundle_in(bytes); }
 
+bool is_named_as_archive(std::string_view path) {
+  return has_any_suffix(without_compression_suffix(path),
+                        {".tar", ".tgz", ".txz", ".tzst", ".tbz2", ".zip"});
+}
+
 std::string_view without_compression_suffix(std::string_view path) {
   const bool has_one = has_any_suffix(path, {".gz", ".zst", ".zstd", ".xz", ".bz2", ".lz4"});
   return has_one ? path.substr(0, path.rfind('.')) : path;
@@ -287,11 +306,12 @@ std::string Unpacked::problem() const {
   return first.part.empty() ? first.message : first.part + ": " + first.message;
 }
 
-FileKind Unpacked::kind() const {
-  if (files.empty() && std::ranges::none_of(losses, &Loss::is_ir))
-    return FileKind::binary;
+FileKind Unpacked::kind(std::string_view path) const {
+  const bool has_ir = !files.empty() || std::ranges::any_of(losses, &Loss::is_ir);
   const auto is_limit = [](const Loss& loss) { return loss.cause != Cause::damage; };
-  return std::ranges::any_of(losses, is_limit) ? FileKind::too_large : FileKind::archive;
+  if ((has_ir || is_named_as_archive(path)) && std::ranges::any_of(losses, is_limit))
+    return FileKind::too_large;
+  return has_ir ? FileKind::archive : FileKind::binary;
 }
 
 Unpacked unpack(std::string_view path, std::string_view bytes, const Limits& limits) {

@@ -13,6 +13,9 @@ namespace irscan {
 /// Goes by the first bytes.
 bool is_packed(std::string_view bytes);
 
+/// Whether the name is that of a tar or zip archive, perhaps a compressed one.
+bool is_named_as_archive(std::string_view path);
+
 /// "a.ll" for "a.ll.gz".
 std::string_view without_compression_suffix(std::string_view path);
 
@@ -39,13 +42,13 @@ struct Unpacked {
 
   std::vector<File> files;
   std::vector<Loss> losses;
-  uint64_t size = 0; ///< of the files' bytes
+  uint64_t size = 0; ///< in memory
 
   /// The first loss, as a sentence that names its part; empty if there is none.
   std::string problem() const;
-  /// How an index is to know the archive: as `binary` if it showed no IR, and as `too_large` if
-  /// higher limits would show more.
-  FileKind kind() const;
+  /// How an index is to know the file at `path`: as `too_large` if higher limits may show more IR,
+  /// and otherwise as `binary` if it showed none.
+  FileKind kind(std::string_view path) const;
 };
 
 constexpr std::string_view damaged_archive_message = "the archive is cut short or damaged";

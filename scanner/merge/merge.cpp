@@ -11,6 +11,7 @@
 #include "scanner/scan/conclude.h"
 #include "scanner/scan/refresh.h"
 #include "support/paths.h"
+#include "support/sort_unique.h"
 #include "support/stopwatch.h"
 #include "support/terminal.h"
 #include "support/text.h"
@@ -156,11 +157,13 @@ IndexContents join_indexes(const std::vector<Shard>& shards, ScanNotes& notes) {
     }
     notes.skipped.insert(notes.skipped.end(), shard.notes.skipped.begin(),
                          shard.notes.skipped.end());
+    std::ranges::copy(shard.notes.ignored_modules, std::back_inserter(notes.ignored_modules));
   }
   // Every shard has walked every folder, so one's listings serve for all.
   for (uint32_t folder = 0; folder < shards.front().index->folder_count(); ++folder)
     contents.folders.push_back(shards.front().index->folder(folder));
   sort_skipped(notes.skipped);
+  sort_unique(notes.ignored_modules);
   notes.printers = printers_of(contents);
   contents.notes = encode(notes);
   contents.intrinsics = shards.front().index->intrinsics();
@@ -227,6 +230,9 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
       skipped.path = relative_path(skipped.path, result.workspace.current_folder);
     result.skipped.push_back(std::move(skipped));
   }
+  for (const std::string& path : notes.ignored_modules)
+    result.tree.ignored_modules.push_back(roots[root_over(path, roots)].show(path));
+  sort_unique(result.tree.ignored_modules);
   for (size_t number = 0; number < result.files.size(); ++number)
     note_if_skipped(result, result.files[number],
                     contents.files[result.tree.files[number].entry].entry);

@@ -95,6 +95,7 @@ void Examiner::refuse_as_too_large(uint32_t file) {
     record.modules.back().status = Status::unexpected;
   } else if (found.is_named || is_named_as_package(found.path)) {
     record.unverified = {Unverified::too_large};
+    record.was_named = found.is_named;
   }
   const std::string encoded = encode(record);
   StoredFile stored;
@@ -147,7 +148,7 @@ bool Examiner::open(OpenFile& file) {
   state.error = input.error;
   if (!state.error.empty())
     return false;
-  scanned.kind = input.unpacked ? input.unpacked->kind() : input.kind;
+  scanned.kind = input.unpacked ? input.unpacked->kind(input.path) : input.kind;
   // Other limits may make another kind of the same archive.
   if (file.is_known && scanned.kind != state.entry.kind) {
     file.is_known = false;

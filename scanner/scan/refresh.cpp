@@ -95,6 +95,8 @@ ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
       notes.skipped.push_back({scan.files[file].path, "unreadable: " + states[file].error, true});
   for (SkippedFile& skipped : notes.skipped)
     skipped.path = absolute_path(skipped.path, scan.workspace.current_folder);
+  for (const std::string& path : scan.tree.ignored_modules)
+    notes.ignored_modules.push_back(absolute_path(path, scan.workspace.current_folder));
   return notes;
 }
 

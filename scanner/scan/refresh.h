@@ -24,10 +24,12 @@ struct ScanNotes {
   uint64_t fingerprint = 0; ///< see RecordKeeper
   VerifyOptions verify;
   bool no_verify = false;
-  std::vector<SkippedFile> skipped;        ///< those that have no entry, by their absolute paths
-  std::vector<std::string> absolute_roots; ///< those that were typed so
+  std::vector<SkippedFile> skipped;         ///< those that have no entry, by their absolute paths
+  std::vector<std::string> ignored_modules; ///< as in Tree, but by their absolute paths
+  std::vector<std::string> absolute_roots;  ///< those that were typed so
 
-  IRSCAN_FIELDS(printers, llvms, program, fingerprint, verify, no_verify, skipped, absolute_roots)
+  IRSCAN_FIELDS(printers, llvms, program, fingerprint, verify, no_verify, skipped, ignored_modules,
+                absolute_roots)
 };
 
 /// Its version and its build.

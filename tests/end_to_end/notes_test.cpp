@@ -215,11 +215,13 @@ TEST(MixedLogs, BlameNoPass) {
     const RunResult json = box.irscan({name, "--no-index", "--report=json"});
     EXPECT_EQ(json_at(json, "logs/0/first_broken"), "null") << name;
     EXPECT_EQ(json_at(json, "modules/0/status"), status) << name;
+    EXPECT_EQ(json.exit_code, status == std::string("unknown") ? 2 : 1) << name;
     const std::string text = box.irscan({name, "--no-index"}).out;
     EXPECT_THAT(text, HasSubstr("threads have mixed their dumps")) << name;
     EXPECT_THAT(text, Not(HasSubstr("SROAPass"))) << name;
     EXPECT_THAT(text, Not(HasSubstr("Nothing unexpected"))) << name;
   }
+  EXPECT_EQ(box.shell("tar cf logs.tar interleaved.log && irscan logs.tar").exit_code, 2);
 }
 
 TEST(MixedLogs, AreNotThoseThatACrashCutShort) {

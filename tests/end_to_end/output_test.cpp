@@ -34,8 +34,9 @@ TEST_F(OutputFile, IsNoneOfTheInputs) {
   write("t/test.s", "# RUN: true\n");
   write("t/passes.log", "; *** IR Dump After P on f ***\n" + valid_module());
   write("t/a.c", "int a;\n");
+  write("t/cut.zip", "PK\3\4");
   assemble("t/a.o", valid_module());
-  for (const std::string name : {"t/test.s", "t/passes.log", "t/a.c", "t/a.o"})
+  for (const std::string name : {"t/test.s", "t/passes.log", "t/a.c", "t/a.o", "t/cut.zip"})
     expect_refusal("irscan t -o " + name, name);
 
   write("notes.txt", "notes\n");
@@ -101,6 +102,10 @@ TEST_F(OutputFile, ThatIsAPipeOrAnOpenFileIsWrittenInPlace) {
 
 TEST_F(OutputFile, ThatIsAClosedPipeKeepsTheExitCode) {
   EXPECT_EQ(shell("trap '' PIPE; exec 3> >(true); wait $!; irscan t >&3").exit_code, 1);
+  const RunResult bench = shell(R"(
+    trap '' PIPE; exec 3> >(true) 4>/dev/null; wait $!
+    for to in 4 3; do irscan bench --filter alias-chain/512 --repetitions 1 >&$to; echo $?; done)");
+  EXPECT_EQ(bench.out, "0\n2\n");
 }
 
 TEST(Sarif, DoublesBraces) {

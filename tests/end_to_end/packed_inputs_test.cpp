@@ -199,6 +199,80 @@ TEST_F(PackedInputs, NoCutArchivePassesForWhole) {
   EXPECT_THAT(modules_in(scan("t")), ElementsAre("good.ll: valid", "bad.ll: parse-error"));
 }
 
+TEST_F(PackedInputs, AnArchiveThatHidesItsMembersFailsTheScan) {
+  box.write("big.csv", std::string(300'000, '\n'));
+  run("cp good.ll t && zip -q a.zip bad.ll && tar cf a.tar bad.ll && tar cf big.tar big.csv bad.ll "
+      "&& tar cf old.tar --format=v7 bad.ll");
+  const auto without_first_byte = [&](const char* name) { return "X" + box.read(name).substr(1); };
+  box.write("inner.tar", without_first_byte("old.tar"));
+  const std::string damaged = "unreadable: the archive is cut short or damaged";
+  const std::string too_large = "larger than --max-size";
+  run("gzip inner.tar && gzip -k big.tar");
+  const std::array<std::string, 3> cases[] = {{"a.zip", box.read("a.zip").substr(0, 90), damaged},
+                                              {"a.tar", without_first_byte("a.tar"), damaged},
+                                              {"a.tar", without_first_byte("old.tar"), damaged},
+                                              {"a.tar.gz", box.read("inner.tar.gz"), damaged},
+                                              {"a.tgz", without_first_byte("big.tar.gz"), damaged},
+                                              {"a.tar", box.read("big.tar"), too_large},
+                                              {"a.tgz", box.read("big.tar.gz"), too_large}};
+  for (const auto& [name, bytes, reason] : cases) {
+    SCOPED_TRACE(name + ": " + reason);
+    box.write("t/" + name, bytes);
+    const RunResult report = scan("t", {"--max-size=100K"});
+    EXPECT_EQ(report.exit_code, 2);
+    EXPECT_THAT(json_each(report, "skipped", "reason"), ElementsAre(reason));
+
+    run(fmt::format("mkdir t/Inputs && mv t/{} t/Inputs", name));
+    const RunResult as_test_data = box.irscan({"t", "--no-index", "--max-size=100K"});
+    EXPECT_EQ(as_test_data.exit_code, 0);
+    EXPECT_THAT(as_test_data.out, HasSubstr("Nothing unexpected in what could be read."));
+    EXPECT_NE(scan("t/Inputs/" + name, {"--max-size=100K"}).exit_code, 0);
+    run("rm -r t/Inputs");
+  }
+  EXPECT_EQ(scan("big.csv", {"--max-size=100K"}).exit_code, 2);
+  EXPECT_EQ(box.irscan({"-"}, without_first_byte("a.tar")).exit_code, 1);
+
+  run("tar cf t/empty.tar -T /dev/null");
+  box.write("t/empty.zip", "PK\5\6" + std::string(18, '\0'));
+  EXPECT_EQ(scan("t").exit_code, 0);
+
+  run("cp big.tar.gz t; sleep 0.05; irscan t --max-size=100K; test $? = 2");
+  EXPECT_EQ(box.irscan({"search", "op:add", "-l"}).out, "t/big.tar.gz(bad.ll)\n");
+}
+
+TEST_F(PackedInputs, AnArchiveThatBreaksOffBeforeItsBitcodeIsAnError) {
+  run("llvm-ar rcS a.a t/notes.md bad.bc && llvm-ar rcS b.a t/notes.md");
+  for (const std::string name : {"a.a", "b.a"})
+    box.write("t/" + name, box.read(name).replace(56, 2, "zz") + '\0'); // the first member's size
+  const RunResult report = scan("t");
+  EXPECT_THAT(json_each(report, "modules", "path"), ElementsAre("t/a.a"));
+  EXPECT_EQ(report.exit_code, 1);
+}
+
+TEST_F(PackedInputs, NoFlippedBitPassesForOtherText) {
+  for (const char* tool : {"gzip", "zstd", "xz", "bzip2", "lz4"}) {
+    run(fmt::format("{} < bad.ll > packed", tool));
+    const std::string whole = box.read("packed");
+    for (size_t bit = 80; bit < 8 * whole.size(); ++bit) {
+      std::string bytes = whole;
+      bytes[bit / 8] = char(bytes[bit / 8] ^ 1 << bit % 8);
+      const Unpacked damaged = unpack("a.ll", bytes, {});
+      EXPECT_TRUE(!damaged.losses.empty() || damaged.files.at(0).bytes == invalid_module("bad"))
+          << tool << " with bit " << bit;
+    }
+  }
+}
+
+TEST_F(PackedInputs, EmptyMembersTakeMemoryToo) {
+  run("touch e.ll && tar cf e.tar e.ll");
+  std::string many;
+  for (const std::string header = box.read("e.tar").substr(0, 512); many.size() < 500'000;)
+    many += header;
+  const Unpacked unpacked = unpack("e.tar", many, {.max_memory = 100'000});
+  EXPECT_THAT(unpacked.problem(), HasSubstr("--max-memory"));
+  EXPECT_LT(unpacked.files.size(), 100);
+}
+
 TEST_F(PackedInputs, DeviceModulesAreFoundWhereverClangLeavesThem) {
   const std::string binary = offload_binary(box.read("bad.bc"));
   const std::string bundled = bundle(box.read("bad.bc"), box.read("good.bc"));
@@ -229,6 +303,27 @@ TEST_F(PackedInputs, DeviceModulesAreFoundWhereverClangLeavesThem) {
   EXPECT_THAT(json_each(scan("host.ll"), "not_verified", "kind"), ElementsAre("device-code"));
   EXPECT_THAT(finds({"search", "op:add"}), HasSubstr("t/lto.o(nvptx64-sm_80):"));
   EXPECT_EQ(finds({"match", "add(_, 1)"}), finds({"search", "op:add"}));
+}
+
+TEST_F(PackedInputs, RecordsThatTakeNoBitsDoNotHoldUpTheScan) {
+  std::string bytes = "BC\xC0\xDE";
+  size_t bits = 0;
+  const auto put = [&](uint32_t value, int width, int times = 1) {
+    for (int bit = 0; bit < width * times; ++bit, ++bits) {
+      if (bits % 8 == 0)
+        bytes += '\0';
+      bytes.back() = char(bytes.back() | (value >> bit % width & 1) << bits % 8);
+    }
+  };
+  put(1 | 8 << 2 | 3 << 10, 32); // a module's block, whose codes have three bits
+  put(0, 32);                    // its length
+  put(2, 3);                     // an abbreviation
+  put(16, 5, 5);                 // with 2^20 fields
+  put(1, 5);
+  put(3, 9, 1 << 20); // each of which is always 1
+  put(4, 3, 1 << 20); // and as many records that use it
+  box.write("t/a.bc", bytes + "llvm.embedded.object");
+  EXPECT_THAT(modules_in(scan("t")), ElementsAre("null: parse-error"));
 }
 
 TEST_F(PackedInputs, DamagedDeviceCodeYieldsNoMoreThanItsSize) {

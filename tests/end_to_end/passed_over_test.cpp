@@ -127,6 +127,30 @@ TEST_F(PassedOver, AModuleWithANulIsFoundByItsVerdict) {
   EXPECT_EQ(finds({"search", "verdict:too-large", "-l", "--max-size", "20"}), "t/nul.ll\n");
 }
 
+TEST_F(PassedOver, OddBytesHideNoModuleOrLog) {
+  const std::string nul("; \0\n", 4);
+  const std::string banner = "; *** IR Dump After A on f ***\n";
+  box.write("t/nul.ir", nul + invalid_module());
+  box.write("t/nul.log", nul + banner + invalid_module());
+  box.write("ir", "; a comment\n" + invalid_module());
+  box.write("log", banner + invalid_module());
+  run(R"(tr '\n' '\r' < ir > t/cr.ir && iconv -t UTF-16 ir > t/wide.ir &&)"
+      R"(iconv -t UTF-16 log > t/wide.log && sed 's/^/[03:04:05] /; 1G' log > t/stamped.log)");
+  const RunResult report = scan({"t"});
+  EXPECT_THAT(json_each(report, "modules", "path"),
+              ElementsAre("t/cr.ir", "t/nul.ir", "t/nul.log", "t/stamped.log", "t/wide.ir"));
+  EXPECT_EQ(json_at(report, "summary/verdicts/invalid"), "4");
+  EXPECT_THAT(json_each(report, "not_verified", "path"), ElementsAre("t/wide.log"));
+  EXPECT_THAT(box.irscan({"t/wide.log"}).out, HasSubstr("is UTF-16"));
+}
+
+TEST_F(PassedOver, AMergeNamesWhatGitIgnores) {
+  run("git init -q t && touch t/{a,b,c,d}.ll && echo '[abc].ll' > t/.gitignore &&"
+      "irscan t --shard 0/2 --index s0 && irscan t --shard 1/2 --index s1");
+  EXPECT_THAT(json_each(scan({"merge", "s0", "s1", "--no-index"}), "not_verified", "path"),
+              ElementsAre("t/a.ll", "t/b.ll", "t/c.ll"));
+}
+
 TEST_F(PassedOver, TheSummaryCountsWhatWasNotVerified) {
   box.write("t/a.mir", "---\nname: f\nbody: |\n  bb.0:\n...\n");
   box.write("t/b.dxil", std::string("DXBC\0\0\0\0DXILBC\xC0\xDE", 16));

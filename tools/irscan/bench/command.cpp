@@ -98,7 +98,8 @@ int bench_command(CommandLine& line) {
     protect_baseline(output_path, report, baseline_path);
     baseline = read_old_benchmarks(baseline_path);
   }
-  Output output(output_path);
+  // The outcome is not known yet, and a closed pipe must not pass for a good one.
+  Output output(output_path, /*exit_code=*/2);
 
   Workspace workspace = open_workspace(workspace_options);
   protect_inputs(output_path, workspace);

@@ -25,7 +25,9 @@ bool is_worth_protecting(const std::string& path) {
   const std::string_view bytes = contents.bytes();
   // A report may quote a RUN line, but only after a line number or a message.
   static const RE2 run_line(R"((?m)^[ \t]*[;#/*@!%-]*[ \t]*RUN:)", RE2::Latin1);
-  if (language_of(path, /*is_bitcode=*/false) != Language::text ||
+  // No report is binary, so that may be an archive, whole or damaged.
+  if (classify_file(path, bytes) != FileKind::text ||
+      language_of(path, /*is_bitcode=*/false) != Language::text ||
       RE2::PartialMatch(bytes, run_line))
     return true;
   const FileModules found =

@@ -1,5 +1,6 @@
 #include "tools/irscan/scan/report.h"
 
+#include "scanner/inputs/logs.h"
 #include "scanner/scan/disagreements.h"
 #include "support/stopwatch.h"
 #include "support/utf8.h"
@@ -196,13 +197,19 @@ std::vector<const ReportedModule*> ScanReport::dissenting_modules() const {
   return dissenting;
 }
 
+bool ScanReport::has_mixed_dumps() const {
+  return statuses[size_t(Status::unknown)] > 0 && std::ranges::any_of(modules, [](auto& module) {
+           return is_lost_to_mixing(*module.result);
+         });
+}
+
 int ScanReport::exit_code() const {
   if (std::ranges::any_of(scan.skipped, &SkippedFile::is_error))
     return 2;
   for (size_t module = 0; module < modules.size(); ++module)
     if (fails_with_any(module))
       return 1;
-  return 0;
+  return has_mixed_dumps() ? 2 : 0;
 }
 
 ScanReportFlags::ScanReportFlags(CommandLine& line)
@@ -224,6 +231,8 @@ int ScanReportFlags::write(const ScanResult& scan, const CommonFlags& common) co
   const Stopwatch stopwatch;
   const ScanReport report(scan, baseline_ ? &*baseline_ : nullptr);
   report_unreadable(scan.skipped);
+  if (report.has_mixed_dumps() && (report_.format != "text" || !report_.output_path.empty()))
+    notice("some dumps could not be verified, since threads have mixed them");
 
   protect_inputs(report_.output_path, scan.workspace);
   Output output(report_.output_path, report.exit_code());

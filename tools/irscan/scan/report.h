@@ -66,6 +66,8 @@ struct ScanReport {
   bool fails_with_any(size_t module) const;
   /// The results of the other LLVMs, where they say more than the first's do.
   std::vector<const ReportedModule*> dissenting_modules() const;
+  /// Whether some dump of a log could not be verified, since threads have mixed it with others.
+  bool has_mixed_dumps() const;
   int exit_code() const;
 };
 

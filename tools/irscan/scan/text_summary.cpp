@@ -100,6 +100,12 @@ std::string size_in_words(uint64_t bytes) {
                             : with_commas((bytes + 500'000) / 1'000'000) + " MB";
 }
 
+bool is_partly_unread(const ScannedFile& file) {
+  return std::ranges::any_of(file.record.unverified, [](Unverified part) {
+    return part == Unverified::too_large || part == Unverified::damaged_archive;
+  });
+}
+
 std::string outcome_line(const ScanReport& report, const Palette& palette) {
   // A module counts once, with however many LLVMs it is so.
   const auto count_if = [&](const auto& is_so) {
@@ -122,10 +128,14 @@ std::string outcome_line(const ScanReport& report, const Palette& palette) {
                        with_commas(count(Change::fixed)), with_commas(count(Change::other_rule)));
   else if (failing > 0)
     text = counted(failing, "unexpected result") + ".";
-  else if (std::ranges::any_of(report.logs, [](auto& log) { return is_mixed_log(*log.file); }))
+  else if (report.has_mixed_dumps())
     text = "Some dumps could not be verified.";
+  else if (report.exit_code() != 0)
+    text = "Some files could not be read.";
+  else if (std::ranges::any_of(report.scan.files, is_partly_unread))
+    text = "Nothing unexpected in what could be read.";
   else
-    text = report.exit_code() == 0 ? "Nothing unexpected." : "Some files could not be read.";
+    text = "Nothing unexpected.";
   const auto is_worse = [](const ReportedModule& module) { return !module.new_errors.empty(); };
   if (const uint64_t worse = count_if(is_worse); worse > 0)
     text += fmt::format(" New errors in {} that failed before.", counted(worse, "module"));

@@ -116,8 +116,8 @@ void add_modules_of_text(FileModules& modules, const Input& input) {
     return;
   if (is_by_content)
     modules.unverified.push_back(Unverified::other_suffix);
-  else if (is_text && is_meant_as_ir && !is_manual(path) && !is_program(path) &&
-           has_line_of_ir(bytes))
+  else if (is_text && (quotes_dumps(path, bytes) || (is_meant_as_ir && !is_manual(path) &&
+                                                     !is_program(path) && has_line_of_ir(bytes))))
     modules.unverified.push_back(Unverified::amid_text);
 }
 

@@ -37,6 +37,10 @@ FileKind classify_file(std::string_view path, std::string_view bytes) {
     return FileKind::bitcode;
   if (is_packed(bytes))
     return FileKind::archive;
+  // A failed download leaves an empty "a.ll.gz", which no compressor writes.
+  if (bytes.empty() && without_compression_suffix(path) != path &&
+      (is_named_as_module(path) || is_named_as_archive(path)))
+    return FileKind::archive;
   if (starts_with_text(bytes))
     return FileKind::text;
   // It has lost its start, which unpacking will report.

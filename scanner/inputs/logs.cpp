@@ -19,6 +19,7 @@ namespace irscan {
 namespace {
 
 constexpr std::string_view mixed_reason = "threads have mixed their dumps";
+constexpr std::string_view follower_reason = "an earlier dump is broken too";
 
 std::string part_name(const Banner& banner) {
   std::string_view title = banner.title;
@@ -74,6 +75,11 @@ bool is_pass_log(std::string_view path, std::string_view text) {
                              has_any_suffix(path, {"-after.ll", "-before.ll", "-invalidated.ll"});
   return language == Language::ll &&
          first_banner_of_log(text, may_be_either ? NamedAs::either : NamedAs::module);
+}
+
+bool quotes_dumps(std::string_view path, std::string_view text) {
+  return language_of(path, /*is_bitcode=*/false) == Language::text && !is_manual(path) &&
+         !is_program(path) && contains_text(text, "*** IR Dump ") && contains_text(text, "define ");
 }
 
 PassLog split_pass_log(std::string_view text) {
@@ -146,9 +152,8 @@ void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResul
           "the dump needs more of its module than the log holds; add -print-module-scope";
     } else {
       result.status = Status::unexpected;
-      result.reason = first_broken
-                          ? fmt::format("an earlier dump is broken too: {}", first_broken->part)
-                          : fmt::format("the first broken dump is {}", result.part);
+      result.reason = first_broken ? fmt::format("{}: {}", follower_reason, first_broken->part)
+                                   : fmt::format("the first broken dump is {}", result.part);
       first_broken = first_broken ? first_broken : &result;
     }
   }
@@ -156,6 +161,10 @@ void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResul
 
 bool is_lost_to_mixing(const ModuleResult& dump) {
   return dump.status == Status::unknown && dump.reason.starts_with(mixed_reason);
+}
+
+bool follows_broken_dump(const ModuleResult& dump) {
+  return dump.reason.starts_with(follower_reason);
 }
 
 } // namespace irscan

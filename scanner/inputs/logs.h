@@ -12,6 +12,10 @@ namespace irscan {
 /// Whether a file of text is such a log.
 bool is_pass_log(std::string_view path, std::string_view text);
 
+/// Whether a text that is no such log has banners and functions all the same, as when a test
+/// runner has put "12: " before each line.
+bool quotes_dumps(std::string_view path, std::string_view text);
+
 struct PassLog {
   std::vector<ModuleSource> dumps; ///< each a part named for its pass
   LogSummary summary;
@@ -26,5 +30,7 @@ void judge_dumps(const std::vector<ModuleSource>& dumps, std::vector<ModuleResul
 
 /// Whether `judge_dumps` left it without a status that counts, because its log is mixed.
 bool is_lost_to_mixing(const ModuleResult& dump);
+/// Whether it found an earlier dump of the same log broken too.
+bool follows_broken_dump(const ModuleResult& dump);
 
 } // namespace irscan

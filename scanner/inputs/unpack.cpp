@@ -62,7 +62,8 @@ bool shows_ir(std::string_view path, std::string_view bytes, FileKind kind) {
       contains_text(bytes, "RUN:") &&
       (contains_text(bytes, ".ll") || contains_text(bytes, ".bc") || has_line_of_ir(bytes));
   return is_test_of_ir || language_of_text(path, bytes) == Language::ll ||
-         is_pass_log(path, bytes) || (has_suffix(path, ".ir") && has_line_of_ir(bytes));
+         is_pass_log(path, bytes) || quotes_dumps(path, bytes) ||
+         (has_suffix(path, ".ir") && has_line_of_ir(bytes));
 }
 
 class Unpacker {
@@ -267,7 +268,8 @@ void Unpacker::open(const Place& archive, std::string_view bytes) {
   if (const std::optional<CompressedBundle> bundle = compressed_bundle_in(bytes))
     return open_bundle(inside, *bundle);
   if (!packing)
-    return lose(archive, {Cause::damage, "it does not start as its name says"}, /*is_ir=*/false);
+    return lose(archive, {Cause::damage, "it does not start as its name says"},
+                is_named_as_module(archive.path));
   ArchiveReader reader(bytes, *packing);
   // libarchive takes some cut files of these two kinds for empty. An empty one ends in zeros, which
   // are its checksum or size.

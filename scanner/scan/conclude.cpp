@@ -17,6 +17,16 @@ bool must_be_read_whole(const ScannedFile& file) {
          (is_named_as_archive(file.absolute) && !contains_text(file.absolute, "/Inputs/"));
 }
 
+/// A scan that was pointed at IR, and has verified none at all, must not pass.
+void refuse_if_only_quoted(ScanResult& result) {
+  if (std::ranges::any_of(result.files, [](auto& file) { return !file.record.modules.empty(); }))
+    return;
+  for (const ScannedFile& file : result.files)
+    if (file.record.was_named &&
+        std::ranges::count(file.record.unverified, Unverified::amid_text) > 0)
+      result.skipped.push_back({file.path, "unreadable: its IR lies amid other text", true});
+}
+
 } // namespace
 
 void note_if_skipped(ScanResult& result, const ScannedFile& file, const FileEntry& entry) {
@@ -49,6 +59,7 @@ void conclude(ScanResult& result, const VerifyOptions& options, const Limits& li
     update_cross_file_statuses(files, limits);
   }
   advise_on_versions(result);
+  refuse_if_only_quoted(result);
   std::ranges::stable_sort(result.skipped, {}, &SkippedFile::path);
 }
 

@@ -41,6 +41,7 @@ TEST_F(OutputFile, IsNoneOfTheInputs) {
 
   write("notes.txt", "notes\n");
   write("elsewhere/b.ll", valid_module());
+  expect_refusal("irscan -o elsewhere/b.ll t", "elsewhere/b.ll");
   expect_refusal("irscan notes.txt -o notes.txt", "notes.txt");
   expect_refusal("irscan - -o t/a.ll <t/a.ll", "t/a.ll");
   expect_refusal("ln -s ../elsewhere t; irscan t -o elsewhere/b.ll", "elsewhere/b.ll");

@@ -126,6 +126,14 @@ TEST_F(PackedInputs, EveryCommandSeesTheMembersOfAnArchive) {
   EXPECT_THAT(box.irscan({"xref", "%a", "t/all.tgz(bad.ll)"}).out, HasSubstr("%a = add i32 %a"));
 }
 
+TEST_F(PackedInputs, ALogInAnArchiveShowsItsFirstBrokenDump) {
+  box.write("a.log", "; *** IR Dump After A on f ***\n" + invalid_module() +
+                         "; *** IR Dump After B on f ***\n" + invalid_module());
+  const std::string report = box.shell("zip -q t/a.zip a.log && irscan t").out;
+  EXPECT_THAT(report, HasSubstr("t/a.zip(a.log, A on f):3:3: error"));
+  EXPECT_THAT(report, ::testing::Not(HasSubstr("B on f")));
+}
+
 TEST_F(PackedInputs, TestsInAnArchiveHaveTheirStatuses) {
   box.write("s/own.ll", "; RUN: not llvm-as < %s\n" + invalid_module());
   box.write("s/other.test", "RUN: not opt %S/Inputs/in.ll\n");
@@ -195,6 +203,8 @@ TEST_F(PackedInputs, NoCutArchivePassesForWhole) {
   }
   box.write("headless.ll.gz", box.read("bad.ll.gz").substr(1));
   EXPECT_THAT(modules_in(scan("headless.ll.gz")), ElementsAre("null: parse-error"));
+  box.write("empty.ll.gz", "");
+  EXPECT_THAT(modules_in(scan("empty.ll.gz")), ElementsAre("null: parse-error"));
   box.write("t/a.tar", box.read("a.tar").substr(0, 1550));
   EXPECT_THAT(modules_in(scan("t")), ElementsAre("good.ll: valid", "bad.ll: parse-error"));
 }

@@ -144,6 +144,25 @@ TEST_F(PassedOver, OddBytesHideNoModuleOrLog) {
   EXPECT_THAT(box.irscan({"t/wide.log"}).out, HasSubstr("is UTF-16"));
 }
 
+TEST_F(PassedOver, ALogThatCannotBeReadIsCounted) {
+  box.write("log", "; *** IR Dump After A on f ***\n" + invalid_module());
+  box.write("t/lit.txt", "# RUN: at line 1\n" + box.read("log"));
+  box.write("t/a.ll", valid_module());
+  run("sed 's/^/12: /' log > t/ctest.txt && zip -q t/logs.zip t/ctest.txt");
+  EXPECT_THAT(json_each(scan({"t"}), "not_verified", "path"),
+              ElementsAre("t/ctest.txt", "t/lit.txt", "t/logs.zip"));
+  EXPECT_THAT(box.irscan({"t"}).out, HasSubstr("Nothing unexpected in what could be read."));
+  for (const char* path : {"t/ctest.txt", "t/lit.txt", "t/logs.zip"})
+    EXPECT_EQ(scan({path}).exit_code, 2) << path;
+}
+
+TEST_F(PassedOver, AScanNamesTheGlobsThatItTakesFromTheIndex) {
+  box.write("t/a.ll", valid_module());
+  box.write("t/b.ll", invalid_module());
+  EXPECT_THAT(box.irscan({"t", "--include", "a.ll"}).err, IsEmpty());
+  EXPECT_THAT(box.irscan({}).err, HasSubstr("t was scanned with --include a.ll"));
+}
+
 TEST_F(PassedOver, AMergeNamesWhatGitIgnores) {
   run("git init -q t && touch t/{a,b,c,d}.ll && echo '[abc].ll' > t/.gitignore &&"
       "irscan t --shard 0/2 --index s0 && irscan t --shard 1/2 --index s1");

@@ -1,6 +1,7 @@
 #include "tools/irscan/reports/destination.h"
 
 #include "index/lex/language.h"
+#include "index/lex/printed_modules.h"
 #include "scanner/inputs/find_modules.h"
 #include "scanner/tree/walk.h"
 #include "support/error.h"
@@ -35,6 +36,13 @@ bool is_worth_protecting(const std::string& path) {
   return !found.sources.empty() || found.log;
 }
 
+bool is_a_module(const std::string& path) {
+  const FileContents contents(path);
+  const std::string_view bytes = contents.bytes();
+  return !bytes.empty() && (is_named_as_module(path) || starts_as_ir(bytes) ||
+                            classify_file(path, bytes) == FileKind::bitcode);
+}
+
 } // namespace
 
 void protect_file(const std::string& output, const std::string& input, std::string_view role) {
@@ -57,6 +65,9 @@ void protect_inputs(const std::string& output, const Workspace& workspace) {
     return;
   for (const Root& root : workspace.roots)
     protect_file(output, root.path == standard_input_path ? "/dev/stdin" : root.path, role);
+  // In `irscan -o *.ll`, the report's name was forgotten, and no PATH names the first module.
+  if (is_a_module(output))
+    throw Error(fmt::format("-o {} would overwrite a module", output));
 
   std::error_code error;
   if (!is_worth_protecting(output) &&

@@ -21,11 +21,30 @@ void explain_lack_of_modules(const ScanResult& result) {
   const auto has_ir = [](const ScannedFile& file) {
     return !file.record.modules.empty() || file.record.log || !file.record.unverified.empty();
   };
+  const auto is_text = [](const ScannedFile& file) { return file.kind == FileKind::text; };
   if (std::ranges::none_of(result.files, has_ir) &&
       std::ranges::none_of(result.skipped, &SkippedFile::is_error) &&
       std::ranges::any_of(result.workspace.roots, is_one_file))
-    notice("no module was found; to have LLVM read a file whatever it holds, give it on standard "
-           "input: irscan - < FILE");
+    notice(std::ranges::any_of(result.files, is_text)
+               ? "no module was found; to have LLVM read a file whatever it holds, give it on "
+                 "standard input: irscan - < FILE"
+               : "no module was found");
+}
+
+/// A scan without a PATH takes each root's globs from the index, where nobody sees them.
+void point_out_recorded_globs(const Workspace& workspace, const FileSelection& typed) {
+  for (const Root& root : workspace.roots) {
+    if (root.selection.include == typed.include && root.selection.exclude == typed.exclude)
+      continue;
+    std::string globs;
+    for (const std::string& glob : root.selection.include)
+      globs += " --include " + glob;
+    for (const std::string& glob : root.selection.exclude)
+      globs += " --exclude " + glob;
+    notice(printable(fmt::format(
+        "{} was scanned with{}, as the index records; give it as a PATH to take every file",
+        root.show(root.path), globs)));
+  }
 }
 
 } // namespace
@@ -70,6 +89,7 @@ int scan_command(CommandLine& line) {
     return 2;
   }
   const int exit_code = report.write(result, common);
+  point_out_recorded_globs(result.workspace, options.workspace.selection);
   if (!options.no_verify) {
     explain_lack_of_modules(result);
     if (result.version_advice.empty())

@@ -2,6 +2,7 @@
 // summary of text_summary.cpp.
 #include "tools/irscan/scan/report.h"
 
+#include "scanner/inputs/logs.h"
 #include "scanner/scan/disagreements.h"
 #include "support/text.h"
 #include "tools/irscan/reports/baseline.h"
@@ -128,8 +129,9 @@ private:
     for (const ReportedModule& module : report_.modules) {
       // Once a pass breaks the IR, every later dump of the log is broken too. Only the first is
       // listed, and the summary counts the rest.
-      const bool repeats_log = !verbose_ && module.file->record.log && !selected.empty() &&
-                               selected.back()->file == module.file;
+      const bool repeats_log = !verbose_ &&
+                               (module.file->record.log || follows_broken_dump(*module.result)) &&
+                               !selected.empty() && selected.back()->file == module.file;
       if (is_wanted(module) && !repeats_log)
         selected.push_back(&module);
     }
@@ -225,7 +227,12 @@ private:
     const ModuleResult& result = *module.result;
     if (diagnostics.empty())
       return write_briefly(module);
-    write_diagnostics(module.file->path, diagnostics);
+    // In an archive, the lines are those of a member.
+    const bool is_member = module.file->kind != FileKind::text && !module.file->record.log &&
+                           !result.part.empty() && diagnostics.front()->line != 0;
+    write_diagnostics(is_member ? fmt::format("{}({})", module.file->path, result.part)
+                                : module.file->path,
+                      diagnostics);
     if (!result.part.empty() && !result.reason.ends_with(result.part))
       write_note("part", result.part);
     if (!result.variant.empty())

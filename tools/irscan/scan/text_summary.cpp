@@ -102,7 +102,8 @@ std::string size_in_words(uint64_t bytes) {
 
 bool is_partly_unread(const ScannedFile& file) {
   return std::ranges::any_of(file.record.unverified, [](Unverified part) {
-    return part == Unverified::too_large || part == Unverified::damaged_archive;
+    return part == Unverified::too_large || part == Unverified::damaged_archive ||
+           part == Unverified::amid_text;
   });
 }
 

@@ -14,7 +14,7 @@ describe("the built-in LLVM beside LLVM 19", { skip: /LLVM 19\./.test(process.en
     assert.deepEqual([cause.modules, cause.unexpected], [2, true]);
     assert.ok(tree.irscan(...words, "--no-index").stdout.includes(cause.name));
     await open("/");
-    await shows(".long-names .chart-row", [`${cause.name}2`]);
+    await shows(".long-names .chart-row", [`${cause.name}2`, "verifier/instruction-does-not-dominate-all-uses1 in 1 file"]);
     await page.click(".long-names .chart-row");
     await shows(".site h3 a", ["t/also.ll", "t/newer.ll"]);
     await shows(".site:last-child .badge", ["valid", "parse-error", "unexpected"]);

@@ -19,7 +19,7 @@ const REQUESTS = {
   "/api/checks": ["family=dominance&intrinsic=&covered=true&start=0&limit=1"],
   "/api/disagreements": ["cause=&start=0&limit=1"],
   "/api/lint": ["rule=&start=0&limit=1"],
-  "/api/intrinsic": ["name=umin&path=t"],
+  "/api/intrinsic": ["name=umin&path=t", "name=abs"],
   "/api/top": ["subject=op&q=lang:ll&start=0&limit=2", ""],
   "/api/overview": [""],
   "/api/complete": ["word=op:ze&pattern=false"],
@@ -28,6 +28,7 @@ const REQUESTS = {
 
 const tree = new Tree({
   "t/sum.ll": SUM,
+  "t/declared.ll": "declare i8 @llvm.abs.i8(i8, i1)\n",
   "t/broken.ll": BROKEN,
   "t/more/lint.ll": projectFile("tests/cases/dead-checks.ll"),
   "t/newer.ll": NEWER,

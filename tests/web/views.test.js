@@ -6,6 +6,7 @@ import { browse, open, page, press, searchesFor, shows, texts } from "./browser.
 import { BROKEN, SUM, Tree, VERIFIER, becomes, projectFile } from "./server.js";
 
 const SELF_USE = "define i8 @f() {\n  %v = add i8 %v, 1\n  ret i8 %v\n}\n";
+const wronglyCalled = (name) => `define void @f() {\n  %v = call i16 @llvm.${name}.i8(i8 1)\n  ret void\n}\n`;
 const LONG_FOLDER = "AggressiveInstCombine";
 const tree = new Tree({
   "t/a/few.txt": "rank\n",
@@ -26,6 +27,15 @@ const tree = new Tree({
   "t/a/two-faults.ll": SELF_USE + BROKEN,
   "t/a/nul.ll": '@"a\0" = global i8 0\n',
   "t/a/dumps.log": [1, 2].map((pass) => `; *** IR Dump After P${pass} on f ***\n${SELF_USE}`).join(""),
+  "t/c/declared.ll": "declare i8 @llvm.abs.i8(i8, i1)\n; declare i8 @llvm.fshl.i8(i8, i1)\ndeclare void @llvm.memcpy.inline.p0.p0.i8(ptr, ptr, i8, i1)\n",
+  "t/c/abs.ll": wronglyCalled("abs"),
+  "t/c/fshl.ll": wronglyCalled("fshl"),
+  "t/c/fshl-declared.ll": `${wronglyCalled("fshl")}  declare i16 @llvm.fshl.i8(i8)\n`,
+  "t/c/fshr.ll": wronglyCalled("fshr"),
+  "t/c/checked.ll": "; CHECK: call i8 @llvm.smin.i8(\n",
+  "t/c/machine.mir": "---\nname: f\nbody: |\n  bb.0:\n...\n",
+  "t/c/with-ir.mir": "--- |\n  declare void @f()\n...\n",
+  "t/c/mixed.log": `; *** IR Dump After P on f ***\n; *** IR Dump After P on early ***\n${SELF_USE}${BROKEN.replace("%second, 1", "1, 1")}`,
   "t/dead.ll": projectFile("tests/cases/dead-checks.ll"),
   [`t/${LONG_FOLDER}/wide.ll`]: `; ${"filler ".repeat(14)}sought ${"filler ".repeat(30)}\nnonsense\n`,
   ...Object.fromEntries(Array.from({ length: 200 }, (_, file) =>
@@ -33,6 +43,7 @@ const tree = new Tree({
   "Verifier.cpp": VERIFIER,
 });
 fs.symlinkSync("nowhere", tree.path("t/gone.ll"));
+fs.symlinkSync("../Verifier.cpp", tree.path("t/outside.cpp"));
 browse(tree, ["t", "--source", "Verifier.cpp", "--no-index"]);
 
 test("files that are sorted by their lines stay in that order", async () => {
@@ -65,7 +76,7 @@ test("each number of the overview is that of the search behind it", async () => 
   await open("/");
   await page.locator(".fill.unexpected").first().waitFor();
   const links = await page.locator(".tile, .legend a, a.fill, a:has(.fill.unexpected)").evaluateAll((all) => all.map((one) =>
-    [one.pathname + one.search, one.querySelector(".figure")?.textContent ?? /(\d+) files?$/.exec(one.title || one.textContent)[1]]));
+    [one.pathname + one.search, /(\d+) files?$/.exec(one.title || one.textContent)[1]]));
   assert.ok(links.length > 15);
   for (const [address, files] of links) {
     await open(address);
@@ -73,9 +84,26 @@ test("each number of the overview is that of the search behind it", async () => 
   }
 });
 
-test("the overview says what its numbers leave out", async () => {
+test("the overview's causes are the terminal's, with its counts and in its order", async () => {
+  const headings = [...tree.irscan("t", "--no-index").stdout.matchAll(/^== (.*): (\d+) modules?$/gm)];
+  for (const intrinsic of ["abs", "fshl", "fshr"]) assert.ok(headings.some(([, name]) => name.endsWith(`, llvm.${intrinsic}`)));
   await open("/");
-  await shows(".tiles + .caveat", ["the scan skipped 1 file, such as t/gone.ll (broken link)"]);
+  await shows(".chart-row:has(.unexpected) .chart-name", headings.map(([, name]) => name));
+  assert.deepEqual((await texts(".chart-row:has(.unexpected) .figure")).map((figure) => figure.split(" ")[0]),
+    headings.map(([, , modules]) => modules));
+});
+
+test("the overview says what its numbers leave out, and has the terminal's notes on unverified code", async () => {
+  const summary = tree.irscan("t", "--no-index").stdout.split(/^Scanned /m)[1];
+  const notes = [...summary.matchAll(/^ {2}(?:note|hint): +(.*)/gm)].map(([, note]) => note);
+  assert.match(notes[0], /machine code is not verified/);
+  await open("/");
+  await shows(".caveat", [
+    "the scan skipped 1 file, such as t/gone.ll (broken link)",
+    "the counts leave out 1 file behind links that leave the tree",
+    "threads have mixed their dumps in 1 log, such as t/c/mixed.log",
+    ...notes,
+  ]);
 });
 
 test("every page of a pattern counts the modules that irscan match could not read", async () => {
@@ -164,6 +192,21 @@ test("an intrinsic's page has its signature, its checks, and its uses by folder"
   await shows(".uses td:first-child", ["t/b/", "sub/", "sum.ll"]);
   await page.click("text=2 lines in 2 files");
   await shows("[role=status]", ["2 lines in 2 files"]);
+});
+
+test("an intrinsic that no valid module calls is shown as the tree declares, calls or checks it", async () => {
+  const expected = {
+    abs: ["declare i8 @llvm.abs.i8(i8, i1)", "t/c/declared.ll:1"],
+    fshl: ["declare i16 @llvm.fshl.i8(i8)", "t/c/fshl-declared.ll:5"],
+    fshr: ["%v = call i16 @llvm.fshr.i8(i8 1)", "t/c/fshr.ll:2"],
+    smin: ["; CHECK: call i8 @llvm.smin.i8(", "t/c/checked.ll:1"],
+    memcpy: [],
+  };
+  for (const [name, lines] of Object.entries(expected)) {
+    await open(`/intrinsic/${name}`);
+    await shows("h1", [`llvm.${name}`]);
+    await shows(".signature :is(pre, a)", lines);
+  }
 });
 
 test("a diagnostic has the notes that the terminal gives it", async () => {

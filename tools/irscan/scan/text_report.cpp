@@ -2,19 +2,17 @@
 // summary of text_summary.cpp.
 #include "tools/irscan/scan/report.h"
 
-#include "scanner/inputs/logs.h"
 #include "scanner/scan/disagreements.h"
 #include "support/text.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/text.h"
+#include "tools/irscan/scan/causes.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/iterator.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <span>
 
 namespace irscan {
@@ -27,40 +25,6 @@ using Diagnostics = std::vector<const Diagnostic*>;
 constexpr size_t short_list = 10;
 /// How many modules of an abridged group are shown in full; the others get a line for each rule.
 constexpr size_t examples = 3;
-
-std::string rule_of(const ReportedModule& module) {
-  const Diagnostic* main = module.main_diagnostic();
-  if (module.result->verdict == Verdict::valid && module.result->status == Status::unexpected)
-    return "valid, but meant to be rejected";
-  return main ? main->rule : std::string(name_of(module.result->verdict));
-}
-
-/// ", llvm.memcpy", or nothing.
-std::string intrinsic_suffix(const ReportedModule& module) {
-  const Diagnostic* main = module.main_diagnostic();
-  return main && !main->intrinsic.empty() ? ", " + main->intrinsic : "";
-}
-
-/// Modules with the same cause are listed under one heading.
-std::string cause_of(const ReportedModule& module) {
-  std::string rule = rule_of(module);
-  // When LLVM changes an intrinsic's signature, old calls fail in the verifier if the file declares
-  // the intrinsic, and in the parser if it does not. Both have the same cause.
-  if (rule == "parser/invalid-intrinsic-signature" ||
-      rule.starts_with("verifier/intrinsic-has-incorrect-"))
-    rule = "signature";
-  return rule + intrinsic_suffix(module);
-}
-
-std::string title_of(const Modules& group) {
-  std::set<std::string> rules;
-  for (const ReportedModule* module : group)
-    rules.insert(rule_of(*module));
-  std::string title;
-  for (const std::string& rule : rules)
-    title.append(title.empty() ? "" : " or ").append(rule);
-  return title + intrinsic_suffix(*group.front());
-}
 
 Diagnostics diagnostics_of(const ReportedModule& module) {
   const auto all = llvm::make_pointer_range(module.result->diagnostics);
@@ -101,10 +65,7 @@ public:
       : report_(report), output_(output), palette_(palette), verbose_(verbose) {}
 
   void write() {
-    write_groups(select([&](auto& module) {
-                   return report_.fails_with_any(place_of(module)) && compared(module).is_agreed();
-                 }),
-                 report_.baseline ? "newly failing " : "");
+    write_groups(agreed_failures(report_, verbose_), report_.baseline ? "newly failing " : "");
     write_disagreements();
     if (report_.baseline) {
       write_changes(Change::fixed, "Fixed");
@@ -123,26 +84,11 @@ public:
   }
 
 private:
-  template <class Predicate>
-  Modules select(Predicate is_wanted) const {
-    Modules selected;
-    for (const ReportedModule& module : report_.modules) {
-      // Once a pass breaks the IR, every later dump of the log is broken too. Only the first is
-      // listed, and the summary counts the rest.
-      const bool repeats_log = !verbose_ &&
-                               (module.file->record.log || follows_broken_dump(*module.result)) &&
-                               !selected.empty() && selected.back()->file == module.file;
-      if (is_wanted(module) && !repeats_log)
-        selected.push_back(&module);
-    }
-    return selected;
+  Modules select(const ModuleTest& is_wanted) const {
+    return select_modules(report_, verbose_, is_wanted);
   }
 
   size_t place_of(const ReportedModule& module) const { return &module - report_.modules.data(); }
-
-  static ComparedModule compared(const ReportedModule& module) {
-    return {module.file, size_t(module.result - module.file->record.modules.data())};
-  }
 
   Modules others_with(Status status) const {
     return select(
@@ -154,14 +100,8 @@ private:
   }
 
   void write_groups(const Modules& modules, const std::string& adjective) {
-    std::map<std::string, Modules> by_cause;
-    for (const ReportedModule* module : modules)
-      by_cause[cause_of(*module)].push_back(module);
-    std::vector<std::pair<std::string, Modules>> groups(by_cause.begin(), by_cause.end());
-    std::ranges::stable_sort(groups, std::greater(), [](auto& g) { return g.second.size(); });
-
-    for (const auto& [cause, members] : groups) {
-      write_heading(title_of(members), counted(members.size(), adjective + "module"));
+    for (const auto& [title, members] : group_by_cause(modules)) {
+      write_heading(title, counted(members.size(), adjective + "module"));
       write_members(members);
       output_.write("\n");
     }

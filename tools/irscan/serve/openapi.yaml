@@ -40,7 +40,7 @@ paths:
         - $ref: "#/components/parameters/pathQuery"
         - $ref: "#/components/parameters/type"
         - { name: project, in: query, schema: { type: array, items: { type: string } }, description: Folders or names of roots. }
-        - { name: cause, in: query, schema: { type: string }, description: Only the files that /api/overview counts under the cause of this name. }
+        - { name: cause, in: query, schema: { type: string }, description: Only the files that /api/overview counts in the group of this name. }
         - $ref: "#/components/parameters/sort"
         - $ref: "#/components/parameters/file"
         - $ref: "#/components/parameters/start"
@@ -602,17 +602,24 @@ components:
     Overview:
       $ref: "#/components/schemas/Summary"
       type: object
-      required: [llvm, notices, causes, folders]
+      required: [llvm, notices, causes, groups, folders]
       properties:
         notices: { type: array, items: { type: string }, description: "What the counts do not cover, and whether failures point to another LLVM." }
         llvm: { type: string }
         causes:
           type: array
-          description: Of unexpected results. FIELD:NAME is a filter of the query language, and /api/search?cause=NAME finds just the files that are counted.
+          description: Of unexpected results. FIELD:NAME is a filter of the query language.
           items:
             type: object
             required: [field, name, files]
             properties: { field: { enum: [rule, verdict] }, name: { type: string }, files: { type: integer } }
+        groups:
+          type: array
+          description: The headings under which irscan scan lists the unexpected results, in its order. A log counts as one module, and modules on which the LLVMs disagree are left to /api/disagreements. /api/search?cause=NAME keeps to a group's files.
+          items:
+            type: object
+            required: [name, modules, files]
+            properties: { name: { type: string }, modules: { type: integer }, files: { type: integer } }
         folders: { type: array, items: { $ref: "#/components/schemas/Entry" } }
 
     Coverage:
@@ -709,12 +716,24 @@ components:
       $ref: "#/components/schemas/Uses"
       description: Its path is the deepest folder that holds all the uses.
       type: object
-      required: [name, known, overloaded, declarations, entries]
+      required: [name, known, overloaded, declarations, example, entries]
       properties:
         name: { type: string, description: With "llvm." and without a type suffix. }
         known: { type: boolean, description: LLVM has an intrinsic of this name. }
         overloaded: { type: boolean }
         declarations: { type: array, items: { type: string }, description: "Up to four, as LLVM prints them for the smallest valid module that calls it." }
+        example:
+          description: If there are no declarations, a line of the tree that declares it, or else calls it, or else checks for it.
+          oneOf:
+            - type: "null"
+            - type: object
+              required: [path, address, part, line, text]
+              properties:
+                path: { type: string }
+                address: { type: string }
+                part: { type: [string, "null"] }
+                line: { type: integer }
+                text: { type: string }
         entries:
           type: array
           description: The folders and files in that folder that have uses.

@@ -17,6 +17,7 @@
 namespace irscan {
 
 struct Catalogue;
+struct ScanOutline;
 struct TopResult;
 class TreeLint;
 
@@ -64,6 +65,7 @@ public:
   SearchOptions search_options(const Query& query) const;
 
   Lazy<Catalogue> catalogue;
+  Lazy<ScanOutline> outline;
   Lazy<TopResult> intrinsics;
   Lazy<TreeLint> lint;
 

@@ -101,9 +101,6 @@ auto reading(std::string_view parameter, const auto& work) {
   }
 }
 
-/// Whether the overview counts `file` under the cause of that name.
-bool has_cause(const ScannedFile& file, std::string_view name);
-
 /// The `start` and `limit` of a list.
 struct Window {
   static Window of(const Address& address, uint32_t default_limit) {

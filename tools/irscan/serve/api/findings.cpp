@@ -4,10 +4,8 @@
 #include "engine/jobs.h"
 #include "rules/verifier/rule_id.h"
 #include "support/paths.h"
-#include "support/terminal.h"
 #include "support/version.h"
-
-#include <fmt/format.h>
+#include "tools/irscan/serve/scan_outline.h"
 
 #include <map>
 #include <set>
@@ -110,27 +108,6 @@ std::vector<std::pair<Cause, uint64_t>> causes_of_unexpected(std::span<const Sca
   return sorted;
 }
 
-/// What the terminal's report says beside its counts, lest they be taken to cover everything.
-std::vector<std::string> caveats_of(const ScanResult& scan) {
-  std::vector<std::string> caveats;
-  if (!scan.skipped.empty()) {
-    const SkippedFile& worst = *std::ranges::max_element(scan.skipped, {}, &SkippedFile::is_error);
-    caveats.push_back(fmt::format("the scan skipped {}, such as {} ({})",
-                                  counted(scan.skipped.size(), "file"), worst.path, worst.reason));
-  }
-  const auto is_unverified = [](const ScannedFile& file) {
-    return !file.record.unverified.empty() ||
-           (file.record.log && file.record.log->mixed_at_line != 0);
-  };
-  if (const auto first = std::ranges::find_if(scan.files, is_unverified); first != scan.files.end())
-    caveats.push_back(fmt::format(
-        "some code in {} is not verified, as in {}; 'irscan scan' says which",
-        counted(std::ranges::count_if(scan.files, is_unverified), "file"), first->path));
-  if (!scan.version_advice.empty())
-    caveats.push_back(scan.version_advice);
-  return caveats;
-}
-
 /// Nothing when the parameter is absent.
 template <class Kind>
 std::optional<Kind> wanted(const Address& address, std::string_view name,
@@ -141,10 +118,6 @@ std::optional<Kind> wanted(const Address& address, std::string_view name,
 }
 
 } // namespace
-
-bool has_cause(const ScannedFile& file, std::string_view name) {
-  return std::ranges::count(causes_of(file), name, &Cause::name) > 0;
-}
 
 Reply files_route(const Call& call) {
   const Window window = Window::of(call.address, 1000);
@@ -189,14 +162,19 @@ Reply overview_route(const Call& call) {
       files.empty() ? "" : common_folder(files.front().path, files.back().path);
   std::vector<Entry> folders = entries_of(call.snapshot, top, files);
   std::erase_if(folders, std::not_fn(&Entry::is_folder));
+  const ScanOutline& outline = outline_of(call.snapshot);
   return json_reply([&](JsonWriter& json) {
     json.member("llvm", llvm_version());
-    json.values("notices", caveats_of(*call.snapshot.scan()));
+    json.values("notices", outline.caveats);
     write_path(json, top);
     write_summary(json, files);
     json.objects("causes", causes_of_unexpected(files), [&](const auto& counted) {
       json.member("field", counted.first.field).member("name", counted.first.name);
       json.member("files", counted.second);
+    });
+    json.objects("groups", outline.groups, [&](const ScanOutline::Group& group) {
+      json.member("name", group.title).member("modules", group.modules);
+      json.member("files", group.paths.size());
     });
     json.objects("folders", folders, [&](const Entry& entry) { write_entry(json, entry); });
   });

@@ -15,15 +15,18 @@ namespace {
 constexpr size_t most_files_printed = 8;
 constexpr size_t most_declarations = 4;
 
+bool declares(std::string_view line, std::string_view name, IntrinsicNames intrinsics) {
+  const bool is_declaration = trim(take_until(line, '@')).starts_with("declare ");
+  return is_declaration && intrinsics.base_name(trim(take_until(line, '('))) == name;
+}
+
 /// The declarations of `name` in a module as LLVM prints it, each after the comment that LLVM
 /// writes its attributes in.
 void add_declarations(std::vector<std::string>& found, std::string_view printed,
                       std::string_view name, IntrinsicNames intrinsics) {
   for (std::string_view previous; !printed.empty() && found.size() < most_declarations;) {
     const std::string_view line = take_until(printed, '\n');
-    std::string_view rest = line;
-    take_until(rest, '@');
-    if (line.starts_with("declare ") && intrinsics.base_name(take_until(rest, '(')) == name) {
+    if (declares(line, name, intrinsics)) {
       std::string text(previous.starts_with("; Function Attrs:") ? previous : "");
       append_item(text, "\n", line.substr(0, line.rfind(" #")));
       found.push_back(std::move(text));
@@ -62,6 +65,40 @@ std::vector<std::string> declarations_of(const Call& call, const Atom& intrinsic
           call.snapshot.resolve(file.absolute))
         search.search_file(file, print);
   });
+  return found;
+}
+
+struct WrittenLine {
+  std::string path;
+  std::string part;
+  HitLine line;
+};
+
+std::optional<WrittenLine> first_line(const Call& call, const Query& query,
+                                      const std::function<bool(const HitLine&)>& is_wanted) {
+  std::optional<WrittenLine> found;
+  const Search search(query, call.snapshot.scan()->workspace, call.search_options(query));
+  search.run([&](FileHits&& hits) {
+    const auto line = std::ranges::find_if(hits.lines, is_wanted);
+    if (line != hits.lines.end() && call.snapshot.resolve(call.file(hits.path).absolute))
+      found = WrittenLine{std::move(hits.path), std::move(hits.part), std::move(*line)};
+    return !found;
+  });
+  return found;
+}
+
+/// A declaration as the tree has it, or else a call, or else a CHECK line.
+std::optional<WrittenLine> example_of(const Call& call, const Atom& intrinsic,
+                                      IntrinsicNames intrinsics) {
+  const Query declarations = Query::group(
+      {{Field::full, "declare"}, {Field::full, '@' + intrinsic.value, Atom::Form::quoted}});
+  std::optional<WrittenLine> found = first_line(call, declarations, [&](const HitLine& line) {
+    return declares(line.text, intrinsic.value, intrinsics);
+  });
+  for (const char* region : {"code", "check"})
+    if (!found)
+      found = first_line(call, Query::group({intrinsic, {Field::in, region}}),
+                         [](const HitLine&) { return true; });
   return found;
 }
 
@@ -131,11 +168,21 @@ Reply intrinsic_route(const Call& call) {
   const IntrinsicNames::Entry known = intrinsics.find(intrinsic.value);
   const std::vector<std::string> declarations =
       known ? declarations_of(call, intrinsic, intrinsics) : std::vector<std::string>();
+  const std::optional<WrittenLine> example =
+      declarations.empty() ? example_of(call, intrinsic, intrinsics) : std::nullopt;
   call.deadline.check();
 
   return json_reply([&](JsonWriter& json) {
     json.member("name", intrinsic.value).member("known", bool(known));
     json.member("overloaded", known.is_overloaded).values("declarations", declarations);
+    if (example)
+      json.key("example").object([&] {
+        write_path(json, example->path);
+        json.member_or_null("part", example->part).member("line", example->line.number);
+        json.member("text", example->line.text);
+      });
+    else
+      json.member("example", std::nullopt);
     write_path(json, folder);
     total.write(json);
     json.objects("entries", entries, [&](const auto& entry) {

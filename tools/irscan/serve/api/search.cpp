@@ -4,6 +4,7 @@
 #include "support/paths.h"
 #include "support/text.h"
 #include "tools/irscan/serve/opengrok_query.h"
+#include "tools/irscan/serve/scan_outline.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -51,6 +52,19 @@ void keep_to_projects(SearchOptions& options, const Call& call, std::string_view
       return folder.empty() || is_within(file.path, folder);
     };
     return std::ranges::any_of(folders, holds_it) && is_served(file);
+  };
+}
+
+void keep_to_cause(SearchOptions& options, const Call& call) {
+  const std::string_view cause = call.address.text("cause");
+  if (cause.empty())
+    return;
+  const std::vector<ScanOutline::Group>& groups = outline_of(call.snapshot).groups;
+  const auto group = std::ranges::find(groups, cause, &ScanOutline::Group::title);
+  if (group == groups.end())
+    throw HttpError(404, fmt::format("no unexpected result has the cause '{}'", cause));
+  options.admits = [group, admits = std::move(options.admits)](const Candidate& file) {
+    return group->paths.contains(file.path) && admits(file);
   };
 }
 
@@ -136,10 +150,7 @@ Reply own_search(const Call& call) {
   const Query query = query_of(call.address);
   SearchOptions options = call.search_options(query);
   keep_to_projects(options, call, "project");
-  if (const std::string_view cause = call.address.text("cause"); !cause.empty())
-    options.admits = [&call, cause, admits = std::move(options.admits)](const Candidate& file) {
-      return admits(file) && has_cause(call.file(file.path), cause);
-    };
+  keep_to_cause(options, call);
   if (const std::string_view path = call.address.text("file"); !path.empty())
     options.admits = [&only = call.file(path)](const Candidate& file) {
       return file.path == only.path;

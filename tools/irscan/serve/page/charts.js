@@ -13,18 +13,18 @@ function sized(bar, share) {
 }
 
 /**
- * @param {{name: string, href: string, value: number, whole?: number, tone?: string}[]} rows one
- *     with a `whole` is drawn as a share of that
+ * @param {{name: string, href: string, value: number, whole?: number, note?: string, tone?: string}[]} rows
+ *     one with a `whole` is drawn as a share of that; a `note` follows the number
  * @param {string} colour the class that colours the bars that have no `tone`
  */
 export function barChart(rows, colour) {
   const most = Math.max(...rows.map(({ value, whole }) => whole ?? value));
-  return element("div", "chart", rows.map(({ name, href, value, whole, tone = colour }) => {
+  return element("div", "chart", rows.map(({ name, href, value, whole, note = whole ? ` / ${whole}` : "", tone = colour }) => {
     const bar = sized(element("span", `fill ${tone}`), value / (whole ?? most));
     return link(href, "chart-row step",
       element("span", { className: "chart-name", title: name }, name),
       element("span", "track", whole ? sized(element("span", "track whole", value > 0 && bar), whole / most) : bar),
-      element("span", "figure", withCommas(value), whole ? element("span", "faint", ` / ${whole}`) : null));
+      element("span", "figure", withCommas(value), note && element("span", "faint", note)));
   }));
 }
 

@@ -1,20 +1,21 @@
 // One intrinsic: its signature, its checks in the verifier, and where the tree uses it.
 import { get } from "./api.js";
-import { addressIn, atom, intrinsicAddress, parameters, searchIn } from "./addresses.js";
+import { addressIn, atom, fileAddress, intrinsicAddress, parameters, searchIn } from "./addresses.js";
 import { checkArticle, withoutSource } from "./checks.js";
 import { colouredLine } from "./code.js";
 import { counted, element, link, sheet } from "./dom.js";
 
 /** @param {Intrinsic} intrinsic */
-function signature({ known, overloaded, declarations }) {
-  const lines = declarations.flatMap((text) => text.split("\n"));
-  const words = !known ? "LLVM has no intrinsic of this name."
-    : lines.length === 0 ? "It is read from a valid module that calls it. Either there is none, or LLVM replaces the calls."
-    : overloaded && "It is overloaded: the types differ from call to call, and end its name.";
+function signature({ known, overloaded, declarations, example }) {
+  const lines = example ? [example.text.trim()] : declarations.flatMap((text) => text.split("\n"));
   return element("section", "card signature",
     element("h2", "", "Signature"),
     lines.map((line) => element("pre", "", colouredLine(line, "ll", []))),
-    words && element("p", "faint", words));
+    example && element("p", "faint", "As written in ",
+      link(fileAddress(example, example.line), "", `${example.path}:${example.line}`), ". LLVM has not confirmed it."),
+    lines.length === 0 && element("p", "faint", "It is read from the tree, and no file declares or calls this intrinsic."),
+    !known && element("p", "faint", "LLVM has no intrinsic of this name."),
+    overloaded && element("p", "faint", "It is overloaded: the types differ from call to call, and end its name."));
 }
 
 /**

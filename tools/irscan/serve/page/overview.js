@@ -27,15 +27,13 @@ function card(title, unit, content) {
 }
 
 /** @param {Overview} overview */
-function causes({ causes: all, llvm }) {
-  if (all.length === 0) return [element("p", "faint", `No result of LLVM ${llvm} is unexpected.`)];
-  const rows = all.slice(0, ROWS).map(({ name, files }) => ({
-    name: name === "valid" ? "valid, though its test expects an error" : name,
-    href: searchAddress("status:unexpected", { cause: name }),
-    value: files,
-  }));
-  const rest = link(searchAddress("status:unexpected"), "more", `The files of all ${counted(all.length, "cause")}`);
-  return [barChart(rows, "unexpected"), all.length > ROWS && rest];
+function causes({ groups, statuses, llvm }) {
+  if (!statuses.unexpected) return [element("p", "faint", `No result of LLVM ${llvm} is unexpected.`)];
+  if (groups.length === 0) return [element("p", "faint", "The LLVMs disagree on every unexpected result.")];
+  const rows = groups.slice(0, ROWS).map(({ name, modules, files }) =>
+    ({ name, href: searchAddress("status:unexpected", { cause: name }), value: modules, note: ` in ${counted(files, "file")}` }));
+  const rest = link(searchAddress("status:unexpected"), "more", `The files of all ${counted(groups.length, "cause")}`);
+  return [element("div", "long-names", barChart(rows, "unexpected")), groups.length > ROWS && rest];
 }
 
 /** @param {Disagreements} compared */
@@ -107,7 +105,7 @@ export async function overviewView(url, signal) {
     overview.notices.map((sentence) => element("p", "caveat", sentence)),
     compared.llvms.length > 1 && card("Where the LLVMs disagree", "modules", disagreements(compared)),
     element("div", "cards",
-      card("Unexpected failures by cause", "files", causes(overview)),
+      card("Unexpected failures by cause", "modules", causes(overview)),
       card("Verdicts by folder", "modules", folders(overview)),
       card("Most used intrinsics", "calls", late[0]),
       card("Rule coverage", "", late[1])),

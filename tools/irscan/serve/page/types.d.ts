@@ -103,7 +103,7 @@ interface Entry extends Summary { folder: boolean }
 interface Overview extends Summary {
   llvm: string;
   notices: string[];
-  causes: { field: string; name: string; files: number }[];
+  groups: { name: string; modules: number; files: number }[];
   folders: Entry[];
 }
 
@@ -144,6 +144,7 @@ interface Intrinsic extends Place, Uses {
   known: boolean;
   overloaded: boolean;
   declarations: string[];
+  example: (Place & { part: string | null; line: number; text: string }) | null;
   entries: (Place & Uses & { folder: boolean })[];
 }
 

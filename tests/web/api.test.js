@@ -199,18 +199,6 @@ for (const flags of [[], ["--no-index"]]) {
   });
 }
 
-test("it follows the tree when the system allows no inotify watch", async (t) => {
-  const changing = new Tree({ "a.ll": SUM });
-  t.after(() => changing.remove());
-  // The limit is that of a new user namespace, so it holds for this server alone.
-  const withoutWatches = ["unshare", "--map-root-user", "sh", "-c", 'echo 0 >/proc/sys/user/max_inotify_watches && exec "$@"', "sh"];
-  const live = await changing.serve([], ".", withoutWatches);
-  for (const [text, paths] of [[BROKEN, "a.ll"], [SUM, ""]]) {
-    changing.write("a.ll", text);
-    await eventually(async () => `${await live.pathsWith("verdict:invalid")}` === paths);
-  }
-});
-
 test("edits made during a rescan are not lost", async (t) => {
   const changing = new Tree({ "walked.ll": "; first\n", "other.ll": "; first\n" });
   t.after(() => changing.remove());

@@ -12,7 +12,8 @@ export function browse(tree, words) {
   const complaints = [];
   before(async () => {
     server = await tree.serve(words);
-    browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic", "--no-proxy-server"] });
+    const onlyTheServer = ["--no-proxy-server", `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${server.host}`];
+    browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic", ...onlyTheServer] });
     page = await browser.newPage();
     page.on("pageerror", (error) => complaints.push(error.message));
     page.on("console", (message) => /Content.Security|Trusted/.test(message.text()) && complaints.push(message.text()));

@@ -15,7 +15,9 @@ let server, browser, page;
 
 before(async () => {
   server = await tree.serve(["t", "--source", "Verifier.cpp"]);
-  browser = await launch({ browser: "firefox", executablePath: process.env.FIREFOX, timeout: 120_000 });
+  // With no proxy and no names, Firefox cannot call its makers' services.
+  const extraPrefsFirefox = { "network.proxy.type": 0, "network.dns.disabled": true };
+  browser = await launch({ browser: "firefox", executablePath: process.env.FIREFOX, timeout: 120_000, extraPrefsFirefox });
   page = await browser.newPage();
   page.on("pageerror", (error) => errors.push(error.message));
 });

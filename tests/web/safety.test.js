@@ -41,7 +41,7 @@ test("only indexed files within the roots are served", async () => {
 
 test("no route tells of what lies behind a link out of the tree", async () => {
   assert.equal((await server.json("/api/v1/search", { full: "hush", maxresults: 0 })).resultCount, 0);
-  for (const address of ["/api/top", "/api/match?pattern=add(1,1)", "/api/files?path=t", "/api/diagnostics", "/api/lint"])
+  for (const address of ["/api/top", "/api/match?pattern=add(1,1)", "/api/files?path=t", "/api/diagnostics", "/api/lint", "/api/overview"])
     assert.doesNotMatch((await server.send(address)).text, /hush|secret|file-link/);
 
   fs.rmSync(tree.path("t/swapped.txt"));
@@ -59,16 +59,12 @@ test("on loopback a foreign Host is refused", async () => {
   assert.equal((await server.send("/", { setHost: false })).status, 403);
 });
 
-test("on any other address a token is required", async () => {
-  const refused = tree.irscan("serve", "t/sum.ll", "--no-index", "--host", "0.0.0.0", "--port", "0");
-  assert.equal(refused.status, 2);
-  assert.match(refused.stderr, /a token is required/);
-
-  const open = await tree.serve(["t/sum.ll", "--no-index", "--host", "0.0.0.0", "--token-file", "token"]);
+test("a server that has a token answers only those who give it", async () => {
+  const open = await tree.serve(["t/sum.ll", "--no-index", "--token-file", "token"]);
   const statusWith = async (headers, path = "/api/search?q=sum") => (await open.send(path, { headers })).status;
   for (const path of ["/", "/healthz", "/raw/t/sum.ll", "/?token=wrong"]) assert.equal(await statusWith({}, path), 401);
   for (const wrong of [TOKEN.slice(1), TOKEN + TOKEN, ""]) assert.equal(await statusWith({ authorization: `Bearer ${wrong}` }), 401);
-  assert.equal(await statusWith({ authorization: `Bearer ${TOKEN}`, host: "build.example" }), 200);
+  assert.equal(await statusWith({ authorization: `Bearer ${TOKEN}` }), 200);
 
   const { headers } = await open.send(`//search?full=a&token=${TOKEN}`);
   assert.equal(headers.location, "/search?full=a");

@@ -93,6 +93,7 @@ test("a bad query or parameter gets 400 and the cause", async () => {
     "/api/search?full=a&limit=10001": /from 0 to 10000/,
     "/api/checks?family=none": /one of intrinsic calls/,
     "/api/lint?rule=none": /no lint rule 'none'/,
+    "/api/lint?rule=disabled-run": /off by default/,
     "/api/intrinsic?name=masked.laod": /did you mean 'masked.load'/,
     "/api/search?q=a&start=-1": /'start' must be a number/,
     "/api/search?q=a&sort=size": /one of fullpath/,

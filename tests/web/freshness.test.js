@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { test } from "node:test";
-import { browse, open, page, server, shows, texts } from "./browser.js";
+import { back, browse, open, page, reaches, server, shows, texts } from "./browser.js";
 import { BROKEN, SUM, Tree, eventually } from "./server.js";
 
 const tree = new Tree({ "t/swapped.ll": SUM, "t/restarted.ll": SUM });
@@ -18,6 +18,22 @@ test("a name is not looked up in a text that has changed", async () => {
   assert.deepEqual(await texts(".references h2"), []);
   await page.click("#changed");
   await shows('[data-line="7"] .name', ["%total", "%b", "%a"]);
+  await reaches("/xref/t/swapped.ll#7");
+  assert.equal(await page.isVisible(".references"), false);
+});
+
+test("a hit whose line has changed says so, and so does a line that is not there", async () => {
+  await open("/search?q=op:zext+path:swapped");
+  await page.click(".hit");
+  await shows(".chosen .gutter", ["15"]);
+  assert.equal(await page.isVisible("text=since the search"), false);
+  await back();
+  await page.locator(".hit").waitFor();
+  tree.write("t/swapped.ll", `\n${SUM}`);
+  await page.click(".hit");
+  await page.locator("text=Line 15 has changed since the search found it.").waitFor();
+  await open("/xref/t/swapped.ll#999");
+  await page.locator("text=There is no line 999.").waitFor();
 });
 
 test("it tells when the server is away, and offers to reload once another has started", async () => {
@@ -52,5 +68,5 @@ test("a change that inotify does not report is owned up to, and found within a m
   await page.locator(".caveat", { hasText: "has changed since it was verified" }).waitFor();
   await page.click("#changed", { timeout: 90_000 });
   await shows(".verdicts .badge", ["invalid", "unexpected"]);
-  assert.deepEqual(await texts(".caveat"), []);
+  assert.deepEqual(await texts(".caveat:visible"), []);
 });

@@ -80,6 +80,33 @@ test("the box and the results always belong to one query, and a second Enter add
   assert.equal(await entries(), before);
 });
 
+test("a refined query keeps its order, its page size and, as a pattern, its path", async () => {
+  await open("/search?q=zext&path=one&sort=relevancy&n=5");
+  await shows("[role=status]", ["1 line in 1 file"]);
+  const before = await entries();
+  await page.press("#query", "Enter");
+  await reaches("/search?full=zext&path=one&sort=relevancy&n=5");
+  assert.equal(await entries(), before);
+  await page.fill("#query", "zext(_)");
+  await reaches("/search?q=zext(_)&path=one&sort=relevancy&n=5");
+  await page.selectOption("#mode", "pattern");
+  await reaches("/match?pattern=zext(_)&where=path:one");
+});
+
+test("an empty page of results and a query of the wrong mode offer a way on", async () => {
+  const ways = {
+    "/search?full=zext&type=java": "Search without filters",
+    "/search?full=zext&start=50": "Go to the first",
+    "/search?q=zext(icmp(_,+_))": "Match it as a pattern",
+    "/match?pattern=op:zext": "Search for it as text",
+  };
+  for (const [address, way] of Object.entries(ways)) {
+    await open(address);
+    await page.click(`text=${way}`);
+    await shows("[role=status]", ["2 lines in 2 files"]);
+  }
+});
+
 test("Pattern stays chosen when the front page arrives", async () => {
   await open("/rules");
   await shows("h1", ["Rules"]);

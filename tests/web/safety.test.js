@@ -66,6 +66,7 @@ test("a server that has a token answers only those who give it", async () => {
   for (const wrong of [TOKEN.slice(1), TOKEN + TOKEN, ""]) assert.equal(await statusWith({ authorization: `Bearer ${wrong}` }), 401);
   assert.equal(await statusWith({ authorization: `Bearer ${TOKEN}` }), 200);
 
+  assert.equal(await statusWith({}, `/?${new URLSearchParams({ token: `${TOKEN} ` })}`), 303);
   const { headers } = await open.send(`//search?full=a&token=${TOKEN}`);
   assert.equal(headers.location, "/search?full=a");
   assert.match(headers["set-cookie"][0], /HttpOnly/);

@@ -87,7 +87,7 @@ test("each number of the overview is that of the search behind it", async () => 
 test("the overview's causes are the terminal's, with its counts and in its order", async () => {
   const headings = [...tree.irscan("t", "--no-index").stdout.matchAll(/^== (.*): (\d+) modules?$/gm)];
   for (const intrinsic of ["abs", "fshl", "fshr"]) assert.ok(headings.some(([, name]) => name.endsWith(`, llvm.${intrinsic}`)));
-  await open("/");
+  await open("/?causes=all");
   await shows(".chart-row:has(.unexpected) .chart-name", headings.map(([, name]) => name));
   assert.deepEqual((await texts(".chart-row:has(.unexpected) .figure")).map((figure) => figure.split(" ")[0]),
     headings.map(([, , modules]) => modules));
@@ -162,6 +162,15 @@ test("/rules lists every check by family, with its source and its tests", async 
   await shows(".chosen .gutter", ["2"]);
 });
 
+test("the coverage's numbers are those of irscan rules, the ambiguous checks too", async (t) => {
+  const twins = new Tree({ "t/broken.ll": BROKEN, "Verifier.cpp": VERIFIER.replace("umin wants small numbers", "Instruction does not dominate all uses!") });
+  t.after(() => twins.remove());
+  const words = ["t", "--source", "Verifier.cpp", "--no-index"];
+  const [total, covered, ambiguous] = /^all +(\d+) +(\d+) +(\d+)/m.exec(twins.irscan("rules", ...words).stdout).slice(1).map(Number);
+  assert.ok(ambiguous > 0);
+  assert.deepEqual((await (await twins.serve(words)).json("/api/rules")).sites, { total, covered, ambiguous });
+});
+
 test("/lint has the findings of irscan lint, by rule", async () => {
   const { findings } = JSON.parse(tree.irscan("lint", "t", "--no-index", "--report=json").stdout);
   const places = (some) => some.map(({ path, line }) => `${path}:${line}`);
@@ -223,6 +232,10 @@ test("at 390 px the hits and the names can be read, and nothing scrolls sideways
   assert.ok(hit.x > 0 && hit.x + hit.width < 380, JSON.stringify(hit));
   await open("/xref/t/");
   assert.ok((await page.locator(`text=${LONG_FOLDER}`).boundingBox()).height < 25);
+  await open("/xref/t/uses.ll?at=25:9#25");
+  await shows(".references h2", ["!0"]);
+  const [row, panel] = [await page.locator(".row.chosen").boundingBox(), await page.locator(".references").boundingBox()];
+  assert.ok(row.y + row.height <= panel.y, JSON.stringify({ row, panel }));
   for (const address of ["/", "/xref/t/", "/rules", "/lint", "/intrinsic/umin", "/match?pattern=zext(%25x)&where=path:a"]) {
     await open(address);
     await page.locator(".step").first().waitFor();

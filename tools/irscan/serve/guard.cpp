@@ -61,7 +61,7 @@ std::optional<Reply> Guard::check(const HttpExchange& exchange, const Address& a
   std::string offered(address.text("token"));
   // A token such as "ab+cd" is pasted into the address as it is, and so decodes as "ab cd".
   std::ranges::replace(offered, ' ', '+');
-  if (is_secret(offered, token))
+  if (is_secret(offered, token) || is_secret(trim(address.text("token")), token))
     return Reply{.status = 303,
                  .headers = {{"Location", address.without("token")},
                              {"Set-Cookie", fmt::format("{}{}; Path=/; HttpOnly; SameSite=Lax",

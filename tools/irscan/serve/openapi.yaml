@@ -624,8 +624,11 @@ components:
 
     Coverage:
       type: object
-      required: [total, covered]
-      properties: { total: { type: integer }, covered: { type: integer } }
+      required: [total, covered, ambiguous]
+      properties:
+        total: { type: integer }
+        covered: { type: integer }
+        ambiguous: { type: integer, description: Those of the covered checks whose message other checks share. }
 
     Rules:
       $ref: "#/components/schemas/Page"

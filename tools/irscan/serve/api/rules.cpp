@@ -18,6 +18,7 @@ const Catalogue& catalogue_for(const Call& call) {
 
 void write_share(JsonWriter& json, const SiteCounts& counts) {
   json.member("total", counts.total).member("covered", counts.covered);
+  json.member("ambiguous", counts.ambiguous);
 }
 
 /// For each check, its first trigger in each file, by path.

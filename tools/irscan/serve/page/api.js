@@ -36,7 +36,7 @@ export async function get(route, query, signal) {
 
 /** @param {unknown} error */
 export function describe(error) {
-  if (error instanceof ApiError) return error.message;
+  if (error instanceof ApiError) return error.status === 401 ? "the server refuses the token" : error.message;
   return `the server did not answer (${error instanceof Error ? error.message : error})`;
 }
 

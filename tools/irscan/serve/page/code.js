@@ -54,7 +54,9 @@ export function hitRow(href, { line, text, hits }, language, width) {
   const first = end - indent < width ? indent : Math.max(indent, begin - Math.floor(width / 3));
   const last = Math.min(text.length, Math.max(first + width, end), first + 3 * width);
   const code = colouredLine(text, language, marks, { shown: [first, last] });
-  return link(href, "hit step", element("span", "gutter", `${line}`), code);
+  const row = link(href, "hit step", element("span", "gutter", `${line}`), code);
+  row.dataset.quoted = text.slice(first, last);
+  return row;
 }
 
 /** @param {Diagnostic} diagnostic */

@@ -45,7 +45,7 @@ export async function disagreementsView(url, signal) {
   const found = await get("/api/disagreements", parameters({ cause, ...page }), signal);
   const node = sheet(
     element("header", "heading",
-      element("h1", "", `The LLVMs disagree on ${counted(found.total, "module")}`),
+      element("h1", "", found.llvms.length < 2 ? "Only one LLVM is in use" : `The LLVMs disagree on ${counted(found.total, "module")}`),
       element("span", "faint", cause || found.llvms.join(" · ")),
       cause && link("/disagreements", "", "All causes")),
     found.llvms.length < 2 && element("p", "faint", "To compare LLVMs, give irscan serve --llvm more than once."),

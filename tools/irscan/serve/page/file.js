@@ -3,7 +3,7 @@ import { get } from "./api.js";
 import { addressIn, fileAddress, parameters, trail } from "./addresses.js";
 import { diagnosticNote } from "./code.js";
 import { badge, counted, element, link, sizeInWords } from "./dom.js";
-import { go } from "./history.js";
+import { addressForVersion, go } from "./history.js";
 import { referencesAt } from "./references.js";
 import { Source } from "./source.js";
 
@@ -91,6 +91,7 @@ class FileView {
   /** @type {Asked} */
   #asked = { at: null, start: null };
   #panel = element("aside", { className: "references", hidden: true, ariaLabel: "References" });
+  #lineNote = element("p", { className: "caveat", hidden: true });
 
   /**
    * @param {SourceFile} file
@@ -116,6 +117,7 @@ class FileView {
       heading(file, file.text ? this.source.lines.length : 0, diagnostics.filter((one) => !placed.includes(one))),
       this.source.node,
       this.#panel);
+    this.node.querySelector(".verdicts")?.prepend(this.#lineNote);
   }
 
   /** @param {URL} url */
@@ -123,8 +125,8 @@ class FileView {
     return url.pathname === this.url.pathname && url.searchParams.get("part") === this.url.searchParams.get("part");
   }
 
-  /** @param {URL} url */
-  async follow(url) {
+  async follow() {
+    const url = addressForVersion(this.file.version);
     this.#select(Number(url.hash.slice(1)) || 0);
     await this.#showReferences(url);
     for (const keepsLine of this.#panel.querySelectorAll("a"))
@@ -173,9 +175,17 @@ class FileView {
     this.source.node.querySelector(".current")?.classList.remove("current");
     this.source.row(this.#line)?.classList.remove("chosen");
     this.#line = line;
-    const row = this.source.row(line);
+    const text = this.source.lines[line - 1];
+    this.#lineNote.hidden = !line || !this.file.text || text?.includes(history.state.quoted ?? "");
+    this.#lineNote.textContent = this.#lineNote.hidden ? ""
+      : text === undefined ? `There is no line ${line}.` : `Line ${line} has changed since the search found it.`;
+    this.source.row(line)?.classList.add("chosen");
+    this.#revealLine();
+  }
+
+  #revealLine() {
+    const row = this.source.row(this.#line);
     if (!row) return;
-    row.classList.add("chosen");
     const frame = this.source.node.getBoundingClientRect();
     const { top, bottom } = row.getBoundingClientRect();
     if (top < frame.top - 1 || bottom > frame.bottom + 1) this.source.node.scrollTop += top - frame.top - frame.height / 3;
@@ -189,10 +199,12 @@ class FileView {
     const found = asked.at ? await referencesAt(this.file, url, asked, this.signal) : { nodes: [], marks: new Map() };
     if (asked !== this.#asked) return;
     if (this.#panel.contains(document.activeElement)) this.source.node.focus();
+    const isOpening = asked.at && this.#panel.hidden;
     this.#panel.hidden = !asked.at;
     this.#panel.replaceChildren(...found.nodes);
     this.#panel.scrollTop = 0;
     this.source.mark(found.marks);
+    if (isOpening) this.#revealLine(); // on a small screen the panel takes the source's lower part
   }
 }
 

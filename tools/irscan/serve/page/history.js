@@ -1,6 +1,7 @@
-// What a history entry remembers besides its address: the search that led to it, and the user's
-// place in it. The place is not in the entry's own state, because Back and Forward tell the page
-// that an entry is left only once that state can no longer be written.
+// What a history entry remembers besides its address: the search and the hit that led to it, the
+// version of its file, and the user's place in it. The place is not in the entry's own state,
+// because Back and Forward tell the page that an entry is left only once that state can no longer
+// be written.
 import { searchOf } from "./addresses.js";
 
 const MOST_PLACES = 100;
@@ -24,14 +25,26 @@ export function currentSearch() {
 /**
  * Goes to an address of the page without loading the page again.
  * @param {string} address
- * @param {{replace?: boolean}} [how]
+ * @param {{replace?: boolean, quoted?: string}} [how] `quoted` is what a link showed of its line
  */
-export function go(address, { replace = false } = {}) {
+export function go(address, { replace = false, quoted } = {}) {
   const search = currentSearch();
   if (replace || new URL(address, location.href).href === location.href)
-    history.replaceState({ ...history.state, search }, "", address);
-  else history.pushState({ search }, "", address);
+    history.replaceState({ ...history.state, search, quoted }, "", address);
+  else history.pushState({ search, quoted }, "", address);
   dispatchEvent(new Event("go"));
+}
+
+/**
+ * A line and column mean something only in the text that the entry showed before. So if that has
+ * changed, this takes the name's position out of the address.
+ * @param {string | null} version of the file that the entry shows now
+ */
+export function addressForVersion(version) {
+  const url = new URL(location.href);
+  if ((history.state?.version ?? version) !== version) for (const name of ["at", "start"]) url.searchParams.delete(name);
+  history.replaceState({ ...history.state, version }, "", url);
+  return url;
 }
 
 /** @returns {Map<number, Position>} the latest last */

@@ -13,7 +13,7 @@ function signature({ known, overloaded, declarations, example }) {
     lines.map((line) => element("pre", "", colouredLine(line, "ll", []))),
     example && element("p", "faint", "As written in ",
       link(fileAddress(example, example.line), "", `${example.path}:${example.line}`), ". LLVM has not confirmed it."),
-    lines.length === 0 && element("p", "faint", "It is read from the tree, and no file declares or calls this intrinsic."),
+    lines.length === 0 && element("p", "faint", "No signature is known, since no file declares or calls this intrinsic."),
     !known && element("p", "faint", "LLVM has no intrinsic of this name."),
     overloaded && element("p", "faint", "It is overloaded: the types differ from call to call, and end its name."));
 }
@@ -44,7 +44,7 @@ function uses(intrinsic) {
   });
   return element("table", "uses",
     element("tr", "", element("th", "", "Where"), element("th", "figure", "Calls"), element("th", "figure", "CHECK lines")),
-    usesRow(intrinsic, { ...intrinsic, folder: true }, element("strong", "", `${intrinsic.path || "."}/`)),
+    usesRow(intrinsic, { ...intrinsic, folder: true }, element("strong", "", intrinsic.path ? `${intrinsic.path}/` : "The whole tree")),
     rows);
 }
 
@@ -64,7 +64,7 @@ export async function intrinsicView(url, signal) {
       folder && link(intrinsicAddress(intrinsic.name), "", "In the whole tree")),
     signature(intrinsic),
     source ? element("section", "folder",
-      element("h2", "", `${counted(checks.length, "check")} of its own in the verifier`),
+      element("h2", "", `${counted(checks.length, "check")} under its case in the verifier; checks elsewhere may apply too`),
       checks.map(checkArticle)) : withoutSource(),
     uses(intrinsic));
   return { title: intrinsic.name, node };

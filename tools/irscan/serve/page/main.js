@@ -1,9 +1,9 @@
 // Shows the view that the address asks for, and handles the keys and links that all views share.
 import { ApiError, describe, get, inUnits } from "./api.js";
-import { queryOf, searchOf } from "./addresses.js";
+import { parameters, queryOf, searchAddress, searchOf } from "./addresses.js";
 import { colouredLine } from "./code.js";
 import { disagreementsView } from "./disagreements.js";
-import { byId, element, sheet } from "./dom.js";
+import { byId, element, link, sheet } from "./dom.js";
 import { pathView } from "./folder.js";
 import { forgetSnapshots, reloadButton } from "./freshness.js";
 import { arrive, currentSearch, go, leave } from "./history.js";
@@ -45,6 +45,16 @@ let view;
 let loading = new AbortController();
 
 /**
+ * A pattern is easily typed as a query, and a query as a pattern.
+ * @param {string} parameter
+ * @param {string} value
+ */
+function otherMode(parameter, value) {
+  if (parameter === "pattern") return /^\w+:/.test(value) && link(searchAddress(value), "", "Search for it as text");
+  return parameter === "q" && /^[\w.]+\(/.test(value) && link(`/match?${parameters({ pattern: value })}`, "", "Match it as a pattern");
+}
+
+/**
  * @param {URL} url
  * @param {unknown} error
  * @returns {View}
@@ -57,7 +67,8 @@ function errorView(url, error) {
     element("p", "", element("strong", "", describe(error))),
     value && element("pre", "",
       element("span", "faint", `${parameter}: `),
-      colouredLine(text, "text", inUnits(text, where ? [where] : [])))));
+      colouredLine(text, "text", inUnits(text, where ? [where] : []))),
+    value && otherMode(parameter, value)));
   return { title: "Error", node };
 }
 
@@ -80,7 +91,7 @@ async function show(isReturn) {
     document.title = view.title ? `${view.title} – irscan` : "irscan";
     if (!document.activeElement?.matches("input, select")) focusView();
   }
-  arrive(isReturn, view.follow?.(url) ?? view.settled);
+  arrive(isReturn, view.follow?.() ?? view.settled);
 }
 
 function focusView() {
@@ -134,7 +145,7 @@ addEventListener("click", (event) => {
   if (!anchor || anchor.target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   if (!Object.hasOwn(VIEWS, anchor.pathname.split("/")[1])) return;
   event.preventDefault();
-  go(anchor.href);
+  go(anchor.href, { quoted: anchor.dataset.quoted });
   if (anchor.matches(".row > .gutter")) focusView();
 });
 

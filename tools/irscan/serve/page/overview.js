@@ -26,14 +26,17 @@ function card(title, unit, content) {
   return element("section", "card", element("header", "", element("h2", "", title), element("span", "faint", unit)), body);
 }
 
-/** @param {Overview} overview */
-function causes({ groups, statuses, llvm }) {
+/**
+ * @param {Overview} overview
+ * @param {number} most
+ */
+function causes({ groups, statuses, llvm }, most) {
   if (!statuses.unexpected) return [element("p", "faint", `No result of LLVM ${llvm} is unexpected.`)];
   if (groups.length === 0) return [element("p", "faint", "The LLVMs disagree on every unexpected result.")];
-  const rows = groups.slice(0, ROWS).map(({ name, modules, files }) =>
+  const rows = groups.slice(0, most).map(({ name, modules, files }) =>
     ({ name, href: searchAddress("status:unexpected", { cause: name }), value: modules, note: ` in ${counted(files, "file")}` }));
-  const rest = link(searchAddress("status:unexpected"), "more", `The files of all ${counted(groups.length, "cause")}`);
-  return [element("div", "long-names", barChart(rows, "unexpected")), groups.length > ROWS && rest];
+  const rest = link("/?causes=all", "more", `All ${counted(groups.length, "cause")}`);
+  return [element("div", "long-names", barChart(rows, "unexpected")), groups.length > most && rest];
 }
 
 /** @param {Disagreements} compared */
@@ -105,7 +108,7 @@ export async function overviewView(url, signal) {
     overview.notices.map((sentence) => element("p", "caveat", sentence)),
     compared.llvms.length > 1 && card("Where the LLVMs disagree", "modules", disagreements(compared)),
     element("div", "cards",
-      card("Unexpected failures by cause", "modules", causes(overview)),
+      card("Unexpected failures by cause", "modules", causes(overview, url.searchParams.get("causes") === "all" ? Infinity : ROWS)),
       card("Verdicts by folder", "modules", folders(overview)),
       card("Most used intrinsics", "calls", late[0]),
       card("Rule coverage", "", late[1])),

@@ -5,7 +5,7 @@ import { hitRow } from "./code.js";
 import { counted, element, link } from "./dom.js";
 import { pager } from "./results.js";
 
-const WIDTH = 50;
+const WIDTH = 47;
 const LINES_A_PAGE = 1000;
 
 /**

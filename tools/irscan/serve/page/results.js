@@ -105,6 +105,18 @@ function orderings(url, chosen) {
 }
 
 /**
+ * @param {URL} url
+ * @param {Results} results
+ */
+function whyEmpty(url, { start }) {
+  if (start > 0) return element("p", "faint", "No file is on this page. ", link(withParameters(url, { start: null }), "step", "Go to the first"));
+  const search = searchOf(url);
+  const names = new Set(search.filters.map(({ name }) => name));
+  return search.text && names.size > 0 && element("p", "faint", `This search is narrowed by ${[...names].join(" and ")}. `,
+    link(`${url.pathname}?${queryOf({ ...search, filters: [] })}`, "step", "Search without filters"));
+}
+
+/**
  * The page comes first, and the totals when they have been counted. So does what was left out, of
  * which a page knows only as much as it had to read.
  * @param {URL} url
@@ -139,6 +151,7 @@ export async function resultsView(url, signal) {
       intrinsic && link(intrinsicAddress(intrinsic), "", `About ${intrinsic}`),
       search.mode === "text" && shown > 1 && orderings(url, sort)),
     leftOut,
+    shown === 0 && whyEmpty(url, results),
     byFolder(results.files, query, sort !== "fullpath"),
     pager(url, results, Number(limit)));
   return { title: search.text || (results.query ?? ""), node, settled };

@@ -8,21 +8,25 @@ import { counted, element, link, sheet, withCommas } from "./dom.js";
 /** What the parameter `show` may be. */
 const LISTS = { "": "All checks", covered: "Triggered", uncovered: "Not triggered", rules: "Rules by hits" };
 
+/** @param {Coverage} coverage */
+function coverageInWords({ total, covered, ambiguous }) {
+  const doubt = ambiguous > 0 ? `, ${withCommas(ambiguous)} only perhaps, since other checks share the message` : "";
+  return `${withCommas(covered)} of ${counted(total, "check")} in the verifier triggered${doubt}`;
+}
+
 /**
  * @param {Rules} rules
  * @param {number} rows
- * @param {string} [show] what a family's bar leads to
  */
-export function coverageChart({ rules, sites, families }, rows, show) {
+export function coverageChart({ rules, sites, families }, rows) {
   if (!sites) {
     const most = rules.toSorted((a, b) => b.files - a.files).slice(0, rows)
       .map(({ id, files }) => ({ name: id, href: searchAddress(atom("rule", id)), value: files }));
     return [barChart(most, "plain"), element("p", "faint", "These rules are triggered in the most files."), withoutSource()];
   }
   const shares = families.slice(0, rows).map(({ name, covered, total }) =>
-    ({ name, href: `/rules?${parameters({ family: name, show })}`, value: covered, whole: total }));
-  const words = `${withCommas(sites.covered)} of the verifier's ${counted(sites.total, "check")} are triggered.`;
-  return [barChart(shares, "valid"), element("p", "faint", words)];
+    ({ name, href: `/rules?${parameters({ family: name })}`, value: covered, whole: total }));
+  return [barChart(shares, "valid"), element("p", "faint", `${coverageInWords(sites)}.`)];
 }
 
 /** @param {Rules["rules"]} rules */
@@ -69,11 +73,11 @@ export async function rulesView(url, signal) {
     element("header", "heading",
       element("h1", "", title),
       element("span", "faint", `${counted(rules.length, "rule")} triggered`,
-        sites && `, covering ${withCommas(sites.covered)} of ${counted(sites.total, "check")}`),
+        sites && ` · ${coverageInWords(sites)}`),
       name && link(withParameters(url, { family: null }), "", "All families"),
       sites && element("nav", "orderings", Object.entries(LISTS).map(([list, words]) =>
         link(withParameters(url, { show: list }), list === show ? "chosen" : "", words)))),
-    sites ? !name && element("section", "card", coverageChart(all, Infinity, show)) : withoutSource(),
+    sites ? !name && !show && element("section", "card", coverageChart(all, Infinity)) : withoutSource(),
     sites && show !== "rules" ? byFamily(all.families, checks) : ruleTable(rules));
   return { title, node };
 }

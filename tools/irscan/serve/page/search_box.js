@@ -1,6 +1,6 @@
 // The search box: it searches as one types, and completes the word at the caret.
 import { get } from "./api.js";
-import { parameters, queryOf } from "./addresses.js";
+import { atom, parameters, queryOf, searchOf } from "./addresses.js";
 import { byId, element } from "./dom.js";
 import { filterRow, showFilters, typedFilters } from "./filters.js";
 import { go } from "./history.js";
@@ -38,9 +38,15 @@ function typedSearch() {
   return { mode: isPattern() ? "pattern" : "text", text: box.value.trim(), filters: typedFilters() };
 }
 
+/** The order and the size of a page stay as they were chosen. */
 function search() {
+  const url = new URL(location.href);
+  const path = isPattern() ? "/match" : "/search";
   const query = queryOf(typedSearch());
-  go(query ? `/${isPattern() ? "match" : "search"}?${query}` : "/", { replace: location.href === typedAddress });
+  const isRefining = url.pathname === path;
+  const kept = isRefining ? { sort: url.searchParams.get("sort"), n: url.searchParams.get("n") } : {};
+  const replace = url.href === typedAddress || (isRefining && query === queryOf(searchOf(url)));
+  go(query ? `${path}?${parameters(kept, query)}` : "/", { replace });
   typedAddress = location.href;
 }
 
@@ -135,7 +141,8 @@ export function showSearch(wanted) {
 export function startSearchBox() {
   showMode([]);
   box.addEventListener("input", () => {
-    searchSoon();
+    if (box.value.endsWith(":")) clearTimeout(pause); // a field without its value is an error
+    else searchSoon();
     complete();
   });
   box.addEventListener("keydown", (event) => {
@@ -145,7 +152,8 @@ export function startSearchBox() {
   list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
   mode.addEventListener("change", () => {
     const hadSearch = Boolean(queryOf(typedSearch()));
-    showMode([]);
+    const path = typedFilters().find(({ name, value }) => name === "path" && /^[\w./-]+$/.test(value));
+    showMode(path ? [{ name: "where", value: atom("path", path.value) }] : []);
     box.focus();
     if (hadSearch) search();
   });

@@ -107,7 +107,7 @@ interface Overview extends Summary {
   folders: Entry[];
 }
 
-interface Coverage { total: number; covered: number }
+interface Coverage { total: number; covered: number; ambiguous: number }
 
 interface Rules extends Paged {
   total: number;
@@ -174,7 +174,7 @@ interface View {
   /** Whether it can show this address too, without loading again. */
   holds?: (url: URL) => boolean;
   /** Shows an address that it holds. It is first called once the view is in place. */
-  follow?: (url: URL) => Promise<void>;
+  follow?: () => Promise<void>;
   /** True if it took the key. */
   press?: (key: string) => boolean;
 }

@@ -252,7 +252,8 @@ TEST_F(LitOutcomes, VariantsPastTheBudgetAreUnknown) {
 TEST_F(LitOutcomes, EveryPieceOfATextFromSeveralFilesIsInDoubt) {
   sandbox.write("first.ll", broken);
   sandbox.write("last.ll", broken);
-  sandbox.write("t.ll", "; RUN: cat %S/first.ll %s > %t\n; RUN: cat %t %S/last.ll | opt\n" + broken);
+  sandbox.write("t.ll",
+                "; RUN: cat %S/first.ll %s > %t\n; RUN: cat %t %S/last.ll | opt\n" + broken);
   const std::map<std::string, std::string> right = {
       {"first.ll", "unknown"}, {"last.ll", "unknown"}, {"t.ll", "unknown"}};
   EXPECT_EQ(scan(), right);

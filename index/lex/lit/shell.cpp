@@ -107,7 +107,8 @@ bool starts_next_command(std::string_view rest) {
 bool still_fails(std::string_view alternative) {
   for (alternative = alternative.substr(0, alternative.find("||")); !alternative.empty();) {
     const std::string_view command = trim_start(take_until(alternative, '&'));
-    if (command.starts_with("false") || (command.starts_with("exit") && !command.starts_with("exit 0")))
+    if (command.starts_with("false") ||
+        (command.starts_with("exit") && !command.starts_with("exit 0")))
       return true;
   }
   return false;

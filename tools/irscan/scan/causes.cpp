@@ -1,7 +1,7 @@
 #include "tools/irscan/scan/causes.h"
 
-#include "scanner/scan/disagreements.h"
 #include "scanner/inputs/logs.h"
+#include "scanner/scan/disagreements.h"
 
 #include <algorithm>
 #include <map>
@@ -50,8 +50,9 @@ std::vector<const ReportedModule*> select_modules(const ScanReport& report, bool
                                                   const ModuleTest& is_wanted) {
   std::vector<const ReportedModule*> selected;
   for (const ReportedModule& module : report.modules) {
-    const bool repeats_log = !every_dump && (module.file->record.log || follows_broken_dump(*module.result)) && !selected.empty() &&
-                             selected.back()->file == module.file;
+    const bool repeats_log = !every_dump &&
+                             (module.file->record.log || follows_broken_dump(*module.result)) &&
+                             !selected.empty() && selected.back()->file == module.file;
     if (is_wanted(module) && !repeats_log)
       selected.push_back(&module);
   }

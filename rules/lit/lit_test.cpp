@@ -38,14 +38,6 @@ struct ByModule {
   bool operator()(const Content* a, const Content* b) const { return a != b && key(a) < key(b); }
 };
 
-/// Up to LLVM 16 this option chooses how pointers are read, and irscan reads them the default way.
-bool chooses_kind_of_pointers(const ShellCommand& command, const Llvm& llvm) {
-  const auto is_such = [](std::string_view word) {
-    return ShellOption(word).name.ends_with("opaque-pointers");
-  };
-  return std::ranges::any_of(command.arguments, is_such) && llvm.major_version() <= 16;
-}
-
 } // namespace
 
 LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir)
@@ -262,11 +254,7 @@ void LitTest::fill(FileRecord& record, const Limits& limits) const {
         });
     if (module.verdict != Verdict::valid || !module.diagnostics.empty() ||
         std::ranges::any_of(planned.consumers, matters)) {
-      std::vector<ModuleUse> uses = uses_of(i, module.verdict);
-      for (size_t use = 0; use < uses.size() && module.verdict != Verdict::valid; ++use)
-        if (const CommandInput* input = planned.consumers[use].input;
-            input && chooses_kind_of_pointers(*input->command, limits.chosen_llvm()))
-          uses[use].altered_by = "-opaque-pointers";
+      const std::vector<ModuleUse> uses = uses_of(i, module.verdict);
       std::vector<LocatedUse> located_uses;
       located_uses.reserve(uses.size());
       for (const ModuleUse& use : uses)

@@ -259,13 +259,13 @@ TEST_F(LitOutcomes, EveryPieceOfATextFromSeveralFilesIsInDoubt) {
   EXPECT_EQ(scan(), right);
 }
 
-TEST_F(LitOutcomes, AnOldLlvmsChoiceOfPointersIsNotFollowed) {
+TEST_F(LitOutcomes, AnOldLlvmsChoiceOfPointersIsFollowed) {
   if (std::ranges::count(installed_llvms(), 14u) == 0)
     GTEST_SKIP() << "it needs LLVM 14";
   sandbox.write("with.ll", "; RUN: llvm-as -opaque-pointers %s\ndeclare ptr @f()\n");
   sandbox.write("without.ll", "; RUN: llvm-as %s\ndeclare ptr @f()\n");
   auto statuses = scan("irscan --no-index --llvm 14");
-  EXPECT_EQ(statuses["with.ll"], "unknown");
+  EXPECT_EQ(statuses["with.ll"], "ok");
   EXPECT_EQ(statuses["without.ll"], "unexpected");
 }
 

@@ -249,10 +249,11 @@ std::string_view take_directive(const std::vector<LitLine>& lines, size_t& next,
 }
 
 /// Whether one of the conditions between the commas of `list` has that value on every machine.
-bool has_condition_that_is(bool value, std::string_view list) {
+bool has_condition_that_is(bool value, std::string_view list,
+                           std::optional<std::string_view> wildcard = {}) {
   while (!list.empty())
     if (const std::string_view condition = trim(take_until(list, ','));
-        value_of_condition(condition == "*" ? "true" : condition) == value)
+        condition == wildcard || value_of_condition(condition) == value)
       return true;
   return false;
 }
@@ -292,7 +293,7 @@ TestScript::TestScript(std::string_view text) : lines(find_lit_lines(text)) {
       substitutions.define(body);
     } else if (first.keyword == LitKeyword::xfail) {
       xfail_line = xfail_line == 0 ? first.line : xfail_line;
-      always_xfails |= has_condition_that_is(true, body);
+      always_xfails |= has_condition_that_is(true, body, "*");
     } else if (has_condition_that_is(first.keyword == LitKeyword::unsupported, body)) {
       unsupported_line = first.line;
     }

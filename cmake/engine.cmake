@@ -16,7 +16,7 @@ add_library(engine_builtin OBJECT engine/builtin_llvm.cpp)
 target_link_libraries(engine_builtin PRIVATE engine_insides llvm_whole)
 
 file(GLOB sources CONFIGURE_DEPENDS engine/engine.cpp engine/any/*.cpp engine/choice/*.cpp
-  engine/host/*.cpp engine/file_check.cpp)
+  engine/host/*.cpp engine/file_check.cpp engine/match_table.cpp)
 add_library(irscan_engine STATIC ${sources} $<TARGET_OBJECTS:engine_builtin>)
 target_include_directories(irscan_engine INTERFACE ${view}/engine)
 target_link_libraries(irscan_engine PUBLIC irscan_index PRIVATE engine_insides)

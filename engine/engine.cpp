@@ -9,6 +9,7 @@
 
 #if IRSCAN_TUNED
 #include "engine/any/library.h"
+#include "engine/match_table.h"
 #include "engine/tuned/tuned.h"
 #endif
 
@@ -62,6 +63,7 @@ void report_failed_self_test() {
 
 bool start_engine([[maybe_unused]] bool tuned, bool in_worker) {
   offer_job<FileCheckJob, run_file_check>();
+  offer_job<MatchTableJob, match_table>();
   any::start();
 #if IRSCAN_TUNED
   if (tuned) {

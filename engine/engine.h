@@ -52,6 +52,10 @@ void offer_job() {
 /// For a job to call as it moves on, so that a crash is known to be the parser's or the verifier's.
 void enter_stage(Stage stage);
 
+/// Adds to the outcome's attachment. The bytes leave the worker at once, so that a disassembly of
+/// 50 MB is neither held there nor copied into the reply and out again.
+void attach(std::string_view bytes);
+
 /// Ends the worker, or throws Error when the job runs in irscan's own process.
 [[noreturn]] void end_job_fatally(const char* reason);
 

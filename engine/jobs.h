@@ -18,6 +18,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,7 @@ enum class JobNumber : uint8_t {
   verify,
   print,
   match,
+  match_table,
   derive_pattern,
   spell_type,
   list_intrinsics,
@@ -93,17 +95,18 @@ struct Limits {
   }
 };
 
-/// The part of LLVM that a message or a crash comes from.
-enum class Stage : uint8_t { parser, verifier };
+/// The part of LLVM that a message or a crash comes from. `printer` is all after the verdict.
+enum class Stage : uint8_t { parser, verifier, printer };
 
 struct JobOutcome {
   enum class End : uint8_t { returned, fatal, timeout, out_of_memory };
 
   End end = End::returned;
   std::string text; ///< the encoded reply if it returned, else a sentence on what happened
-  Stage stage = Stage::parser;    ///< the last that it entered, if its end was fatal
+  Stage stage = Stage::parser;    ///< the last that it entered, if it did not return
   std::string detail;             ///< where an assertion failed
   bool is_machines_fault = false; ///< it was not irscan's limit on memory that was met
+  std::string attachment;         ///< a long text that came beside the reply, if the job has one
 
   bool returned() const { return end == End::returned; }
   /// Whether the same job may well end otherwise next time.
@@ -144,8 +147,8 @@ public:
   }
 
   /// Runs the jobs added since the last call. Throws Error only if the machine lets no worker run
-  /// them, or the LLVM cannot do such jobs.
-  std::vector<JobOutcome> run();
+  /// them, or the LLVM cannot do such jobs. `meanwhile` is called once, and must run no job.
+  std::vector<JobOutcome> run(std::function<void()> meanwhile = {});
 
 private:
   size_t add_encoded(JobNumber job, std::string_view request, std::string_view input,
@@ -153,6 +156,16 @@ private:
 
   Limits limits_;
   Worker& worker_;
+};
+
+/// A worker that has had a large module is ended after its batch, to give its memory back. While
+/// one of these lives, this thread's are kept for the next, since fresh memory is slow to fill.
+class KeepLargeWorkers {
+public:
+  KeepLargeWorkers();
+  KeepLargeWorkers(const KeepLargeWorkers&) = delete;
+  KeepLargeWorkers& operator=(const KeepLargeWorkers&) = delete;
+  ~KeepLargeWorkers();
 };
 
 /// Runs a single job.
@@ -219,8 +232,11 @@ struct Reading {
 struct ModuleForm {
   Reading reading;
   bool is_bitcode = false;
+  /// Read as `opt` does, but merge no debug types: merging makes them `distinct`, which shows when
+  /// the module is printed. The verdict is then that of `opt` only if no two have one identifier.
+  bool keeps_types_apart = false;
 
-  IRSCAN_FIELDS(reading, is_bitcode)
+  IRSCAN_FIELDS(reading, is_bitcode, keeps_types_apart)
 };
 
 enum class Verdict : uint8_t {
@@ -294,7 +310,12 @@ struct VerifyJob {
   ModuleForm form;
   bool wants_places = false; ///< for the verifier's complaints, which is slower
   bool wants_facts = false;
-  IRSCAN_FIELDS(form, wants_places, wants_facts)
+  // The index would need the module read again for these two. They come only if LLVM has nothing
+  // at all to say of it.
+  bool wants_table = false;       ///< which takes the place of the facts
+  bool wants_disassembly = false; ///< as the attachment, and as a PrintJob gives it
+  std::string_view name;          ///< for that
+  IRSCAN_FIELDS(form, wants_places, wants_facts, wants_table, wants_disassembly, name)
 
   struct Reply {
     Verdict verdict = Verdict::valid;
@@ -302,11 +323,12 @@ struct VerifyJob {
     std::vector<Complaint> complaints;
     std::vector<uint32_t> facts; ///< see index/match/facts.h
     Transcript transcript;
-    IRSCAN_FIELDS(verdict, triple, complaints, facts, transcript)
+    std::string table; ///< an encoded DraftTable, of index/match/stored_table.h, or empty
+    IRSCAN_FIELDS(verdict, triple, complaints, facts, transcript, table)
   };
 };
 
-/// Prints a module as `llvm-dis` does, valid or not.
+/// Prints a module as `llvm-dis` does, valid or not. The text is the outcome's attachment.
 struct PrintJob {
   static constexpr JobNumber number = JobNumber::print;
   bool is_bitcode = false;
@@ -314,9 +336,8 @@ struct PrintJob {
   IRSCAN_FIELDS(is_bitcode, name)
 
   struct Reply {
-    std::string text;
     std::optional<Complaint> error;
-    IRSCAN_FIELDS(text, error)
+    IRSCAN_FIELDS(error)
   };
 };
 
@@ -379,6 +400,7 @@ struct PlacedMatch {
   IRSCAN_FIELDS(line, column, related_lines, bindings)
 };
 
+/// For bitcode that has a match, the attachment is its disassembly.
 struct MatchJob {
   static constexpr JobNumber number = JobNumber::match;
   ModuleForm form;
@@ -390,9 +412,21 @@ struct MatchJob {
   struct Reply {
     bool parsed = false;
     std::vector<PlacedMatch> matches;
-    std::string disassembly; ///< of bitcode that has a match
-    IRSCAN_FIELDS(parsed, matches, disassembly)
+    IRSCAN_FIELDS(parsed, matches)
   };
+};
+
+/// Its input is a table of index/match/stored_table.h. It needs no LLVM, and is a job so that
+/// `Limits` bound it.
+struct MatchTableJob {
+  static constexpr JobNumber number = JobNumber::match_table;
+  std::string_view pattern;
+  bool ordered = false;
+  bool wants_details = true; ///< related lines and bindings
+  IRSCAN_FIELDS(pattern, ordered, wants_details)
+
+  /// Nothing if the table lacks a line or a name that a match needs. Columns are 0.
+  using Reply = std::optional<std::vector<PlacedMatch>>;
 };
 
 /// Writes the pattern for what `@src` returns, or the first function if none has that name.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "index/lex/language.h"
-#include "support/codec.h"
 
 #include <string>
 
@@ -13,8 +12,7 @@ struct Document {
   std::string part; ///< empty when the file is just this module
   std::string text;
   Language language = Language::bc;
-
-  IRSCAN_FIELDS(part, text, language)
+  std::string table; ///< of its instructions, if it has one; see index/match/stored_table.h
 };
 
 } // namespace irscan

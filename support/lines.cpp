@@ -43,4 +43,20 @@ uint32_t LineCounter::line_at(size_t offset) {
   return line_;
 }
 
+size_t LineSeeker::start_of(uint32_t line) {
+  // Counting a stretch's newlines is far quicker than finding them one by one.
+  constexpr size_t stride = 1024;
+  constexpr uint32_t lines_worth_a_stride = 16;
+  while (line_ + lines_worth_a_stride < line && offset_ + stride < text_.size()) {
+    const size_t count = count_newlines(text_.substr(offset_, stride));
+    if (line_ + count >= line)
+      break;
+    line_ += count;
+    offset_ += stride;
+  }
+  for (; line_ < line; ++line_)
+    offset_ = next_line_start(text_, offset_);
+  return offset_;
+}
+
 } // namespace irscan

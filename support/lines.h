@@ -62,4 +62,19 @@ private:
   uint32_t line_;
 };
 
+/// Finds where lines start, given their numbers in ascending order.
+class LineSeeker {
+public:
+  explicit LineSeeker(std::string_view text, uint32_t first_line = 1)
+      : text_(text), line_(first_line) {}
+
+  /// The end of the text if it has no such line.
+  size_t start_of(uint32_t line);
+
+private:
+  std::string_view text_;
+  size_t offset_ = 0;
+  uint32_t line_; ///< the one that holds `offset_`
+};
+
 } // namespace irscan

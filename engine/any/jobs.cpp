@@ -42,10 +42,22 @@ VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
   reply.transcript = std::move(module->transcript);
   if (job.form.is_bitcode && reply.verdict != Verdict::valid && !reply.complaints.empty())
     add_producer(reply.complaints.front(), input);
-  if (job.wants_facts && module->verdict != Verdict::parse_error)
+  const bool is_flawless =
+      reply.verdict == Verdict::valid && reply.complaints.empty() && !module->has_new_layout;
+  // Where flags are known only from the printed text, a table would cost more than the verdict.
+  if (job.wants_table && is_flawless && api.missing_for_patterns.empty() && api.reads_flags) {
+    enter_stage(Stage::printer);
+    reply.table = table_of(module->get());
+    reply.facts = facts_for_table(reply.table);
+  } else if (job.wants_facts && module->verdict != Verdict::parse_error) {
     reply.facts = module->get() != nullptr && api.missing_for_patterns.empty()
                       ? facts_of(module->get())
                       : std::vector{unread_fact};
+  }
+  if (job.wants_disassembly && is_flawless) {
+    enter_stage(Stage::printer);
+    module->print(job.name);
+  }
   return reply;
 }
 
@@ -56,7 +68,8 @@ PrintJob::Reply print(const PrintJob& job, std::string_view input) {
     add_producer(module->complaints.front(), input);
   if (module->get() == nullptr)
     return {.error = module->complaints.front()};
-  return {module->print(job.name)};
+  module->print(job.name);
+  return {};
 }
 
 std::string demangle(const DemangleJob& job, std::string_view name) {

@@ -33,4 +33,7 @@ Timing time_verifier(const TimeVerifierJob& job, std::string_view text);
 /// For `verify`, from facts.cpp: each fact once, in no order.
 std::vector<uint32_t> facts_of(LLVMModuleRef module);
 
+/// For `verify`, from match.cpp: an encoded DraftTable.
+std::string table_of(LLVMModuleRef module);
+
 } // namespace irscan::any

@@ -165,6 +165,7 @@ public:
 
   LLVMModuleRef module = nullptr;
   std::string triple;
+  bool has_new_layout = false;
   bool is_broken = false;
   bool has_broken_debug_info = false;
   std::string printed; ///< by the verifier
@@ -240,8 +241,10 @@ private:
     if (!run(api.ParseBitcodeInContext2, context_, buffer.get(), &module))
       return;
     triple = api.GetTarget(module);
-    if (const auto layout = choose_layout(reading, triple, api.GetDataLayoutStr(module)))
+    if (const auto layout = choose_layout(reading, triple, api.GetDataLayoutStr(module))) {
       api.SetDataLayout(module, layout->c_str());
+      has_new_layout = true;
+    }
   }
 
   /// A reader that leaves the functions for later does not verify.
@@ -276,6 +279,7 @@ public:
       return;
     }
     written_triple = read_->triple;
+    has_new_layout = read_->has_new_layout;
     if (are_all_forgiven(complaints))
       read_->has_broken_debug_info = false;
     // If an old reader has verified though it was told not to, that stands for the tool's own run.
@@ -299,7 +303,7 @@ public:
 
   LLVMModuleRef get() const override { return read_->module; }
 
-  std::string print(std::string_view name) override {
+  void print(std::string_view name) override {
     api.SetModuleIdentifier(get(), name.data(), name.size());
     if (size_t size = 0; api.GetSourceFileName(get(), &size), size == 0)
       api.SetSourceFileName(get(), name.data(), name.size());
@@ -308,10 +312,11 @@ public:
       if (name_of(function).starts_with("llvm.dbg.") && api.GetIntrinsicID(function) != 0 &&
           api.GetFirstUse(function) == nullptr)
         api.DeleteFunction(function);
-    std::string text = take_text(api.PrintModuleToString(get()));
+    const std::unique_ptr<char, void (*)(char*)> text(api.PrintModuleToString(get()),
+                                                      api.DisposeMessage);
+    attach(text.get());
     if (wants_places_ && form_.is_bitcode)
-      bytes_ = own_text_ = text;
-    return text;
+      bytes_ = own_text_ = text.get();
   }
 
   TextPlace place_of(LLVMValueRef function, LLVMValueRef instruction) override {

@@ -6,6 +6,7 @@
 #include "index/lex/ir_syntax.h"
 #include "index/match/matcher.h"
 #include "index/match/pattern_writer.h"
+#include "index/match/stored_table.h"
 #include "support/characters.h"
 
 #include <fmt/format.h>
@@ -54,6 +55,7 @@ MatchJob::Reply match(const MatchJob& job, std::string_view input) {
   MatchJob::Reply reply{.parsed = true};
   const auto pattern = decode<Pattern>(job.pattern);
   Tabulator tabulator(module->get());
+  TableMatcher matcher(tabulator.table(), pattern, job.ordered);
   OperandNames names(module->get());
   for (LLVMValueRef function : definitions_of(module->get())) {
     if (!may_have_match(function, pattern))
@@ -61,10 +63,10 @@ MatchJob::Reply match(const MatchJob& job, std::string_view input) {
     const auto place_of = [&](ValueId id) {
       return nearest_place(*module, function, tabulator.value(id));
     };
-    for (const InstructionMatch& found :
-         find_matches(tabulator.tabulate(function), pattern, job.ordered)) {
+    tabulator.tabulate(function);
+    for (const InstructionMatch& found : matcher.find_matches()) {
       if (is_bitcode && reply.matches.empty())
-        reply.disassembly = module->print(job.name);
+        module->print(job.name);
       const auto [line, column] = place_of(found.instructions.front());
       PlacedMatch& placed = reply.matches.emplace_back(PlacedMatch{line, column});
       for (const ValueId related : std::span(found.instructions).subspan(1))
@@ -74,6 +76,20 @@ MatchJob::Reply match(const MatchJob& job, std::string_view input) {
     }
   }
   return reply;
+}
+
+std::string table_of(LLVMModuleRef module) {
+  Tabulator tabulator(module);
+  DraftTable draft;
+  for (LLVMValueRef function : definitions_of(module))
+    draft.add_function(tabulator.tabulate(function),
+                       [&](ValueId id) { return name_of(tabulator.value(id)); });
+  OperandNames names(module);
+  std::vector<std::string> texts(tabulator.table().shared_values.size());
+  for (ValueId place = 0; place < texts.size(); ++place)
+    texts[place] = names.text_without_printing_all(tabulator.value(shared_value + place));
+  draft.add_dictionary(tabulator.table(), texts);
+  return encode(draft);
 }
 
 DerivePatternJob::Reply derive_pattern(const DerivePatternJob& job, std::string_view input) {

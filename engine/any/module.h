@@ -32,8 +32,9 @@ public:
   /// Null if it could not be read. With `Checks::verify` it may also be null if it is invalid.
   virtual LLVMModuleRef get() const = 0;
 
-  /// The text that `llvm-dis` prints. `name` stands in for the file's.
-  virtual std::string print(std::string_view name) = 0;
+  /// Attaches the text that `llvm-dis` prints to the job's outcome. `name` stands in for the
+  /// file's.
+  virtual void print(std::string_view name) = 0;
 
   /// Where an instruction was written, or the call that it was upgraded from. It needs
   /// `Places::find`. For bitcode it is the line in what `print` gave.
@@ -42,7 +43,8 @@ public:
   Verdict verdict = Verdict::valid;
   std::vector<Complaint> complaints; ///< after a parse error, only that
   Transcript transcript;
-  std::string written_triple; ///< the module's own, which the reading's has replaced
+  std::string written_triple;  ///< the module's own, which the reading's has replaced
+  bool has_new_layout = false; ///< the reading has replaced that of bitcode
 };
 
 /// A NUL must follow `bytes`, and they and `form` must outlive the module.

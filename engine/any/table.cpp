@@ -1,88 +1,141 @@
 #include "engine/any/table.h"
 
-#include "engine/any/instructions.h"
 #include "engine/any/printed_modifiers.h"
 #include "index/lex/ir_syntax.h"
 #include "index/match/pattern_writer.h"
+#include "index/store/checked_file.h"
 #include "support/characters.h"
 #include "support/text.h"
 
 namespace irscan::any {
 
-const InstructionTable& Tabulator::tabulate(LLVMValueRef function) {
-  values_.clear();
-  ids_.clear();
-  table_.values.clear();
-  table_.instructions.clear();
-  table_.operands.clear();
-  table_.integers.clear();
-  table_.floats.clear();
-  table_.global_names.clear();
+unsigned Tabulator::KeyInfo::getHashValue(const OperationKey& key) {
+  uint64_t hash = uint64_t{key.flags} << 32 | key.operand_count;
+  for (const void* pointer :
+       std::initializer_list<const void*>{key.opcode, key.variant, key.callee, key.type})
+    hash = (hash + reinterpret_cast<uintptr_t>(pointer)) * 0x9e3779b97f4a7c15;
+  return hash >> 32;
+}
 
-  // All instructions get their ids first, since a phi may use a later one.
-  has_all_instructions_ = false;
-  for_each_instruction(function, [&](LLVMValueRef instruction) { id_of(instruction); });
-  has_all_instructions_ = true;
-  for (size_t id = 0, count = values_.size(); id < count; ++id)
-    table_.instructions.push_back(describe(values_[id]));
+const InstructionTable& Tabulator::tabulate(LLVMValueRef function) {
+  table_.instructions.clear();
+  table_.first_operands.clear();
+  table_.operands.clear();
+  // They all get their ids first, since a phi may use a later instruction.
+  number_own_values(function);
+  const size_t others = table_.argument_types.size() + table_.block_sizes.size();
+  for (LLVMValueRef instruction : std::span(own_values_).first(own_values_.size() - others))
+    add_instruction(instruction);
   return table_;
 }
 
-InstructionTable::Instruction Tabulator::describe(LLVMValueRef instruction) {
-  const OpcodeInfo& opcode = opcode_of(instruction);
-  InstructionTable::Instruction row{.opcode = opcode.name,
-                                    .first_operand = uint32_t(table_.operands.size())};
-  if (api.reads_flags) {
-    row.flags = flags_of(instruction, opcode);
-    if (const size_t variant = variant_of(instruction, opcode); variant < opcode.variants.size())
-      row.variant = opcode.variants[variant];
-  } else {
-    add_printed_modifiers(row, instruction);
+void Tabulator::number_own_values(LLVMValueRef function) {
+  own_values_.clear();
+  table_.argument_types.clear();
+  table_.block_sizes.clear();
+  for (LLVMBasicBlockRef block : blocks_of(function)) {
+    const size_t before = own_values_.size();
+    for (LLVMValueRef instruction : instructions_of(block))
+      own_values_.push_back(instruction);
+    table_.block_sizes.push_back(own_values_.size() - before);
   }
-  if (opcode.form == OpcodeInfo::Form::call) {
-    LLVMValueRef callee = api.GetCalledValue(instruction);
-    if (is_global(kind_of(callee)))
-      row.callee = name_of(callee);
-    if (const unsigned id = api.GetIntrinsicID(callee)) {
-      std::string& name = intrinsic_names_[id];
-      if (name.empty())
-        name = intrinsic_name(id);
-      row.intrinsic = name;
-    }
+  for (LLVMValueRef argument : List(api.GetFirstParam(function), api.GetNextParam)) {
+    own_values_.push_back(argument);
+    table_.argument_types.push_back(number_of(api.TypeOf(argument)));
   }
-  const auto add = [&](LLVMValueRef operand) { table_.operands.push_back(id_of(operand)); };
-  for_each_operand(instruction, opcode, add);
-  if (opcode.form == OpcodeInfo::Form::shuffle)
-    add(mask_of(instruction));
-  row.operand_count = table_.operands.size() - row.first_operand;
-  return row;
+  for (LLVMBasicBlockRef block : blocks_of(function))
+    own_values_.push_back(api.BasicBlockAsValue(block));
+  // A sparse map is quicker, above all to say that it lacks a constant.
+  own_ids_ = decltype(own_ids_)(2 * own_values_.size());
+  for (ValueId id = 0; id < own_values_.size(); ++id)
+    own_ids_.try_emplace(own_values_[id], id);
 }
 
-void Tabulator::add_printed_modifiers(InstructionTable::Instruction& row,
-                                      LLVMValueRef instruction) {
+void Tabulator::add_instruction(LLVMValueRef instruction) {
+  const OpcodeInfo& opcode = opcode_of(instruction);
+  const size_t first = table_.operands.size();
+  table_.first_operands.push_back(first);
+  for_each_operand(instruction, opcode,
+                   [&](LLVMValueRef operand) { table_.operands.push_back(id_of(operand)); });
+  if (opcode.form == OpcodeInfo::Form::shuffle)
+    table_.operands.push_back(id_of_mask(instruction));
+
+  const auto [flags, variant] = modifiers_of(instruction, opcode);
+  OperationKey key{.opcode = &opcode,
+                   .variant = variant.data(),
+                   .type = api.TypeOf(instruction),
+                   .flags = flags,
+                   .operand_count = uint32_t(table_.operands.size() - first)};
+  if (opcode.form == OpcodeInfo::Form::call)
+    if (LLVMValueRef callee = api.GetCalledValue(instruction); is_global(kind_of(callee)))
+      key.callee = callee;
+  const auto [known, is_new] = operation_numbers_.try_emplace(key, table_.operations.size());
+  table_.instructions.push_back(known->second);
+  if (!is_new)
+    return;
+  InstructionTable::Operation& operation = table_.operations.emplace_back();
+  operation = {opcode.name, variant, flags, {}, {}, number_of(key.type), key.operand_count};
+  if (key.callee == nullptr)
+    return;
+  operation.callee = name_of(key.callee);
+  if (const unsigned id = api.GetIntrinsicID(key.callee)) {
+    std::string& name = intrinsic_names_[id];
+    if (name.empty())
+      name = intrinsic_name(id);
+    operation.intrinsic = name;
+  }
+}
+
+/// Its flags and its variant.
+std::pair<uint32_t, std::string_view> Tabulator::modifiers_of(LLVMValueRef instruction,
+                                                              const OpcodeInfo& opcode) {
+  if (api.reads_flags) {
+    const size_t variant = opcode.variants.empty() ? 0 : variant_of(instruction, opcode);
+    return {flags_of(instruction, opcode),
+            variant < opcode.variants.size() ? opcode.variants[variant] : std::string_view()};
+  }
   if (!printed_modifiers_)
     printed_modifiers_ = printed_modifiers(module_);
-  if (const auto found = printed_modifiers_->find(instruction);
-      found != printed_modifiers_->end()) {
-    row.flags = found->second.flags;
-    row.variant = found->second.variant;
-  }
+  const auto found = printed_modifiers_->find(instruction);
+  if (found == printed_modifiers_->end())
+    return {};
+  return {found->second.flags, found->second.variant};
+}
+
+uint32_t Tabulator::number_of(LLVMTypeRef type) {
+  const auto [known, is_new] = type_numbers_.try_emplace(type, table_.types.size());
+  if (is_new)
+    table_.types.push_back(spell(type));
+  return known->second;
 }
 
 ValueId Tabulator::id_of(LLVMValueRef value) {
-  const auto [known, is_new] = ids_.try_emplace(value, values_.size());
-  if (!is_new)
-    return known->second;
-  const auto [type, is_new_type] =
-      type_numbers_.try_emplace(api.TypeOf(value), table_.types.size());
-  if (is_new_type)
-    table_.types.push_back(spell(type->first));
+  if (const auto own = own_ids_.find(value); own != own_ids_.end())
+    return own->second;
+  const auto [known, is_new] = shared_ids_.try_emplace(value, shared_value + shared_values_.size());
+  if (is_new)
+    add_shared_value(value);
+  return known->second;
+}
 
+/// Having LLVM make the constant takes far longer than looking up its lanes.
+ValueId Tabulator::id_of_mask(LLVMValueRef shuffle) {
+  llvm::SmallVector<int, 17> lanes = {api.GetTypeKind(api.TypeOf(shuffle))};
+  for (unsigned lane = 0, count = api.GetNumMaskElements(shuffle); lane < count; ++lane)
+    lanes.push_back(api.GetMaskValue(shuffle, lane));
+  const auto [known, is_new] = mask_ids_.try_emplace(bytes_of(lanes));
+  if (is_new)
+    known->second = id_of(mask_of(shuffle));
+  return known->second;
+}
+
+void Tabulator::add_shared_value(LLVMValueRef value) {
   auto [kind, scalar] = classify(value, kind_of(value));
   // A module that was never verified may use an instruction of another function, or of none.
-  if (kind == ValueKind::instruction && has_all_instructions_)
+  if (kind == ValueKind::instruction)
     kind = ValueKind::other;
-  InstructionTable::Value row{kind, is_constant(kind) && api.IsNull(value) != 0, type->second};
+  InstructionTable::Value row{kind, is_constant(kind) && api.IsNull(value) != 0,
+                              number_of(api.TypeOf(value))};
   const auto append = [&](auto& list, auto element) {
     row.detail = list.size();
     list.push_back(std::move(element));
@@ -95,9 +148,8 @@ ValueId Tabulator::id_of(LLVMValueRef value) {
     append(table_.floats, floating_of(scalar));
   else if (kind == ValueKind::global)
     append(table_.global_names, name_of(value));
-  table_.values.push_back(row);
-  values_.push_back(value);
-  return known->second;
+  table_.shared_values.push_back(row);
+  shared_values_.push_back(value);
 }
 
 /// A value that is wrapped as metadata keeps its type, as in `metadata i32 %x`.
@@ -108,28 +160,38 @@ static std::string_view spelling_of(const IrOperand& operand, LLVMValueKind kind
                             : operand.value);
 }
 
+static std::string printed_alone(LLVMValueRef value) {
+  const std::string printed = take_text(api.PrintValueToString(value));
+  std::string_view text = printed;
+  consume(text, spell(api.TypeOf(value)) + " ");
+  return std::string(text);
+}
+
 // Most constants can be printed alone. But metadata, and a constant that mentions `%0` or
-// `@0`, get their numbers from the whole module, so those are taken from its printed text.
-std::string OperandNames::unnamed_text(LLVMValueRef value, LLVMValueKind kind) {
-  const auto alone = [&] {
-    const std::string printed = take_text(api.PrintValueToString(value));
-    std::string_view text = printed;
-    consume(text, spell(api.TypeOf(value)) + " ");
-    return std::string(text);
+// `@0`, get their numbers from the whole module.
+std::string OperandNames::text_without_printing_all(LLVMValueRef value) {
+  const LLVMValueKind kind = kind_of(value);
+  if (is_global(kind))
+    return operand_text(nullptr, value);
+  if (kind == LLVMMetadataAsValueValueKind)
+    return {};
+  const auto is_numbered_global = [](char sigil, char first) {
+    return sigil == '@' && ascii::is_digit(first);
   };
-  if (!as_printed_ && kind != LLVMMetadataAsValueValueKind) {
-    const auto is_numbered_global = [](char sigil, char first) {
-      return sigil == '@' && ascii::is_digit(first);
-    };
-    if (std::string text = alone();
-        !contains_text(text, "%\"type 0x") &&
-        std::ranges::adjacent_find(text, is_numbered_global) == text.end())
-      return text;
-  }
+  std::string text = printed_alone(value);
+  if (contains_text(text, "%\"type 0x") ||
+      std::ranges::adjacent_find(text, is_numbered_global) != text.end())
+    text.clear();
+  return text;
+}
+
+std::string OperandNames::unnamed_text(LLVMValueRef value) {
+  if (std::string text = text_without_printing_all(value); !text.empty())
+    return text;
   if (!as_printed_)
     read_printed_module();
   const auto found = as_printed_->find(value);
-  return found != as_printed_->end() ? found->second : alone();
+  return found != as_printed_->end() ? found->second : printed_alone(value);
 }
 
 void OperandNames::read_printed_module() {
@@ -151,7 +213,7 @@ std::string OperandNames::operand_text(LLVMValueRef function, LLVMValueRef value
   const bool is_local = kind == LLVMInstructionValueKind || kind == LLVMArgumentValueKind ||
                         kind == LLVMBasicBlockValueKind;
   if (!is_local && !is_global(kind))
-    return unnamed_text(value, kind);
+    return unnamed_text(value);
   const char sigil = is_local ? '%' : '@';
   if (!name_of(value).empty())
     return spell_name(sigil, name_of(value));

@@ -7,15 +7,16 @@
 
 #include "engine/host/deaths.h"
 #include "engine/host/protocol.h"
+#include "engine/host/reply_reader.h"
 #include "engine/host/strip_comments.h"
 #include "engine/host/worker_process.h"
+#include "support/stopwatch.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <optional>
 #include <poll.h>
@@ -30,6 +31,7 @@ constexpr size_t usual_inbox_size = 16 << 20;
 constexpr size_t not_in_inbox = SIZE_MAX;
 
 constinit thread_local uint64_t limits_met = 0;
+constinit thread_local int keepers_of_large_workers = 0;
 
 Error cannot_share_memory() {
   return Error{"cannot share memory with a worker, which needs System V's shmget: " + last_error()};
@@ -52,10 +54,13 @@ void start_engine_in_process(const Llvm& llvm) {
 JobOutcome run_in_process(const JobHeader& job) {
   static thread_local Stage stage;
   stage_of_job = &stage;
+  static thread_local std::string attachment;
+  attachment_of_job = &attachment;
+  attachment.clear();
   try {
-    return {End::returned, job.run()};
+    return {.text = job.run(), .attachment = std::move(attachment)};
   } catch (const std::bad_alloc&) {
-    return {End::out_of_memory, "LLVM ran out of memory"};
+    return {End::out_of_memory, "LLVM ran out of memory", stage};
   } catch (const std::exception& error) {
     return {End::fatal, error.what(), stage};
   }
@@ -64,6 +69,7 @@ JobOutcome run_in_process(const JobHeader& job) {
 } // namespace
 
 constinit thread_local volatile Stage* stage_of_job = nullptr;
+constinit thread_local std::string* attachment_of_job = nullptr;
 
 void enter_stage(Stage stage) {
   if (stage_of_job != nullptr)
@@ -76,16 +82,19 @@ public:
   explicit Worker(const Llvm& llvm) : llvm_(llvm) {}
 
   size_t add(JobNumber number, std::string_view request, std::string_view input, Transfer transfer);
-  std::vector<JobOutcome> run(const Limits& limits);
+  std::vector<JobOutcome> run(const Limits& limits, std::function<void()> meanwhile);
   void clear();
+  void end_if_large();
   /// Starts the process unless it is running.
   const WorkerProcess& process();
 
 private:
-  enum class Stop { done, died, timed_out };
+  enum class Stop { done, died, timed_out, no_room };
 
   bool reserve(size_t size);
-  Stop run_from(size_t offset, const Limits& limits, std::string& replies);
+  bool send_order(size_t offset, const Limits& limits);
+  Stop wait(const Limits& limits, ReplyReader& replies);
+  std::optional<JobOutcome> end_process(Stop stop, int attempt, const Limits& limits);
   void refuse_jobs_that_it_lacks(const Hello& hello) const;
   Mailbox& mailbox() const { return *reinterpret_cast<Mailbox*>(mailbox_.data()); }
 
@@ -133,13 +142,17 @@ size_t Worker::add(JobNumber number, std::string_view request, std::string_view 
 void Worker::clear() {
   job_offsets_.clear();
   inbox_used_ = 0;
-  if (inbox_.size() > usual_inbox_size) {
+  end_if_large();
+}
+
+void Worker::end_if_large() {
+  if (inbox_.size() > usual_inbox_size && inbox_used_ == 0 && keepers_of_large_workers == 0) {
     process_.reset();
     inbox_ = {};
   }
 }
 
-std::vector<JobOutcome> Worker::run(const Limits& limits) {
+std::vector<JobOutcome> Worker::run(const Limits& limits, std::function<void()> meanwhile) {
   std::vector<JobOutcome> outcomes;
   outcomes.reserve(job_offsets_.size());
   auto job_waits = [&] {
@@ -158,34 +171,50 @@ std::vector<JobOutcome> Worker::run(const Limits& limits) {
       outcomes.push_back(run_in_process(*reinterpret_cast<JobHeader*>(inbox_.data() + offset)));
       continue;
     }
-    std::string replies;
-    const Stop stop = run_from(offset, limits, replies);
-    uint64_t size = 0;
-    for (std::string_view rest = replies; rest.size() >= sizeof size && job_waits();) {
-      std::memcpy(&size, rest.data(), sizeof size);
-      rest.remove_prefix(sizeof size);
-      if (size > rest.size())
-        break;
-      outcomes.push_back({End::returned, std::string(rest.substr(0, size))});
-      rest.remove_prefix(size);
-      process_is_fresh_ = false;
+    const bool was_sent = send_order(offset, limits);
+    try {
+      if (meanwhile)
+        std::exchange(meanwhile, {})();
+    } catch (...) {
+      process_.reset(); // or its replies would be taken for those of the next batch
+      throw;
     }
+    ReplyReader replies;
+    const Stop stop = was_sent ? wait(limits, replies) : Stop::died;
+    process_is_fresh_ &= replies.finished.empty();
+    for (JobOutcome& outcome : replies.finished)
+      if (job_waits())
+        outcomes.push_back(std::move(outcome));
     if (stop == Stop::done && !job_waits())
       break;
     deaths = {outcomes.size(), deaths.first == outcomes.size() ? deaths.second + 1 : 1};
-    std::optional<JobOutcome> outcome;
-    if (stop == Stop::timed_out)
-      outcome = {End::timeout,
-                 fmt::format("LLVM did not finish in {:g} s (--timeout)", limits.timeout_seconds)};
-    const int status = std::exchange(process_, nullptr)->end();
-    if (stop != Stop::timed_out)
-      outcome = explain_death({mailbox(), status, process_is_fresh_, deaths.second}, limits);
+    std::optional<JobOutcome> outcome = end_process(stop, deaths.second, limits);
     if (outcome && job_waits())
       outcomes.push_back(std::move(*outcome));
   }
   clear();
+  if (meanwhile)
+    meanwhile();
   limits_met += std::ranges::count_if(outcomes, &JobOutcome::met_limit);
   return outcomes;
+}
+
+/// Gives the outcome of the job that it was running, unless that is to be tried again.
+std::optional<JobOutcome> Worker::end_process(Stop stop, int attempt, const Limits& limits) {
+  const int status = std::exchange(process_, nullptr)->end();
+  std::optional<JobOutcome> outcome;
+  if (stop == Stop::timed_out)
+    outcome = {End::timeout,
+               fmt::format("LLVM did not finish in {:g} s (--timeout)", limits.timeout_seconds)};
+  else if (stop == Stop::no_room)
+    outcome = {.end = End::out_of_memory,
+               .text = "the system gave no memory for what LLVM made of it",
+               .is_machines_fault = true};
+  else
+    outcome = explain_death({mailbox(), status, process_is_fresh_, attempt}, limits);
+  if (outcome)
+    outcome->stage = mailbox().stage;
+  return outcome;
 }
 
 void Worker::refuse_jobs_that_it_lacks(const Hello& hello) const {
@@ -204,53 +233,69 @@ const WorkerProcess& Worker::process() {
   return *process_;
 }
 
-Worker::Stop Worker::run_from(size_t offset, const Limits& limits, std::string& replies) {
+bool Worker::send_order(size_t offset, const Limits& limits) {
   if (!mailbox_ && !(mailbox_ = SharedMemory::create(sizeof(Mailbox))))
     throw cannot_share_memory();
   const int socket = process().socket();
   mailbox().death = Death::unexplained;
-  mailbox().size = 0;
-  auto collect = [&] {
-    const size_t size = std::min<size_t>(mailbox().size.exchange(0), mailbox().replies.size());
-    replies.append(mailbox().replies.data(), size);
-  };
+  mailbox().size = mailbox().jobs_done = 0;
   const Order order{mailbox_.id(), inbox_.id(), offset, inbox_used_, limits.max_memory};
-  if (send(socket, &order, sizeof order, MSG_NOSIGNAL) < 0)
-    return Stop::died;
+  return send(socket, &order, sizeof order, MSG_NOSIGNAL) >= 0;
+}
 
-  // Time is counted in waits without a new reply, so a scan that is suspended loses only one.
+Worker::Stop Worker::wait(const Limits& limits, ReplyReader& replies) {
+  const int socket = process_->socket();
+  const auto collect = [&] {
+    const size_t size = std::min<size_t>(mailbox().size.exchange(0), mailbox().replies.size());
+    return replies.read({mailbox().replies.data(), size});
+  };
+  // Time is counted in short waits, so a scan that is suspended loses only one.
   const int wait_ms = static_cast<int>(std::clamp(limits.timeout_seconds * 100, 1.0, 100.0));
   double waited = 0;
-  uint32_t size_seen = 0;
+  uint32_t done = 0;
   while (true) {
+    const Stopwatch stopwatch;
     pollfd readable{socket, POLLIN, 0};
     if (poll(&readable, 1, wait_ms) <= 0) {
       process_->resume();
-      const uint32_t size = mailbox().size;
-      waited = std::exchange(size_seen, size) == size ? waited + wait_ms / 1000.0 : 0;
-      if (waited < limits.timeout_seconds)
-        continue;
-      process_->end();
-      // A reply that came at the last moment means that a later job was the one cut off.
-      const bool was_stuck = mailbox().size == size;
-      process_is_fresh_ = false;
-      collect();
-      return was_stuck ? Stop::timed_out : Stop::died;
+    } else {
+      Signal signal{};
+      const bool alive = recv(socket, &signal, 1, 0) == 1;
+      if (!collect())
+        return Stop::no_room;
+      if (!alive || signal == Signal::done)
+        return alive ? Stop::done : Stop::died;
+      if (send(socket, &signal, 1, MSG_NOSIGNAL) < 0)
+        return Stop::died;
     }
-    Signal signal{};
-    const bool alive = recv(socket, &signal, 1, 0) == 1;
-    collect();
-    if (!alive || signal == Signal::done)
-      return alive ? Stop::done : Stop::died;
-    waited = size_seen = 0;
-    if (send(socket, &signal, 1, MSG_NOSIGNAL) < 0)
-      return Stop::died;
+    const uint32_t earlier = std::exchange(done, mailbox().jobs_done);
+    waited = done == earlier ? waited + std::min(stopwatch.seconds(), wait_ms / 1000.0) : 0;
+    if (waited < limits.timeout_seconds)
+      continue;
+    process_->end();
+    process_is_fresh_ = false;
+    if (!collect())
+      return Stop::no_room;
+    // A reply that came at the last moment means that a later job was the one cut off.
+    return mailbox().jobs_done == done ? Stop::timed_out : Stop::died;
   }
 }
 
-static Worker& this_threads_worker(const Llvm& llvm) {
+static std::map<const Llvm*, Worker>& this_threads_workers() {
   thread_local std::map<const Llvm*, Worker> workers;
-  return workers.try_emplace(&llvm, llvm).first->second;
+  return workers;
+}
+
+static Worker& this_threads_worker(const Llvm& llvm) {
+  return this_threads_workers().try_emplace(&llvm, llvm).first->second;
+}
+
+KeepLargeWorkers::KeepLargeWorkers() { ++keepers_of_large_workers; }
+
+KeepLargeWorkers::~KeepLargeWorkers() {
+  --keepers_of_large_workers;
+  for (auto& [llvm, worker] : this_threads_workers())
+    worker.end_if_large();
 }
 
 uint64_t jobs_that_met_a_limit() { return limits_met; }
@@ -265,7 +310,9 @@ size_t JobBatch::add_encoded(JobNumber job, std::string_view request, std::strin
   return worker_.add(job, request, input, transfer);
 }
 
-std::vector<JobOutcome> JobBatch::run() { return worker_.run(limits_); }
+std::vector<JobOutcome> JobBatch::run(std::function<void()> meanwhile) {
+  return worker_.run(limits_, std::move(meanwhile));
+}
 
 Hello greet_engine(const Limits& limits) {
   if (!limits.in_process)

@@ -70,7 +70,11 @@ enum class Signal : char { full, done };
 struct Mailbox {
   static constexpr size_t most_last_words = 4095;
 
+  /// Set in the size of a piece of the attachment to the next reply.
+  static constexpr uint64_t is_attachment = uint64_t{1} << 63;
+
   std::atomic<uint32_t> size;
+  std::atomic<uint32_t> jobs_done;
   Death death;
   Stage stage;
   std::array<char, most_last_words + 1> last_words; ///< ends in a NUL
@@ -79,6 +83,9 @@ struct Mailbox {
 
 /// Where `enter_stage` writes for this thread's job, if it is running one.
 extern constinit thread_local volatile Stage* stage_of_job;
+
+/// Where `attach` appends for a job that runs in irscan's own process.
+extern constinit thread_local std::string* attachment_of_job;
 
 /// Leaves the cause in the mailbox and exits. A signal handler may call it.
 [[noreturn]] void end_worker(Death death, std::string_view last_words = {});

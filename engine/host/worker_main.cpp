@@ -28,6 +28,7 @@ constexpr size_t stack_guard = 1 << 20;
 
 constinit bool is_worker = false;
 constinit Mailbox* mailbox = nullptr; ///< null until the first order
+constinit uint64_t room_for_attachment = 0;
 constinit const char* stack_end = nullptr;
 constinit bool has_whole_stack = true; ///< if not, an overflow may be the fault of `ulimit -v`
 
@@ -95,14 +96,21 @@ void post(std::string_view bytes) {
   }
 }
 
+void post_with_size(std::string_view bytes, uint64_t mark = 0) {
+  const uint64_t size = bytes.size() | mark;
+  post({reinterpret_cast<const char*>(&size), sizeof size});
+  post(bytes);
+}
+
 void do_job(const JobHeader& job, uint64_t max_memory) {
+  // The thread holds the attachment, in a string that doubles as it grows.
+  room_for_attachment = max_memory / 2;
   memory_guard().begin_job(max_memory);
   try {
     const std::string reply = job.run();
     memory_guard().check_job();
-    const uint64_t size = reply.size();
-    post({reinterpret_cast<const char*>(&size), sizeof size});
-    post(reply);
+    ++mailbox->jobs_done;
+    post_with_size(reply);
   } catch (const std::bad_alloc&) {
     end_job_for_want_of_memory();
   } catch (const std::exception& error) {
@@ -202,6 +210,17 @@ void copy_self_on_request() {
     mailbox->death = death;
   }
   _exit(static_cast<int>(death));
+}
+
+void attach(std::string_view bytes) {
+  if (!is_worker) {
+    attachment_of_job->append(bytes);
+    return;
+  }
+  if (bytes.size() > room_for_attachment)
+    end_job_for_want_of_memory();
+  room_for_attachment -= bytes.size();
+  post_with_size(bytes, Mailbox::is_attachment);
 }
 
 void end_job_fatally(const char* reason) {

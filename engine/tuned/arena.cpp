@@ -9,7 +9,7 @@ namespace irscan::tuned {
 
 constinit Arena job_arena;
 
-constexpr size_t kept_between_jobs = 32 << 20;
+constexpr size_t always_kept = 32 << 20;
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -33,9 +33,11 @@ void Arena::open(void (*on_exhausted)()) {
 Arena::Snapshot Arena::snapshot() const { return {lists_, std::string(base_, lists_.top)}; }
 
 void Arena::restore(const Snapshot& snapshot, uint64_t limit) {
-  if (size_ > kept_between_jobs &&
-      munmap(base_ + kept_between_jobs, size_ - kept_between_jobs) == 0)
-    size_ = kept_between_jobs;
+  // Large modules come together, and the kernel takes long to clear new pages. So what the last job
+  // used is kept for one more.
+  const size_t kept = std::max(always_kept, round_up(lists_.top - base_, huge_page_size));
+  if (size_ > kept && munmap(base_ + kept, size_ - kept) == 0)
+    size_ = kept;
   lists_ = snapshot.lists;
   snapshot.bytes.copy(base_, snapshot.bytes.size());
   limit_ = std::max<uint64_t>(limit, snapshot.bytes.size());

@@ -6,6 +6,7 @@
 // 2. The tool verifies what the reader returned.
 #include "engine/tuned/load.h"
 
+#include "engine/engine.h"
 #include "engine/tuned/blame.h"
 #include "engine/tuned/hook.h"
 #include "engine/tuned/tuned.h"
@@ -102,6 +103,20 @@ void print_summary(llvm::MemoryBufferRef bitcode, llvm::raw_ostream& stream) {
       (*summary)->print(stream);
 }
 
+class AttachmentStream : public llvm::raw_ostream {
+public:
+  ~AttachmentStream() override { flush(); }
+
+private:
+  void write_impl(const char* bytes, size_t size) override {
+    attach({bytes, size});
+    written_ += size;
+  }
+  uint64_t current_pos() const override { return written_; }
+
+  uint64_t written_ = 0;
+};
+
 } // namespace
 
 /// Notes the line on which each instruction is printed.
@@ -116,12 +131,12 @@ struct PrintedLines : llvm::AssemblyAnnotationWriter {
 
 class LoadedModule::Loader {
 public:
-  Loader(LoadedModule& result, std::string_view bytes, Reading reading, Checks checks,
+  Loader(LoadedModule& result, std::string_view bytes, const ModuleForm& form, Checks checks,
          Places places)
-      : result_(result), bytes_(bytes), reading_(std::move(reading)), checks_(checks),
-        places_(places), context_(take_fresh_context()) {
+      : result_(result), bytes_(bytes), reading_(form.reading), checks_(checks), places_(places),
+        context_(take_fresh_context()) {
     context_->setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo*, void*) {});
-    if (reading_.reader == Reader::opt)
+    if (reading_.reader == Reader::opt && !form.keeps_types_apart)
       context_->enableDebugTypeODRUniquing();
   }
 
@@ -133,20 +148,16 @@ public:
     return line_and_column(map_ ? map_->definition(&instruction) : nullptr);
   }
 
-  std::string print(std::string_view name) {
+  void print(std::string_view name) {
     module_->setModuleIdentifier(name);
     if (module_->getSourceFileName().empty())
       module_->setSourceFileName(name);
     module_->removeDebugIntrinsicDeclarations();
 
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    stream.SetBuffered();
+    AttachmentStream stream;
     module_->print(stream, places_ == Places::find ? &printed_ : nullptr);
     if (is_bitcode_)
       print_summary({bytes_, name}, stream);
-    stream.SetUnbuffered();
-    return text;
   }
 
   void read_text() {
@@ -182,10 +193,12 @@ public:
   void read_bitcode() {
     is_bitcode_ = true;
     active_loader = this;
-    auto parsed = llvm::parseBitcodeFile({bytes_, ""}, *context_,
-                                         llvm::ParserCallbacks([&](auto triple, auto layout) {
-                                           return any::choose_layout(reading_, triple, layout);
-                                         }));
+    auto parsed = llvm::parseBitcodeFile(
+        {bytes_, ""}, *context_, llvm::ParserCallbacks([&](auto triple, auto layout) {
+          auto chosen = any::choose_layout(reading_, triple, layout);
+          result_.has_new_layout = chosen.has_value();
+          return chosen;
+        }));
     active_loader = nullptr;
     if (!parsed)
       return reject(
@@ -250,6 +263,9 @@ private:
   }
 
   VerifierRun verify(llvm::Module& module, bool forgive_debug_info) {
+    // Some checks depend on this, so it is on even if the types were kept apart.
+    if (reading_.reader == Reader::opt)
+      context_->enableDebugTypeODRUniquing();
     VerifierRun run = run_verifier(module, {.forgive_debug_info = forgive_debug_info,
                                             .track_functions = places_ == Places::find});
     if (run.complaints.empty())
@@ -278,9 +294,9 @@ private:
   TextPlace line_and_column(const char* place) const {
     if (!place)
       return {};
-    const size_t offset = place - bytes_.data();
-    return {sources_.getBufferInfo(sources_.getMainFileID()).getLineNumber(place),
-            uint32_t(offset - bytes_.substr(0, offset).rfind('\n'))};
+    const auto& buffer = sources_.getBufferInfo(sources_.getMainFileID());
+    const unsigned line = buffer.getLineNumber(place);
+    return {line, uint32_t(place - buffer.getPointerForLineNumber(line) + 1)};
   }
 
   void reject(Complaint error) {
@@ -306,7 +322,7 @@ private:
 
 LoadedModule::LoadedModule(std::string_view bytes, const ModuleForm& form, Checks checks,
                            Places places)
-    : loader_(std::make_unique<Loader>(*this, bytes, form.reading, checks, places)) {
+    : loader_(std::make_unique<Loader>(*this, bytes, form, checks, places)) {
   const OptionSetting setting(form.reading);
   if (form.is_bitcode)
     loader_->read_bitcode();
@@ -325,7 +341,7 @@ llvm::Module* LoadedModule::module() const {
 
 LLVMModuleRef LoadedModule::get() const { return llvm::wrap(module()); }
 
-std::string LoadedModule::print(std::string_view name) { return loader_->print(name); }
+void LoadedModule::print(std::string_view name) { loader_->print(name); }
 
 TextPlace LoadedModule::place_of(LLVMValueRef, LLVMValueRef instruction) {
   return loader_->place_of(*llvm::unwrap<llvm::Instruction>(instruction));

@@ -24,7 +24,7 @@ public:
   llvm::Module* module() const;
 
   LLVMModuleRef get() const override;
-  std::string print(std::string_view name) override;
+  void print(std::string_view name) override;
   TextPlace place_of(LLVMValueRef function, LLVMValueRef instruction) override;
 
   class Loader;

@@ -15,7 +15,6 @@ namespace {
 using Token = IrToken::Kind;
 using ascii::run_end;
 
-constexpr auto is_name_character = ascii::Set::alphanumeric_and("-$._");
 constexpr auto is_metadata_character = ascii::Set::alphanumeric_and("-$._\\");
 
 constexpr bool is_hexadecimal_digit(char c) {
@@ -120,6 +119,20 @@ std::string_view IrLexer::next_comment() {
       return text_.substr(start, offset_ - start);
   }
   return {};
+}
+
+bool IrLexer::has_long_string_or_block_comment() {
+  while ((offset_ = find_string_or_comment(text_, offset_, text_.size())) < text_.size()) {
+    const size_t start = offset_;
+    if (text_[start] == '/' && at(start + 1) == '*')
+      return true;
+    offset_ = text_[start] == '"'   ? string_end(start)
+              : text_[start] == ';' ? comment_end(start)
+                                    : start + 1;
+    if (text_[start] == '"' && Span{start, offset_}.in(text_).find('\n') != std::string_view::npos)
+      return true;
+  }
+  return false;
 }
 
 bool IrLexer::skip_to(size_t offset) {

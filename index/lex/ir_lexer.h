@@ -1,12 +1,17 @@
 // Splits LLVM IR of any age into tokens. It never fails, so it reads what LLVM cannot parse.
 #pragma once
 
+#include "support/characters.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace irscan {
+
+/// What a name or label without quotes is made of.
+inline constexpr auto is_name_character = ascii::Set::alphanumeric_and("-$._");
 
 struct IrToken {
   enum class Kind : uint8_t {
@@ -60,6 +65,9 @@ public:
   IrToken next_code();
   /// The next comment, found much faster than by tokens; empty when there is none.
   std::string_view next_comment();
+
+  /// Whether the rest of the text has a string that spans lines, or a `/* */` comment.
+  bool has_long_string_or_block_comment();
 
   /// Moves on to `offset`, which starts a line, much faster than by tokens. If a string or comment
   /// runs across that place, it stops before that instead and returns false.

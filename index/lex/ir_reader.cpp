@@ -22,8 +22,8 @@ bool is_opcode_prefix(const IrToken& token) {
   return token.is("tail") || token.is("musttail") || token.is("notail") || token.is("volatile");
 }
 
-/// Whether `line` starts a statement whatever came before it, unless it lies in a string or
-/// comment.
+} // namespace
+
 bool is_sure_start(std::string_view line) {
   line.remove_prefix(ascii::run_end(line, 0, ascii::is_blank));
   if (line.starts_with("define ") || line.starts_with("declare "))
@@ -33,8 +33,6 @@ bool is_sure_start(std::string_view line) {
   IrLexer lexer(line);
   return lexer.next().kind != Token::punctuation && lexer.next().is('=');
 }
-
-} // namespace
 
 bool is_expression_flag(std::string_view word) {
   constexpr std::string_view flags[] = {"eq",  "exact", "false", "ne",  "nsw",  "nusw", "nuw",

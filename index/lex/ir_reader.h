@@ -69,6 +69,10 @@ private:
   size_t searched_to_ = 0; ///< `skip_towards` has no use for the lines before this offset
 };
 
+/// Whether `line` starts a statement whatever came before it, unless it lies in a string or
+/// comment.
+bool is_sure_start(std::string_view line);
+
 /// Whether `word` may stand between the opcode of a constant expression and its parenthesis.
 bool is_expression_flag(std::string_view word);
 

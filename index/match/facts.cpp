@@ -146,17 +146,11 @@ FactQuery needed_by(const Operator& op) {
   return query;
 }
 
-bool is_instruction(const Pattern& pattern) {
-  return pattern.kind == Pattern::Kind::instruction ||
-         (pattern.kind == Pattern::Kind::alternatives &&
-          std::ranges::all_of(pattern.children, is_instruction));
-}
-
 FactQuery needed_by(const Pattern& pattern) {
   FactQuery query;
   if (pattern.kind == Pattern::Kind::global)
     need_global(query, pattern.text);
-  if (is_instruction(pattern)) {
+  if (pattern.is_instruction()) {
     llvm::SmallVector<uint32_t> digests;
     for (const TypePattern& type : pattern.types)
       digests.push_back(type.digest);
@@ -203,6 +197,10 @@ ValueShape comparison_shape(std::string_view opcode, std::string_view predicate)
 
 ValueShape call_shape(std::string_view intrinsic) {
   return instruction_shape(intrinsic, is_commutative_intrinsic(intrinsic));
+}
+
+std::vector<Fact> facts_for_table(std::string_view table) {
+  return {unread_fact, make_fact(FactKind::unread, value_shape::none, hash_bytes(table))};
 }
 
 Fact global_fact(std::string_view name) {

@@ -77,6 +77,10 @@ constexpr Fact make_fact(FactKind kind, ValueShape subject, uint32_t object,
 /// Stands for all facts, where the scan could not look at a module's instructions.
 constexpr Fact unread_fact = make_fact(FactKind::unread, value_shape::none, 1);
 
+/// Those of a module that has a stored table, which any pattern is matched against. They differ if
+/// the table does, so that the index notices when another LLVM reads the module otherwise.
+std::vector<Fact> facts_for_table(std::string_view table);
+
 Fact global_fact(std::string_view name);
 
 /// Operands that may change places share a position, and so do all those far down a list.

@@ -13,11 +13,12 @@
 #include <llvm/Support/Error.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace irscan {
 namespace {
 
-using Instruction = InstructionTable::Instruction;
+using Operation = InstructionTable::Operation;
 
 bool equals_integer(const llvm::APInt& value, std::string_view literal) {
   const llvm::APInt wanted = integer_value(literal);
@@ -38,7 +39,7 @@ bool equals_floating(const llvm::APFloat& value, std::string_view literal) {
 
 bool is_leaf(const Pattern& pattern, const InstructionTable& table, ValueId id) {
   using Kind = Pattern::Kind;
-  const InstructionTable::Value& value = table.values[id];
+  const InstructionTable::Value value = table.value(id);
   switch (pattern.kind) {
   case Kind::integer:
     return value.kind == ValueKind::integer &&
@@ -68,7 +69,7 @@ bool is_leaf(const Pattern& pattern, const InstructionTable& table, ValueId id) 
   }
 }
 
-bool is_operator(const Operator& op, const Instruction& instruction) {
+bool is_operator(const Operator& op, const Operation& instruction) {
   if (op.kind == Operator::Kind::opcode)
     return instruction.opcode == op.opcode;
   std::string_view suffix = instruction.callee;
@@ -84,6 +85,54 @@ bool has_modifiers(const Operator& op, uint32_t flags, std::string_view variant)
   };
   return std::ranges::all_of(op.modifiers,
                              [&](const auto& group) { return std::ranges::any_of(group, holds); });
+}
+
+/// The orders in which an instruction's operands are worth trying.
+struct Orders {
+  bool straight = false;
+  bool swapped = false; ///< the first two the other way round
+};
+
+Orders orders_to_try(const Pattern& pattern, const Operation& instruction, bool ordered) {
+  const size_t wanted = pattern.children.size();
+  if (pattern.more_operands ? instruction.operand_count < wanted
+                            : instruction.operand_count != wanted)
+    return {};
+  Orders orders;
+  for (const Operator& op : pattern.operators) {
+    if (!is_operator(op, instruction))
+      continue;
+    const bool suits = has_modifiers(op, instruction.flags, instruction.variant);
+    orders.straight |= suits;
+    if (is_comparison(instruction.opcode))
+      orders.swapped |=
+          has_modifiers(op, instruction.flags, swapped_predicate(instruction.variant));
+    else
+      orders.swapped |=
+          suits && (op.is_commutative || (instruction.opcode == "call" &&
+                                          is_commutative_intrinsic(instruction.intrinsic)));
+  }
+  orders.swapped &= !ordered;
+  return orders;
+}
+
+bool allows_type(const Pattern& pattern, std::string_view type) {
+  return pattern.types.empty() || std::ranges::count(pattern.types, type, &TypePattern::text) > 0;
+}
+
+/// Whether an instruction with this operation may match, given the right operands.
+bool may_stand_for(const Pattern& pattern, const InstructionTable& table,
+                   const Operation& operation, bool ordered) {
+  if (!allows_type(pattern, table.types[operation.type]))
+    return false;
+  if (pattern.kind == Pattern::Kind::alternatives)
+    return std::ranges::any_of(pattern.children, [&](const Pattern& child) {
+      return may_stand_for(child, table, operation, ordered);
+    });
+  if (pattern.kind != Pattern::Kind::instruction)
+    return pattern.kind == Pattern::Kind::any;
+  const Orders orders = orders_to_try(pattern, operation, ordered);
+  return orders.straight || orders.swapped;
 }
 
 class PatternMatcher {
@@ -126,43 +175,22 @@ private:
   }
 
   bool match_shape(const Pattern& pattern, ValueId value, Rest rest) {
-    if (!pattern.types.empty() &&
-        std::ranges::count(pattern.types, table_.types[table_.values[value].type],
-                           &TypePattern::text) == 0)
+    if (!allows_type(pattern, table_.types[table_.value(value).type]))
       return false;
     if (pattern.kind == Pattern::Kind::alternatives)
       return std::ranges::any_of(pattern.children,
                                  [&](const Pattern& child) { return match(child, value, rest); });
     if (pattern.kind != Pattern::Kind::instruction)
       return is_leaf(pattern, table_, value) && rest();
-    return table_.values[value].kind == ValueKind::instruction &&
-           match_instruction(pattern, value, rest);
+    return value < table_.instructions.size() && match_instruction(pattern, value, rest);
   }
 
   bool match_instruction(const Pattern& pattern, ValueId value, Rest rest) {
-    const Instruction& instruction = table_.instructions[value];
-    bool straight = false; // whether to try the operands as they are written
-    bool swapped = false;  // and the first two the other way round
-    for (const Operator& op : pattern.operators) {
-      if (!is_operator(op, instruction))
-        continue;
-      const bool suits = has_modifiers(op, instruction.flags, instruction.variant);
-      straight |= suits;
-      if (is_comparison(instruction.opcode))
-        swapped |= has_modifiers(op, instruction.flags, swapped_predicate(instruction.variant));
-      else
-        swapped |=
-            suits && (op.is_commutative || (instruction.opcode == "call" &&
-                                            is_commutative_intrinsic(instruction.intrinsic)));
-    }
-    swapped &= !ordered_;
+    const auto [straight, swapped] = orders_to_try(pattern, table_.operation(value), ordered_);
     if (!straight && !swapped)
       return false;
-    const std::span<const ValueId> written = table_.operands_of(instruction);
+    const std::span<const ValueId> written = table_.operands_of(value);
     llvm::SmallVector<ValueId, 8> operands(written.begin(), written.end());
-    const size_t wanted = pattern.children.size();
-    if (pattern.more_operands ? operands.size() < wanted : operands.size() != wanted)
-      return false;
     found_.instructions.push_back(value);
     if (straight && match_operands(pattern.children, operands, rest))
       return true;
@@ -199,13 +227,50 @@ bool may_match_opcode(const Pattern& pattern, std::string_view opcode) {
          });
 }
 
-std::vector<InstructionMatch> find_matches(const InstructionTable& table, const Pattern& pattern,
-                                           bool ordered) {
+TableMatcher::TableMatcher(const InstructionTable& table, const Pattern& pattern, bool ordered)
+    : table_(table), pattern_(pattern), ordered_(ordered) {
+  add_needed(pattern);
+}
+
+void TableMatcher::add_needed(const Pattern& pattern) {
+  if (needed_.size() == std::numeric_limits<Parts>::digits ||
+      (!needed_.empty() && !pattern.is_instruction()))
+    return;
+  needed_.push_back(&pattern);
+  if (pattern.kind == Pattern::Kind::instruction)
+    for (const Pattern& operand : pattern.children)
+      add_needed(operand);
+}
+
+void TableMatcher::sort_new_operations() {
+  for (const Operation& operation : std::span(table_.operations).subspan(parts_.size())) {
+    Parts& parts = parts_.emplace_back();
+    for (size_t part = 0; part < needed_.size(); ++part)
+      parts |= Parts{may_stand_for(*needed_[part], table_, operation, ordered_)} << part;
+  }
+}
+
+bool TableMatcher::may_match_any_function() {
+  sort_new_operations();
+  return has_all(std::reduce(parts_.begin(), parts_.end(), Parts{0}, std::bit_or()));
+}
+
+bool TableMatcher::may_match_function() {
+  sort_new_operations();
+  Parts found = 0;
+  for (const uint32_t operation : table_.instructions)
+    found |= parts_[operation];
+  return has_all(found);
+}
+
+std::vector<InstructionMatch> TableMatcher::find_matches() {
+  sort_new_operations();
   std::vector<InstructionMatch> matches;
-  PatternMatcher matcher(table, ordered);
-  for (ValueId root = 0; root < table.instructions.size(); ++root)
-    if (std::optional<InstructionMatch> match = matcher.match_root(pattern, root))
-      matches.push_back(std::move(*match));
+  PatternMatcher matcher(table_, ordered_);
+  for (ValueId root = 0; root < table_.instructions.size(); ++root)
+    if ((parts_[table_.instructions[root]] & 1) != 0)
+      if (std::optional<InstructionMatch> match = matcher.match_root(pattern_, root))
+        matches.push_back(std::move(*match));
   return matches;
 }
 

@@ -4,6 +4,7 @@
 #include "index/lex/intrinsics.h"
 #include "support/codec.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -74,6 +75,11 @@ struct Pattern {
   std::vector<TypePattern> types; ///< the value has one of them, unless there are none
   bool has_names = false;         ///< here or below
 
+  /// Whether nothing else can match it.
+  bool is_instruction() const {
+    return kind == Kind::instruction ||
+           (kind == Kind::alternatives && std::ranges::all_of(children, &Pattern::is_instruction));
+  }
   IRSCAN_FIELDS(kind, text, operators, children, more_operands, name, types, has_names)
 };
 

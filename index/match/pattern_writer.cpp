@@ -44,12 +44,12 @@ public:
       const ValueId value = pending.back();
       pending.pop_back();
       if (value < uses_.size() && ++uses_[value] == 1)
-        llvm::append_range(pending, table.operands_of(table.instructions[value]));
+        llvm::append_range(pending, table.operands_of(value));
     }
   }
 
   std::string write(ValueId id, size_t depth = 0) {
-    const InstructionTable::Value& value = table_.values[id];
+    const InstructionTable::Value value = table_.value(id);
     switch (value.kind) {
     case ValueKind::instruction:
       return is_written_[id] ? name_of_(id) : write_instruction(id, depth);
@@ -80,9 +80,9 @@ private:
     if (depth == max_pattern_depth)
       return "_"; // already too deep, as the parser will say
     is_written_[id] = true;
-    const InstructionTable::Instruction& instruction = table_.instructions[id];
+    const InstructionTable::Operation& instruction = table_.operation(id);
     std::vector<std::string> operands;
-    for (const ValueId operand : table_.operands_of(instruction))
+    for (const ValueId operand : table_.operands_of(id))
       operands.push_back(write(operand, depth + 1));
     return fmt::format("{}{}{}{}{}({})", uses_[id] > 1 ? name_of_(id) + " = " : "",
                        operator_of(instruction), spell_flags(instruction.flags),
@@ -90,7 +90,7 @@ private:
                        llvm::join(operands, ", "));
   }
 
-  static std::string operator_of(const InstructionTable::Instruction& instruction) {
+  static std::string operator_of(const InstructionTable::Operation& instruction) {
     if (!instruction.intrinsic.empty())
       return std::string(instruction.intrinsic);
     return instruction.callee.empty() ? std::string(instruction.opcode)
@@ -119,10 +119,10 @@ std::string spell_name(char sigil, std::string_view name) {
 
 std::string pattern_of_result(const InstructionTable& table, const NameOfValue& name_of) {
   std::vector<std::string> patterns;
-  for (const InstructionTable::Instruction& instruction : table.instructions)
-    if (instruction.opcode == "ret")
+  for (ValueId instruction = 0; instruction < table.instructions.size(); ++instruction)
+    if (table.operation(instruction).opcode == "ret")
       for (const ValueId result : table.operands_of(instruction))
-        if (table.values[result].kind == ValueKind::instruction)
+        if (table.value(result).kind == ValueKind::instruction)
           patterns.push_back(PatternWriter(table, name_of, result).write(result));
   return patterns.size() > 1 ? "(" + llvm::join(patterns, ") | (") + ")" : llvm::join(patterns, "");
 }

@@ -66,6 +66,12 @@ void DocumentSearch::read(const Passage& passage) {
   keep_found_lines(passage);
 }
 
+void DocumentSearch::read_alone(const Passage& passage) {
+  // As in a disassembly, all of it is known to be one module.
+  set_document(passage.text, Language::bc);
+  read(passage);
+}
+
 bool DocumentSearch::scan(const Group& group, const Passage& passage) {
   constexpr size_t lines_between_polls = 4096;
   const std::string_view text = passage.text;

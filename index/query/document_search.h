@@ -37,6 +37,8 @@ public:
   bool wants_more() const;
   /// Passages come in order, and may leave out lines that no group can match.
   void read(const Passage& passage);
+  /// The same for a block of a plain module, which is lexed by itself and needs no `set_document`.
+  void read_alone(const Passage& passage);
 
   /// Nothing unless the document matched. The path is left to the caller.
   std::optional<FileHits> finish();

@@ -21,7 +21,7 @@
 namespace irscan {
 
 /// Raise it whenever the layout or the meaning of anything stored in the index changes.
-constexpr uint32_t index_format_version = 3;
+constexpr uint32_t index_format_version = 4;
 
 template <class Array>
 std::string_view bytes_of(const Array& array) {

@@ -2,13 +2,13 @@
 
 #include "index/lex/language.h"
 #include "index/lex/literal.h"
+#include "index/store/compression.h"
 #include "index/store/segment_format.h"
 #include "index/store/trigram_filter.h"
 #include "support/sort_unique.h"
 
-#include <zstd.h>
-
 #include <algorithm>
+#include <cstring>
 #include <ranges>
 
 namespace irscan {
@@ -30,41 +30,81 @@ Block Segment::block(uint32_t number) const {
   return file_.element<Block>(section::blocks, number);
 }
 
-uint32_t Segment::first_block(uint32_t document) const {
-  return file_.element<DocumentEntry>(section::documents, document).first_block;
+const DocumentEntry& Segment::entry(uint32_t document) const {
+  return file_.element<DocumentEntry>(section::documents, document);
 }
 
+uint32_t Segment::first_block(uint32_t document) const { return entry(document).first_block; }
+
+std::span<const Block> Segment::blocks_of(uint32_t document) const {
+  const uint32_t first = first_block(document);
+  const uint32_t end = document + 1 < document_count() ? first_block(document + 1) : block_count();
+  if (end <= first)
+    throw DamagedData("a document has no blocks");
+  return file_.elements<Block>(section::blocks, first, end - first);
+}
+
+DocumentHead Segment::head(uint32_t document) const {
+  return *reinterpret_cast<const DocumentHead*>(
+      file_.read(section::texts, entry(document).texts_offset, sizeof(DocumentHead)).data());
+}
+
+bool Segment::is_plain(uint32_t document) const { return head(document).is_plain != 0; }
+
 Language Segment::language(uint32_t document) const {
-  const auto& entry = file_.element<DocumentEntry>(section::documents, document);
-  const uint8_t language = file_.read(section::texts, entry.texts_offset, 1).front();
+  const uint8_t language = head(document).language;
   if (language >= language_names.size())
     throw DamagedData("a document has no language");
   return Language{language};
 }
 
 std::string_view Segment::part(uint32_t document) const {
-  const auto& entry = file_.element<DocumentEntry>(section::documents, document);
-  return file_.read(section::texts, entry.texts_offset + 1, entry.part_size);
+  const DocumentEntry& found = entry(document);
+  return file_.read(section::texts, found.texts_offset + sizeof(DocumentHead), found.part_size);
+}
+
+static uint64_t stored_text_offset(const DocumentEntry& entry) {
+  return entry.texts_offset + sizeof(DocumentHead) + entry.part_size;
 }
 
 std::string_view Segment::compressed_text(uint32_t document) const {
-  const auto& entry = file_.element<DocumentEntry>(section::documents, document);
-  return file_.read(section::texts, entry.texts_offset + 1 + entry.part_size,
-                    entry.compressed_size);
+  const DocumentEntry& found = entry(document);
+  return file_.read(section::texts, stored_text_offset(found), found.compressed_size);
+}
+
+void Segment::append_stored_block(std::string& text, uint32_t document, size_t place) const {
+  const uint64_t start = stored_text_offset(entry(document));
+  std::array<uint64_t, 2> frame{};
+  std::memcpy(frame.data(),
+              file_.read(section::texts, start + place * sizeof(uint64_t), sizeof frame).data(),
+              sizeof frame);
+  decompress_to(text, file_.read(section::texts, start + frame[0], frame[1] - frame[0]));
 }
 
 std::optional<std::string> Segment::stored_text(uint32_t document) const {
-  const std::string_view compressed = compressed_text(document);
-  if (compressed.empty())
+  const uint64_t compressed_size = compressed_text(document).size();
+  if (compressed_size == 0)
     return std::nullopt;
-  // A damaged size must not be allocated. A zstd block of at least four bytes gives at most 128 KB.
-  const uint64_t size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
-  if (size <= compressed.size() * (ZSTD_BLOCKSIZE_MAX / 4)) {
-    std::string text(size, '\0');
-    if (ZSTD_decompress(text.data(), size, compressed.data(), compressed.size()) == size)
-      return text;
-  }
-  throw DamagedData("a stored text is damaged");
+  const std::span<const Block> blocks = blocks_of(document);
+  std::string text;
+  constexpr uint64_t best_likely_ratio = 100; // a damaged size must not be allocated
+  text.reserve(
+      std::min(blocks.back().offset + blocks.back().size, compressed_size * best_likely_ratio));
+  for (size_t place = 0; place < blocks.size(); ++place)
+    append_stored_block(text, document, place);
+  return text;
+}
+
+Span Segment::table_span(uint32_t document) const {
+  const DocumentEntry& found = entry(document);
+  return {stored_text_offset(found) + found.compressed_size, document + 1 < document_count()
+                                                                 ? entry(document + 1).texts_offset
+                                                                 : file_.size(section::texts)};
+}
+
+std::string_view Segment::table(uint32_t document) const {
+  const Span span = table_span(document);
+  return file_.read(section::texts, span.begin, span.size());
 }
 
 std::string_view Segment::unindexed_postings() const { return file_.read(section::unindexed); }

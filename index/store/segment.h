@@ -5,6 +5,7 @@
 #pragma once
 
 #include "index/store/checked_file.h"
+#include "support/lines.h"
 
 #include <cstdint>
 #include <functional>
@@ -16,6 +17,8 @@
 namespace irscan {
 
 enum class Language : uint8_t;
+struct DocumentEntry;
+struct DocumentHead;
 
 /// Tokens longer than this are indexed under their first `max_term_size` bytes, and their blocks
 /// under `long_token_term` too: a query for a suffix or substring must also read those.
@@ -51,12 +54,23 @@ public:
   Block block(uint32_t number) const;
   uint32_t first_block(uint32_t document) const;
 
+  /// All those of a document.
+  std::span<const Block> blocks_of(uint32_t document) const;
+
+  /// Whether it is a plain module (index/lex/plain_module.h) whose blocks start with statements.
+  bool is_plain(uint32_t document) const;
   /// Of a document whose text is stored.
   Language language(uint32_t document) const;
   /// The name of the part that a document is, or "".
   std::string_view part(uint32_t document) const;
   /// The kept text of a disassembled module; nothing when the text is the file's own.
   std::optional<std::string> stored_text(uint32_t document) const;
+  /// Appends the part of that text which is the block at `place` in `blocks_of(document)`.
+  void append_stored_block(std::string& text, uint32_t document, size_t place) const;
+  /// See index/match/stored_table.h. Empty if the document has none.
+  std::string_view table(uint32_t document) const;
+  /// Unlike `table`, this does not read it.
+  bool has_table(uint32_t document) const { return table_span(document).size() > 0; }
 
   /// The blocks that hold `term`.
   BlockList blocks_with(std::string_view term) const;
@@ -88,6 +102,9 @@ public:
   std::string_view unindexed_postings() const;
 
 private:
+  const DocumentEntry& entry(uint32_t document) const;
+  DocumentHead head(uint32_t document) const;
+  Span table_span(uint32_t document) const;
   uint32_t group_count() const;
   Cursor groups(uint32_t first, uint32_t end) const;
   std::string_view terms_of(uint32_t group) const;

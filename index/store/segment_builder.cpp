@@ -1,9 +1,9 @@
 #include "index/store/segment_builder.h"
 
+#include "index/lex/plain_module.h"
+#include "index/store/compression.h"
 #include "index/store/segment_format.h"
 #include "support/lines.h"
-
-#include <zstd.h>
 
 #include <algorithm>
 #include <queue>
@@ -20,9 +20,11 @@ BlockList copy_documents(const MergeInput& input, SegmentWriter& writer) {
   BlockList renumbered(segment.block_count(), dropped);
   for (uint32_t number = 0; number < segment.block_count(); ++number) {
     const Block block = segment.block(number);
-    if (segment.first_block(block.document) == number && input.live[block.document])
-      writer.add_document(segment.language(block.document), segment.part(block.document),
-                          segment.compressed_text(block.document));
+    if (segment.first_block(block.document) == number && input.live[block.document]) {
+      writer.add_document(segment.language(block.document), segment.is_plain(block.document),
+                          segment.part(block.document), segment.compressed_text(block.document));
+      writer.add_table(segment.table(block.document));
+    }
     if (input.live[block.document]) {
       renumbered[number] = writer.block_count();
       writer.add_block(block.offset, block.size, block.first_line);
@@ -35,30 +37,51 @@ BlockList copy_documents(const MergeInput& input, SegmentWriter& writer) {
   return renumbered;
 }
 
+std::string compress_blocks(std::span<const std::string_view> blocks) {
+  std::vector<uint64_t> offsets(blocks.size() + 1);
+  std::string bytes(bytes_of(offsets));
+  for (size_t place = 0; place < blocks.size(); ++place) {
+    offsets[place] = bytes.size();
+    compress_to(bytes, blocks[place]);
+  }
+  offsets.back() = bytes.size();
+  bytes_of(offsets).copy(bytes.data(), bytes.size());
+  return bytes;
+}
+
 } // namespace
 
-void SegmentBuilder::add_text(std::string_view text, std::span<const uint32_t> facts) {
-  writer_.add_document(Language::text, {}, {});
-  add_blocks(text, facts);
+void SegmentBuilder::add_text(std::string_view text, std::span<const uint32_t> facts,
+                              bool is_plain) {
+  writer_.add_document(Language::text, is_plain, {}, {});
+  add_blocks(cut_into_blocks(text, is_plain), facts);
 }
 
 void SegmentBuilder::add_stored(const Document& document, std::span<const uint32_t> facts) {
-  std::string compressed(ZSTD_compressBound(document.text.size()), '\0');
-  const size_t size = ZSTD_compress(compressed.data(), compressed.size(), document.text.data(),
-                                    document.text.size(), 1);
-  if (ZSTD_isError(size) != 0)
-    throw Error(ZSTD_getErrorName(size));
-  writer_.add_document(document.language, document.part,
-                       std::string_view(compressed).substr(0, size));
-  add_blocks(document.text, facts);
+  const bool is_plain = is_plain_module(document.text, document.language);
+  const std::vector<std::string_view> blocks = cut_into_blocks(document.text, is_plain);
+  writer_.add_document(document.language, is_plain, document.part, compress_blocks(blocks));
+  writer_.add_table(document.table);
+  add_blocks(blocks, facts);
 }
 
-void SegmentBuilder::add_blocks(std::string_view text, std::span<const uint32_t> facts) {
+std::vector<std::string_view> SegmentBuilder::cut_into_blocks(std::string_view text,
+                                                              bool is_plain) const {
+  std::vector<std::string_view> blocks;
+  do {
+    const size_t least = std::min(limits_.block_size, text.size());
+    const size_t end = is_plain ? next_statement_line(text, least) : next_line_start(text, least);
+    blocks.push_back(text.substr(0, end));
+    text.remove_prefix(end);
+  } while (!text.empty());
+  return blocks;
+}
+
+void SegmentBuilder::add_blocks(std::span<const std::string_view> blocks,
+                                std::span<const uint32_t> facts) {
   size_t offset = 0;
   uint32_t line = 1;
-  do {
-    const size_t newline = text.find('\n', offset + limits_.block_size);
-    const std::string_view block = text.substr(offset, std::min(newline, text.size()) + 1 - offset);
+  for (const std::string_view& block : blocks) {
     // This guesses at one new term in eight bytes. Shorter tokens exist, but few different ones.
     const bool fits = terms_.term_count() + block.size() / 8 <= limits_.max_terms;
     terms_.add_block(fits ? block : "", std::exchange(facts, {}));
@@ -66,9 +89,9 @@ void SegmentBuilder::add_blocks(std::string_view text, std::span<const uint32_t>
       writer_.add_unindexed(writer_.block_count());
     writer_.add_block(offset, block.size(), line);
     offset += block.size();
-    if (offset < text.size())
+    if (&block != &blocks.back())
       line += count_newlines(block);
-  } while (offset < text.size());
+  }
 }
 
 bool SegmentBuilder::is_full() const {

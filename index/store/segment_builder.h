@@ -13,7 +13,8 @@
 namespace irscan {
 
 struct SegmentLimits {
-  /// A block ends with the line that takes it past this size.
+  /// A block ends with the line that takes it past this size, or in a plain module with the
+  /// statement.
   size_t block_size = 32 << 10;
   /// Blocks that come after this many terms stay unindexed, which bounds the memory that one file
   /// of random tokens can take.
@@ -25,8 +26,10 @@ class SegmentBuilder {
 public:
   explicit SegmentBuilder(SegmentLimits limits = {}) : limits_(limits) {}
 
-  /// Adds a text file as a document.
-  void add_text(std::string_view text, std::span<const uint32_t> facts);
+  /// Adds a text file as a document. `is_plain` is what `is_plain_module` says, or false.
+  void add_text(std::string_view text, std::span<const uint32_t> facts, bool is_plain = false);
+  /// Gives that document its table.
+  void add_table(std::string_view table) { writer_.add_table(table); }
   /// Adds a document whose text the segment keeps.
   void add_stored(const Document& document, std::span<const uint32_t> facts);
 
@@ -38,7 +41,8 @@ public:
   SegmentFile write(const std::string& path);
 
 private:
-  void add_blocks(std::string_view text, std::span<const uint32_t> facts);
+  std::vector<std::string_view> cut_into_blocks(std::string_view text, bool is_plain) const;
+  void add_blocks(std::span<const std::string_view> blocks, std::span<const uint32_t> facts);
 
   SegmentLimits limits_;
   SegmentWriter writer_;

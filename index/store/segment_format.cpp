@@ -7,11 +7,12 @@
 
 namespace irscan {
 
-void SegmentWriter::add_document(Language language, std::string_view part,
+void SegmentWriter::add_document(Language language, bool is_plain, std::string_view part,
                                  std::string_view compressed_text) {
   documents_.push_back(
       {texts_.size(), compressed_text.size(), static_cast<uint32_t>(part.size()), block_count()});
-  texts_.append(1, char(language)).append(part).append(compressed_text);
+  const DocumentHead head{uint8_t(language), uint8_t{is_plain}};
+  texts_.append(bytes_of(std::span(&head, 1))).append(part).append(compressed_text);
 }
 
 void SegmentWriter::add_block(uint64_t offset, uint64_t size, uint32_t first_line) {

@@ -5,9 +5,13 @@
 //   groups     a TermGroup for every 16th term, and one for the end; searched by bisection
 //   blocks     a Block for each block
 //   documents  a DocumentEntry for each document
-//   texts      the documents' languages (a byte), part names and zstd-compressed texts
+//   texts      for each document a DocumentHead, its part name, its stored text and its table
 //   unindexed  a posting list of the blocks whose terms did not fit; every lookup includes them
 //   trigrams   which stretches of the terms may hold each trigram; see trigram_filter.h
+//
+// A stored text has a zstd frame for each block, so that a search unpacks only its candidates.
+// Before the frames stands the offset at which each starts, and the last one's end, in 8 bytes
+// each.
 #pragma once
 
 #include "index/store/segment.h"
@@ -78,8 +82,13 @@ struct TermGroup {
 };
 static_assert(sizeof(TermGroup) == 8);
 
+struct DocumentHead {
+  uint8_t language;
+  uint8_t is_plain; ///< see `Segment::is_plain`
+};
+
 struct DocumentEntry {
-  uint64_t texts_offset;    ///< of its language; its part name and compressed text follow
+  uint64_t texts_offset;    ///< of its head; its table ends where the next document's head starts
   uint64_t compressed_size; ///< 0 when the text is the file's own
   uint32_t part_size;
   uint32_t first_block;
@@ -101,7 +110,10 @@ public:
   uint32_t block_count() const { return blocks_.size(); }
   size_t texts_size() const { return texts_.size(); }
 
-  void add_document(Language language, std::string_view part, std::string_view compressed_text);
+  void add_document(Language language, bool is_plain, std::string_view part,
+                    std::string_view compressed_text);
+  /// Gives the last document its table.
+  void add_table(std::string_view table) { texts_.append(table); }
   /// Adds a block to the last document.
   void add_block(uint64_t offset, uint64_t size, uint32_t first_line);
   void add_unindexed(uint32_t block) { unindexed_.push_back(block); }

@@ -3,6 +3,7 @@
 
 #include "index/document.h"
 #include "scanner/inputs/input.h"
+#include "scanner/inputs/readouts.h"
 
 #include <string>
 #include <string_view>
@@ -16,10 +17,16 @@ struct Disassembly {
   bool met_limit = false; ///< so another try may give more
 };
 
-/// What `llvm-dis` prints for each module in a file of kind `bitcode`. Runs its own JobBatch.
-Disassembly disassemble(std::string_view path, std::string_view bytes, const Limits& limits);
+/// What `llvm-dis` prints for each module in a file of kind `bitcode`. Runs its own JobBatch,
+/// for those that have no readout.
+Disassembly disassemble(std::string_view path, std::string_view bytes, const Limits& limits,
+                        Readouts* readouts = nullptr);
 
 /// The text of each member of an archive, or its disassembly.
-Disassembly documents_of(const Unpacked& unpacked, const Limits& limits);
+Disassembly documents_of(const Unpacked& unpacked, const Limits& limits,
+                         Readouts* readouts = nullptr);
+
+/// The table to store for a module with this text or disassembly; empty if the readout has none.
+std::string table_for(const Readout& readout, std::string_view text);
 
 } // namespace irscan

@@ -25,7 +25,7 @@ struct Reprinted {
 };
 
 std::optional<Reprinted> reprint(const std::string& declaration, const Limits& limits) {
-  const std::string text = run_job(limits, PrintJob{}, declaration).reply_or_empty<PrintJob>().text;
+  const std::string text = run_job(limits, PrintJob{}, declaration).attachment;
   const auto after = [&](std::string_view start) {
     const size_t found = text.find(start);
     return found == text.npos ? std::string_view() : rest_of_line(text, found + start.size());

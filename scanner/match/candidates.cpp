@@ -38,6 +38,7 @@ struct Decision {
   bool is_candidate = true;
   bool scanned_otherwise = false;
   uint32_t unparsed_modules = 0;
+  bool has_tables = false;
 };
 
 class Narrower {
@@ -64,14 +65,26 @@ public:
       return {};
     const size_t unparsed =
         std::ranges::count(record.modules, Verdict::parse_error, &ModuleResult::verdict);
-    if (unparsed < record.modules.size() &&
-        (verdicts->facts != stored.indexed_facts || may_match(entry) ||
-         std::ranges::any_of(record.modules, ended_early)))
+    if (unparsed < record.modules.size() && (verdicts->facts != stored.indexed_facts ||
+                                             std::ranges::any_of(record.modules, ended_early)))
       return {};
+    if (unparsed < record.modules.size() && may_match(entry))
+      return {.has_tables = has_tables(file, record)};
     return {.is_candidate = false, .unparsed_modules = uint32_t(unparsed)};
   }
 
 private:
+  bool has_tables(const TreeFile& file, const FileRecord& record) const {
+    const std::optional<FileEntry> entry = entry_for(limits_.chosen_llvm(), index_, file.entry);
+    size_t tables = 0;
+    for (uint32_t document = 0; entry && document < entry->document_count; ++document)
+      tables +=
+          index_.segments()[entry->segment].has_table(entry->first_document + document) ? 1 : 0;
+    // An archive that has lost a member must be read, so that the user is told.
+    return tables == record.modules.size() &&
+           (entry->kind != FileKind::archive || record.unverified.empty());
+  }
+
   bool may_match(const FileEntry& entry) const {
     return entry.document_count == 0 || // there was nowhere to put its facts
            blocks_[entry.segment]
@@ -86,18 +99,21 @@ private:
 
 } // namespace
 
-MatchCandidates choose_candidates(std::span<const TreeFile* const> files, const Index& index,
+MatchCandidates choose_candidates(std::span<const MatchCandidate> files, const Index& index,
                                   const FactQuery& needed, const Limits& limits) {
   const Narrower narrower(index, needed, limits);
   std::vector<Decision> decisions(files.size());
   tbb::parallel_for(tbb::blocked_range<size_t>(0, files.size(), 1024), [&](const auto& range) {
     for (size_t file = range.begin(); file < range.end(); ++file)
-      decisions[file] = narrower.decide(*files[file]);
+      decisions[file] = narrower.decide(*files[file].file);
   });
   MatchCandidates candidates;
   for (size_t file = 0; file < files.size(); ++file) {
     if (decisions[file].is_candidate)
       candidates.files.push_back(files[file]);
+    if (decisions[file].has_tables)
+      candidates.files.back().with_tables =
+          entry_for(limits.chosen_llvm(), index, files[file].file->entry);
     candidates.unparsed_modules += decisions[file].unparsed_modules;
     candidates.scanned_otherwise += decisions[file].scanned_otherwise;
   }

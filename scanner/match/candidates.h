@@ -5,13 +5,20 @@
 #include "scanner/scan/scan.h"
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace irscan {
 
+struct MatchCandidate {
+  const TreeFile* file = nullptr;
+  /// Its entry, if the index has a table for each of its modules.
+  std::optional<FileEntry> with_tables;
+};
+
 struct MatchCandidates {
-  std::vector<const TreeFile*> files;
+  std::vector<MatchCandidate> files;
   /// In the files that were ruled out, as the scan found them.
   uint64_t unparsed_modules = 0;
   /// Candidates only because their scan did not verify them as a plain one by this program does.
@@ -19,7 +26,7 @@ struct MatchCandidates {
 };
 
 /// Keeps the order of `files`. Throws DamagedData if the index is damaged.
-MatchCandidates choose_candidates(std::span<const TreeFile* const> files, const Index& index,
+MatchCandidates choose_candidates(std::span<const MatchCandidate> files, const Index& index,
                                   const FactQuery& needed, const Limits& limits);
 
 } // namespace irscan

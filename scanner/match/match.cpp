@@ -3,6 +3,7 @@
 #include "scanner/inputs/archive_modules.h"
 #include "scanner/match/candidates.h"
 #include "scanner/match/match_hits.h"
+#include "scanner/match/table_match.h"
 #include "scanner/search/search.h"
 #include "support/paths.h"
 #include "support/terminal.h"
@@ -24,7 +25,7 @@ constexpr uint64_t cost_of_a_file = 4 << 10; // in bytes that take as long
 // Batches may run this far ahead of a slow one whose hits must be printed first.
 constexpr size_t batches_per_thread = 64;
 
-using Files = std::span<const TreeFile* const>;
+using Files = std::span<const MatchCandidate>;
 
 struct BatchResult {
   std::vector<FileHits> hits;
@@ -45,6 +46,8 @@ public:
     if (const std::string damage = describe_index_problem(workspace_);
         !workspace_.index_problem.empty() && std::ranges::count(totals_.notices, damage) == 0)
       totals_.notices.push_back(damage);
+    totals_.with_tables = std::ranges::count_if(
+        candidates_, [](const MatchCandidate& file) { return file.with_tables.has_value(); });
     totals_.candidates = candidates_.size();
     if (!options_.plan_only)
       match_candidates(take);
@@ -80,7 +83,7 @@ private:
     candidates_.clear();
     for (const TreeFile& file : tree.files)
       if (!options_.where || wanted_paths_.contains(shown(file)))
-        candidates_.push_back(&file);
+        candidates_.push_back({&file});
     if (workspace_.index)
       narrow_candidates();
     if (!options_.where) // whose search has walked the same tree
@@ -111,7 +114,7 @@ private:
         control.stop();
       size_t count = 0;
       for (uint64_t bytes = 0; count < rest.size() && bytes < batch_bytes; ++count)
-        bytes += rest[count]->stamp.size + cost_of_a_file;
+        bytes += rest[count].file->stamp.size + cost_of_a_file;
       return std::exchange(rest, rest.subspan(count)).first(count);
     };
     const auto match = [&](Files files) { return match_batch(files); };
@@ -144,17 +147,33 @@ private:
   BatchResult match_batch(Files files) const {
     BatchResult result;
     while (!files.empty())
-      files = files.subspan(match_some(files, result));
+      files = files.subspan(match_by_tables(files.front(), result) ? 1 : match_some(files, result));
     return result;
   }
 
-  /// Returns how many of the files it took.
+  bool match_by_tables(const MatchCandidate& candidate, BatchResult& result) const {
+    if (!candidate.with_tables)
+      return false;
+    const std::string path = shown(*candidate.file);
+    std::optional<TableHits> found =
+        match_tables(*workspace_.index, candidate, path, encoded_pattern_, options_);
+    if (!found)
+      return false;
+    std::ranges::move(found->hits, std::back_inserter(result.hits));
+    if (!found->limit.empty())
+      result.skipped.push_back({path, found->limit, true});
+    return true;
+  }
+
+  /// Has LLVM parse the first file, and perhaps more. Returns how many it took.
   size_t match_some(Files files, BatchResult& result) const {
     std::deque<OpenFile> open; // their modules point into them, so they must not move
     JobBatch batch(options_.limits);
     for (uint64_t unpacked = 0;
          open.size() < files.size() && unpacked < most_unpacked_in_a_batch;) {
-      const TreeFile* file = files[open.size()];
+      if (!open.empty() && files[open.size()].with_tables)
+        break;
+      const TreeFile* file = files[open.size()].file;
       OpenFile& opened = open.emplace_back(*file);
       read(opened, result);
       unpacked += opened.input.unpacked_size();
@@ -208,17 +227,14 @@ private:
 
   void finish(const OpenFile& opened, std::span<const JobOutcome> outcomes,
               BatchResult& result) const {
-    std::vector<MatchJob::Reply> found;
-    for (const JobOutcome& outcome : outcomes) {
-      found.push_back(outcome.reply_or_empty<MatchJob>());
-      result.unparsed_modules += !found.back().parsed && !outcome.met_limit();
-    }
+    for (const JobOutcome& outcome : outcomes)
+      result.unparsed_modules += !outcome.reply_or_empty<MatchJob>().parsed && !outcome.met_limit();
     // Such a module may well have hits, so the answer is not complete.
     if (const auto cut = std::ranges::find_if(outcomes, &JobOutcome::met_limit);
         cut != outcomes.end())
       result.skipped.push_back({shown(opened.file), cut->text, true});
     std::vector<FileHits> hits =
-        hits_in_file(shown(opened.file), opened.modules, std::move(found), options_);
+        hits_in_file(shown(opened.file), opened.modules, outcomes, options_);
     if (opened.contents.shrank())
       result.skipped.push_back({shown(opened.file), FileContents::shrank_reason, true});
     else
@@ -231,7 +247,7 @@ private:
   std::string encoded_pattern_;
   llvm::StringSet<> wanted_paths_; ///< as shown, when there is a `where`
   Tree walked_;
-  std::vector<const TreeFile*> candidates_;
+  std::vector<MatchCandidate> candidates_;
   MatchTotals totals_;
 };
 

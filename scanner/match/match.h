@@ -32,8 +32,9 @@ struct MatchOptions {
 
 struct MatchTotals {
   uint64_t files_in_all = 0;
-  uint64_t candidates = 0; ///< those that `where` and the index could not rule out
-  uint64_t files = 0;      ///< with a hit
+  uint64_t candidates = 0;  ///< those that `where` and the index could not rule out
+  uint64_t with_tables = 0; ///< of those, the ones that the index can answer for
+  uint64_t files = 0;       ///< with a hit
   /// Modules that LLVM rejected or crashed on while it read them, or that passed a limit.
   uint64_t unparsed_modules = 0;
   std::vector<SkippedFile> skipped; ///< files that could not be read

@@ -2,6 +2,7 @@
 
 #include "index/lex/timestamps.h"
 #include "scanner/inputs/archive_modules.h"
+#include "support/sort_unique.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -10,22 +11,6 @@
 
 namespace irscan {
 namespace {
-
-/// Finds lines by number, going no further into the text than it is asked to.
-class Lines {
-public:
-  explicit Lines(std::string_view text) : text_(text) {}
-
-  HitLine at(uint32_t number) {
-    while (starts_.size() < number)
-      starts_.push_back(next_line_start(text_, starts_.back()));
-    return make_hit_line(text_, starts_[number - 1], number);
-  }
-
-private:
-  std::string_view text_;
-  std::vector<size_t> starts_{0};
-};
 
 /// From `column`, or else the first word, to the comment or the end of the line.
 Span instruction_span(std::string_view line, uint32_t column) {
@@ -47,40 +32,28 @@ void move_to_file(PlacedMatch& match, const ModuleSource& source) {
 
 FileHits hits_in_text(FileHits hits, std::string_view text, std::vector<PlacedMatch>& matches,
                       const MatchOptions& options) {
-  std::ranges::sort(matches, {}, [](const PlacedMatch& match) { return match.fields(); });
-  matches.erase(std::ranges::unique(matches, {}, &PlacedMatch::line).begin(), matches.end());
   hits.bytes_searched = text.size();
-  Lines lines(text);
-  for (PlacedMatch& match : matches) {
-    if (hits.lines.size() == options.lines_per_file) {
-      ++hits.omitted;
-      continue;
-    }
-    HitLine& line = hits.lines.emplace_back(lines.at(match.line));
-    line.spans = {instruction_span(line.text, match.column)};
-    std::ranges::sort(match.related_lines);
-    match.related_lines.erase(llvm::unique(match.related_lines), match.related_lines.end());
-    for (const uint32_t number : match.related_lines)
-      if (number != match.line)
-        line.related.push_back({number, lines.at(number).text});
-    for (auto& [name, value] : match.bindings)
-      line.bindings.push_back({std::move(name), std::move(value)});
-  }
+  LineSeeker lines(text);
+  add_matches(
+      hits, matches,
+      [&](uint32_t number) { return make_hit_line(text, lines.start_of(number), number); },
+      options);
   add_context(hits, text, options.before, options.after);
   return hits;
 }
 
 /// `modules` are those of the file, or of its member `part`.
 void add_hits(std::vector<FileHits>& hits, const std::string& path, const std::string& part,
-              const FileModules& modules, std::span<MatchJob::Reply> found,
+              const FileModules& modules, std::span<const JobOutcome> outcomes,
               const MatchOptions& options) {
   std::vector<PlacedMatch> in_text;
-  for (auto [source, module] : llvm::zip_equal(modules.sources, found)) {
+  for (const auto& [source, outcome] : llvm::zip_equal(modules.sources, outcomes)) {
+    MatchJob::Reply module = outcome.reply_or_empty<MatchJob>();
     if (!source.is_bitcode) {
       for (PlacedMatch& match : module.matches)
         move_to_file(in_text.emplace_back(std::move(match)), source);
     } else if (!module.matches.empty()) {
-      hits.push_back(hits_in_text({path, part_within(part, source.part)}, module.disassembly,
+      hits.push_back(hits_in_text({path, part_within(part, source.part)}, outcome.attachment,
                                   module.matches, options));
     }
   }
@@ -90,16 +63,50 @@ void add_hits(std::vector<FileHits>& hits, const std::string& path, const std::s
 
 } // namespace
 
+void add_matches(FileHits& hits, std::vector<PlacedMatch>& matches, LineFinder find_line,
+                 const MatchOptions& options) {
+  std::ranges::sort(matches, {}, [](const PlacedMatch& match) { return match.fields(); });
+  matches.erase(std::ranges::unique(matches, {}, &PlacedMatch::line).begin(), matches.end());
+  hits.omitted = matches.size() - std::min<uint64_t>(matches.size(), options.lines_per_file);
+  matches.resize(matches.size() - hits.omitted);
+
+  std::vector<uint32_t> numbers;
+  for (PlacedMatch& match : matches) {
+    sort_unique(match.related_lines);
+    std::erase(match.related_lines, match.line);
+    numbers.push_back(match.line);
+    llvm::append_range(numbers, match.related_lines);
+  }
+  sort_unique(numbers);
+  std::vector<HitLine> lines;
+  lines.reserve(numbers.size());
+  for (const uint32_t number : numbers)
+    lines.push_back(find_line(number));
+  const auto line_at = [&](uint32_t number) -> const HitLine& {
+    return lines[llvm::lower_bound(numbers, number) - numbers.begin()];
+  };
+
+  hits.lines.reserve(matches.size());
+  for (PlacedMatch& match : matches) {
+    HitLine& line = hits.lines.emplace_back(line_at(match.line));
+    line.spans = {instruction_span(line.text, match.column)};
+    for (const uint32_t number : match.related_lines)
+      line.related.push_back({number, line_at(number).text});
+    for (auto& [name, value] : match.bindings)
+      line.bindings.push_back({std::move(name), std::move(value)});
+  }
+}
+
 std::vector<FileHits> hits_in_file(const std::string& path, const FileModules& modules,
-                                   std::vector<MatchJob::Reply> found,
+                                   std::span<const JobOutcome> outcomes,
                                    const MatchOptions& options) {
   std::vector<FileHits> hits;
   if (!modules.archive)
-    add_hits(hits, path, "", modules, found, options);
+    add_hits(hits, path, "", modules, outcomes, options);
   else
     for (const auto& [file, own, first_source] : modules.archive->members)
-      add_hits(hits, path, file->part, own,
-               std::span(found).subspan(first_source, own.sources.size()), options);
+      add_hits(hits, path, file->part, own, outcomes.subspan(first_source, own.sources.size()),
+               options);
   return hits;
 }
 

@@ -5,15 +5,27 @@
 #include "scanner/inputs/find_modules.h"
 #include "scanner/match/match.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace irscan {
 
+/// Gives the line with a number, without spans.
+using LineFinder = llvm::function_ref<HitLine(uint32_t number)>;
+
+/// Adds a line for each that some match is on. It asks for lines in order, and each only once.
+void add_matches(FileHits& hits, std::vector<PlacedMatch>& matches, LineFinder find_line,
+                 const MatchOptions& options);
+
 /// The modules of a text file give one FileHits together, in which a line stands once however many
-/// variants match on it. Each module of bitcode gives its own. `found` goes with its sources.
+/// variants match on it. Each module of bitcode gives its own. Each source has the outcome of a
+/// MatchJob.
 std::vector<FileHits> hits_in_file(const std::string& path, const FileModules& modules,
-                                   std::vector<MatchJob::Reply> found, const MatchOptions& options);
+                                   std::span<const JobOutcome> outcomes,
+                                   const MatchOptions& options);
 
 } // namespace irscan

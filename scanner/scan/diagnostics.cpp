@@ -166,8 +166,7 @@ void annotate_bitcode(std::vector<Diagnostic>& diagnostics, const ModuleSource& 
                       const Limits& limits) {
   if (std::ranges::none_of(diagnostics, Annotator::has_something_for))
     return;
-  const std::string text =
-      run_job(limits, PrintJob{.is_bitcode = true}, source.bytes()).reply_or_empty<PrintJob>().text;
+  const std::string text = run_job(limits, PrintJob{.is_bitcode = true}, source.bytes()).attachment;
   Annotator annotator(text, source);
   for (Diagnostic& diagnostic : diagnostics)
     annotator.annotate(diagnostic);

@@ -1,12 +1,17 @@
 #include "scanner/scan/examine.h"
 
+#include "index/lex/plain_module.h"
+#include "index/match/facts.h"
 #include "scanner/inputs/documents.h"
 #include "scanner/inputs/unpack.h"
 #include "scanner/scan/last_file_cache.h"
 #include "scanner/scan/new_segments.h"
 #include "scanner/scan/verify.h"
+#include "scanner/scan/verify_jobs.h"
 #include "support/hash.h"
 #include "support/stopwatch.h"
+
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <deque>
@@ -25,6 +30,13 @@ struct Examiner::OpenFile {
   StoredFile stored;
   std::forward_list<std::string> records; ///< the new ones that `stored` points to
   std::vector<uint32_t> facts;            ///< those that the first LLVM found
+  std::vector<VerifyJob> jobs;            ///< for that LLVM, one for each module
+  Readouts readouts;                      ///< what it gave
+  bool has_text_in_index = false;         ///< which awaits `end_file`
+
+  bool wants_table_for_text() const {
+    return input.kind == FileKind::text && jobs.size() == 1 && jobs[0].wants_table;
+  }
 };
 
 Examiner::Examiner(const ScanOptions& options, ScanResult& result, NewSegments* segments)
@@ -160,21 +172,36 @@ bool Examiner::open(OpenFile& file) {
     state.entry.language = language_of_text(input.path, input.bytes);
   if (!options_.no_verify)
     file.modules = find_modules(input, options_.verify);
+  file.jobs = plan_verify_jobs(input, file.modules,
+                               segments_ ? std::optional(segments_->block_size()) : std::nullopt);
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
     if (scanned.record_of(llvm).modules.size() != file.modules.sources.size())
       file.pending[llvm] = true;
   return true;
 }
 
-/// `outcomes` has one for each of the file's modules.
-void Examiner::finish(OpenFile& file, size_t llvm, std::span<const JobOutcome> outcomes) {
+/// Only the first LLVM's disassembly is indexed.
+std::vector<VerifyJob> Examiner::jobs_for(const OpenFile& file, size_t llvm) const {
+  std::vector<VerifyJob> jobs = file.jobs;
+  if (llvm > 0)
+    for (VerifyJob& job : jobs)
+      job.wants_disassembly = job.form.keeps_types_apart = false;
+  return jobs;
+}
+
+/// `outcomes` has a settled one for each of the file's modules.
+void Examiner::finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcomes) {
   const uint64_t limits_met_before = jobs_that_met_a_limit();
   std::vector<ModuleResult> results;
   std::vector<uint32_t> facts;
   results.reserve(file.modules.sources.size());
   for (const ModuleSource& source : file.modules.sources) {
-    Verified verified = finish_verify_job(source, file.modules.text_around(results.size()),
-                                          outcomes[results.size()], limits_[llvm]);
+    JobOutcome& outcome = outcomes[results.size()];
+    Verified verified =
+        finish_verify_job(source, file.modules.text_around(results.size()), outcome, limits_[llvm]);
+    if (llvm == 0 && (!outcome.attachment.empty() || !verified.table.empty()))
+      file.readouts.add(
+          {source.bytes(), std::exchange(outcome.attachment, {}), std::move(verified.table)});
     results.push_back(std::move(verified.result));
     facts.insert(facts.end(), verified.facts.begin(), verified.facts.end());
   }
@@ -198,19 +225,43 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<const JobOutcome> o
 void Examiner::verify(std::deque<OpenFile>& files, size_t llvm) {
   auto pending =
       files | std::views::filter([&](const OpenFile& file) { return file.pending[llvm]; });
+  // The last module of a scan keeps only one core busy, so its text is indexed while LLVM reads it.
+  // Its facts are not known yet, but a large module would have them all.
+  const auto index_meanwhile = [&] {
+    constexpr size_t least_size = 1 << 20;
+    if (OpenFile& file = files.front();
+        file.wants_table_for_text() && !file.is_known && file.input.bytes.size() >= least_size)
+      index_text(file, std::array{unread_fact});
+  };
+  const bool may_overlap =
+      llvm == 0 && files.size() == 1 && tbb::this_task_arena::max_concurrency() > 1;
+  std::vector<VerifyJob> jobs;
   std::vector<JobOutcome> outcomes;
   {
     JobBatch batch(limits_[llvm]);
     for (const OpenFile& file : pending)
-      for (const ModuleSource& source : file.modules.sources)
-        add_verify_job(batch, source, segments_ != nullptr);
-    outcomes = batch.run();
+      for (const auto& [source, job] : llvm::zip_equal(file.modules.sources, jobs_for(file, llvm)))
+        batch.add(jobs.emplace_back(job), source.bytes(), source.transfer());
+    outcomes = may_overlap ? batch.run(index_meanwhile) : batch.run();
   }
-  std::span<const JobOutcome> rest = outcomes;
+  size_t next = 0;
   for (OpenFile& file : pending) {
-    const size_t count = file.modules.sources.size();
-    finish(file, llvm, std::exchange(rest, rest.subspan(count)).first(count));
+    const size_t first = next;
+    for (const ModuleSource& source : file.modules.sources) {
+      outcomes[next] = settle_verdict(source, jobs[next], std::move(outcomes[next]), limits_[llvm]);
+      ++next;
+    }
+    finish(file, llvm, std::span(outcomes).subspan(first, next - first));
   }
+}
+
+void Examiner::index_text(OpenFile& file, std::span<const uint32_t> facts) {
+  FileEntry& entry = states_[file.number].entry;
+  const std::string_view text = file.contents.bytes();
+  const bool is_plain = file.wants_table_for_text() || (text.size() > segments_->block_size() &&
+                                                        is_plain_module(text, entry.language));
+  segments_->add_text(entry, text, is_plain, facts);
+  file.has_text_in_index = true;
 }
 
 /// A file that only another LLVM has read anew is mostly indexed as it should be already.
@@ -225,8 +276,9 @@ void Examiner::index(OpenFile& file, LastFileCache& last_file) {
     const ScannedFile& scanned = result_.files[file.number];
     const Disassembly& printed =
         file.input.unpacked
-            ? of_members = documents_of(*file.input.unpacked, limits_.front())
-            : last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash);
+            ? of_members = documents_of(*file.input.unpacked, limits_.front(), &file.readouts)
+            : last_file.disassemble(scanned.absolute, file.contents.bytes(), scanned.hash,
+                                    file.readouts);
     if (printed.met_limit) {
       states_[file.number].notice = printed.error + "; searches will read it without the index";
       return;
@@ -241,10 +293,19 @@ void Examiner::index(OpenFile& file, LastFileCache& last_file) {
   }
   if (is_current)
     return;
-  entry.segment = no_entry;
-  entry.first_document = entry.document_count = 0;
-  segments_->add(entry, file.contents.bytes(), documents, file.facts);
   file.stored.indexed_facts = facts;
+  if (entry.kind == FileKind::text) {
+    if (!file.has_text_in_index)
+      index_text(file, file.facts);
+    const std::string_view text = file.contents.bytes();
+    segments_->end_file(table_for(file.readouts.take(text), text));
+  } else if (!documents.empty()) {
+    segments_->add_documents(entry, documents, file.facts);
+    segments_->end_file();
+  } else {
+    entry.segment = no_entry;
+    entry.first_document = entry.document_count = 0;
+  }
 }
 
 void Examiner::close(OpenFile& file, LastFileCache& last_file) {
@@ -278,7 +339,7 @@ size_t Examiner::examine_batch(std::span<const uint32_t> numbers) {
     verify(files, llvm);
   verifying_seconds_ += stopwatch.lap();
 
-  LastFileCache last_file(limits_.front(), segments_ != nullptr);
+  LastFileCache last_file(limits_.front());
   for (OpenFile& file : files)
     close(file, last_file);
   indexing_seconds_ += stopwatch.lap();
@@ -289,7 +350,7 @@ void Examiner::examine_identical(std::span<const uint32_t> numbers) {
   Stopwatch stopwatch;
   std::deque<LastFileCache> last_files;
   for (const Limits& limits : limits_)
-    last_files.emplace_back(limits, segments_ != nullptr);
+    last_files.emplace_back(limits);
   for (const uint32_t number : numbers) {
     OpenFile file{number};
     if (!read(file))
@@ -297,7 +358,7 @@ void Examiner::examine_identical(std::span<const uint32_t> numbers) {
     reading_seconds_ += stopwatch.lap();
     for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
       if (file.pending[llvm])
-        finish(file, llvm, last_files[llvm].verify(file.modules.sources));
+        finish(file, llvm, last_files[llvm].verify(file.modules.sources, jobs_for(file, llvm)));
     verifying_seconds_ += stopwatch.lap();
     close(file, last_files.front());
     indexing_seconds_ += stopwatch.lap();

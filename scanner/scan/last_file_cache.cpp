@@ -1,6 +1,6 @@
 #include "scanner/scan/last_file_cache.h"
 
-#include "scanner/scan/verify.h"
+#include "scanner/scan/verify_jobs.h"
 #include "support/hash.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -12,26 +12,29 @@
 
 namespace irscan {
 
-std::span<const JobOutcome> LastFileCache::verify(std::span<const ModuleSource> sources) {
+std::span<JobOutcome> LastFileCache::verify(std::span<const ModuleSource> sources,
+                                            std::span<const VerifyJob> jobs) {
   // The same bytes may make other modules under another name.
   std::string key;
-  for (const ModuleSource& source : sources)
-    key += encode(hash_bytes(source.bytes())) + encode(source.reading) + encode(source.is_bitcode);
+  for (const auto& [source, job] : llvm::zip_equal(sources, jobs))
+    key += encode(hash_bytes(source.bytes())) + encode(job.form) + encode(job.wants_table);
   if (key == sources_key_)
     return outcomes_;
   JobBatch batch(limits_);
-  for (const ModuleSource& source : sources)
-    add_verify_job(batch, source, want_facts_);
+  for (const auto& [source, job] : llvm::zip_equal(sources, jobs))
+    batch.add(job, source.bytes(), source.transfer());
   outcomes_ = batch.run();
+  for (auto [source, job, outcome] : llvm::zip_equal(sources, jobs, outcomes_))
+    outcome = settle_verdict(source, job, std::move(outcome), limits_);
   sources_key_ = std::move(key);
   return outcomes_;
 }
 
 const Disassembly& LastFileCache::disassemble(std::string_view path, std::string_view bytes,
-                                              uint64_t hash) {
+                                              uint64_t hash, Readouts& readouts) {
   if (disassembled_hash_ != hash || !rename_documents(file_name(path))) {
     disassembly_ = {};
-    disassembly_ = irscan::disassemble(path, bytes, limits_);
+    disassembly_ = irscan::disassemble(path, bytes, limits_, &readouts);
   }
   disassembled_hash_ = hash;
   disassembled_name_ = file_name(path);

@@ -16,18 +16,20 @@ namespace irscan {
 /// Its methods run their own JobBatch, and what they return lasts until they are called again.
 class LastFileCache {
 public:
-  LastFileCache(const Limits& limits, bool want_facts) : limits_(limits), want_facts_(want_facts) {}
+  explicit LastFileCache(const Limits& limits) : limits_(limits) {}
 
-  /// The outcomes of `add_verify_job` for each source.
-  std::span<const JobOutcome> verify(std::span<const ModuleSource> sources);
+  /// The settled outcome of each source's job. An attachment that has been taken from one does not
+  /// come again.
+  std::span<JobOutcome> verify(std::span<const ModuleSource> sources,
+                               std::span<const VerifyJob> jobs);
   /// What `disassemble` gives; `hash` is that of `bytes`.
-  const Disassembly& disassemble(std::string_view path, std::string_view bytes, uint64_t hash);
+  const Disassembly& disassemble(std::string_view path, std::string_view bytes, uint64_t hash,
+                                 Readouts& readouts);
 
 private:
   bool rename_documents(std::string_view name);
 
   const Limits& limits_;
-  bool want_facts_;
   std::string sources_key_;
   std::vector<JobOutcome> outcomes_;
   std::optional<uint64_t> disassembled_hash_;

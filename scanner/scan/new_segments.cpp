@@ -23,10 +23,7 @@ NewSegments::NewSegments(IndexWriter& writer, uint32_t first_number)
 
 NewSegments::~NewSegments() = default;
 
-void NewSegments::add(FileEntry& entry, std::string_view bytes, std::span<const Document> documents,
-                      std::span<const uint32_t> facts) {
-  if (entry.kind != FileKind::text && documents.empty())
-    return;
+SegmentBuilder& NewSegments::begin_file(FileEntry& entry, size_t document_count) {
   Draft& draft = drafts_->local();
   if (!draft.builder) {
     draft.builder = std::make_unique<SegmentBuilder>(limits_);
@@ -36,11 +33,25 @@ void NewSegments::add(FileEntry& entry, std::string_view bytes, std::span<const 
   }
   entry.segment = first_number_ + draft.place;
   entry.first_document = draft.builder->document_count();
-  if (entry.kind == FileKind::text)
-    draft.builder->add_text(bytes, facts);
+  entry.document_count = document_count;
+  return *draft.builder;
+}
+
+void NewSegments::add_text(FileEntry& entry, std::string_view text, bool is_plain,
+                           std::span<const uint32_t> facts) {
+  begin_file(entry, 1).add_text(text, facts, is_plain);
+}
+
+void NewSegments::add_documents(FileEntry& entry, std::span<const Document> documents,
+                                std::span<const uint32_t> facts) {
+  SegmentBuilder& builder = begin_file(entry, documents.size());
   for (const Document& document : documents)
-    draft.builder->add_stored(document, std::exchange(facts, {}));
-  entry.document_count = draft.builder->document_count() - entry.first_document;
+    builder.add_stored(document, std::exchange(facts, {}));
+}
+
+void NewSegments::end_file(std::string_view table) {
+  Draft& draft = drafts_->local();
+  draft.builder->add_table(table);
   if (draft.builder->is_full())
     write(draft);
 }

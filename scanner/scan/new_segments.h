@@ -20,9 +20,16 @@ public:
   NewSegments& operator=(const NewSegments&) = delete;
   ~NewSegments();
 
-  /// Indexes a file's text, or else its documents, and notes in `entry` where they went.
-  void add(FileEntry& entry, std::string_view bytes, std::span<const Document> documents,
-           std::span<const uint32_t> facts);
+  size_t block_size() const { return limits_.block_size; }
+
+  // The first two note in `entry` where the file went. `end_file` must follow on the same thread.
+
+  void add_text(FileEntry& entry, std::string_view text, bool is_plain,
+                std::span<const uint32_t> facts);
+  void add_documents(FileEntry& entry, std::span<const Document> documents,
+                     std::span<const uint32_t> facts);
+  /// `table` is for a text, if it has one.
+  void end_file(std::string_view table = {});
 
   /// Writes what the threads still hold. Throws Error if any segment could not be written.
   std::vector<SegmentFile> finish();
@@ -30,6 +37,7 @@ public:
 private:
   struct Draft;
   struct Drafts;
+  SegmentBuilder& begin_file(FileEntry& entry, size_t document_count);
   void write(Draft& draft);
 
   IndexWriter& writer_;

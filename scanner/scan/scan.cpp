@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <unistd.h>
@@ -129,19 +130,22 @@ void examine_pending_files(Scan& scan) {
   auto batches = plan_batches(scan);
   batches.insert(batches.begin(), runs.begin(), runs.end());
   std::atomic<uint64_t> done = 0;
-  // Whichever task a thread steals, it takes the next batch, which keeps the planned order.
+  // Whichever task a thread steals, it takes the next batches, which keeps the planned order.
   std::atomic<size_t> next = 0;
   tbb::parallel_for(
-      size_t{0}, batches.size(),
+      size_t{0}, std::min<size_t>(batches.size(), tbb::this_task_arena::max_concurrency()),
       [&](size_t) {
-        const size_t number = next++;
-        const auto batch = batches[number];
-        if (number < runs.size())
-          scan.examiner->examine_identical(batch);
-        else
-          scan.examiner->examine(batch);
-        if (scan.options.on_progress)
-          scan.options.on_progress(done += bytes_in(batch), total);
+        const KeepLargeWorkers keep;
+        for (size_t number = next++;
+             number < batches.size() && !tbb::is_current_task_group_canceling(); number = next++) {
+          const auto batch = batches[number];
+          if (number < runs.size())
+            scan.examiner->examine_identical(batch);
+          else
+            scan.examiner->examine(batch);
+          if (scan.options.on_progress)
+            scan.options.on_progress(done += bytes_in(batch), total);
+        }
       },
       tbb::simple_partitioner());
 }

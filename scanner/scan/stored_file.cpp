@@ -71,7 +71,8 @@ std::vector<Document> StoredFile::add_older_documents(std::span<const Document> 
     }
     const uint32_t old_first = std::exchange(set.first, all.size());
     for (uint32_t number = 0; number < set.count; ++number)
-      all.push_back(older.at(old_first + number));
+      all.emplace_back(older.at(old_first + number)).table =
+          index.segments().at(entry.segment).table(entry.first_document + old_first + number);
   }
   return all;
 }

@@ -27,7 +27,8 @@ Verified take_reply(const ModuleSource& source, const JobOutcome& outcome, const
       reply.complaints = located.reply<VerifyJob>().complaints;
   }
   Verified verified{{.verdict = reply.verdict, .triple = std::move(reply.triple)},
-                    std::move(reply.facts)};
+                    std::move(reply.facts),
+                    std::move(reply.table)};
   if (reply.verdict != Verdict::valid)
     verified.result.raw_messages = raw_messages_of(reply, source.bytes());
   verified.result.diagnostics = describe_all(std::move(reply.complaints), source, limits);
@@ -56,11 +57,6 @@ ModuleResult describe_end(const JobOutcome& outcome) {
 }
 
 } // namespace
-
-size_t add_verify_job(JobBatch& batch, const ModuleSource& source, bool want_facts) {
-  return batch.add(VerifyJob{.form = source.form(), .wants_facts = want_facts}, source.bytes(),
-                   source.transfer());
-}
 
 Verified finish_verify_job(const ModuleSource& source, std::string_view file_bytes,
                            const JobOutcome& outcome, const Limits& limits) {

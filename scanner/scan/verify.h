@@ -14,17 +14,15 @@ namespace irscan {
 struct Verified {
   ModuleResult result; ///< without its status
   std::vector<uint32_t> facts;
+  std::string table; ///< as the reply has it
 };
 
-/// Returns the place of the job's outcome in the batch.
-size_t add_verify_job(JobBatch& batch, const ModuleSource& source, bool want_facts);
-
-/// Lines and columns are those of `file_bytes`. It may run jobs of its own, so call it when no
-/// batch has jobs waiting.
+/// `outcome` is that of a VerifyJob. Lines and columns are those of `file_bytes`. It may run jobs
+/// of its own, so call it when no batch has jobs waiting.
 Verified finish_verify_job(const ModuleSource& source, std::string_view file_bytes,
                            const JobOutcome& outcome, const Limits& limits);
 
-/// Both steps, for one module by itself.
+/// Runs the job too, for one module by itself.
 ModuleResult verify_alone(const ModuleSource& source, std::string_view file_bytes,
                           const Limits& limits);
 

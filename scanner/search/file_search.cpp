@@ -1,17 +1,15 @@
-// There are two ways to search a file. If it is indexed text, and the query needs neither the lexer
-// nor context lines, `search_ranges` reads just the planned ranges. In every other case, or if that
-// finds the file changed, `search_documents` opens the whole file or its disassembly. It too keeps
-// to the ranges as long as the file is as it was indexed.
+// There are two ways to search a file. `search_blocks` reads just the planned blocks of an indexed
+// one. That will do unless the query wants context lines, or needs the lexer in a document that is
+// no plain module. Then, or if the file has changed, `search_documents` opens the whole file or its
+// disassembly. It too keeps to the ranges as long as the file is as it was indexed.
 #include "scanner/search/file_search.h"
 
 #include "index/query/document_search.h"
+#include "scanner/search/block_reader.h"
 #include "scanner/search/file_text.h"
-#include "support/descriptor.h"
 
 #include <algorithm>
 #include <cerrno>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace irscan {
@@ -19,9 +17,6 @@ namespace {
 
 using Outcome = Search::Outcome;
 using Range = Candidate::Range;
-
-/// Larger ranges are read from a mapping.
-constexpr size_t buffer_size = 256 << 10;
 
 DocumentSearch start_search(const FileSearcher& searcher, const Candidate& candidate,
                             Language language) {
@@ -32,28 +27,40 @@ DocumentSearch start_search(const FileSearcher& searcher, const Candidate& candi
            options.cancelled ? &options.cancelled : nullptr}};
 }
 
-/// Reading the ranges into one buffer costs less than the page faults of a mapping. Gives nothing
-/// if the file has changed, or a range does not fit.
-std::optional<Outcome> search_ranges(const FileSearcher& searcher, const Candidate& candidate) {
-  const Descriptor file(
-      open(candidate.absolute.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-  struct stat status{};
-  if (!file || fstat(file.get(), &status) != 0 || FileStamp::of(status) != candidate.indexed.stamp)
-    return std::nullopt;
-  thread_local const auto buffer = std::make_unique_for_overwrite<char[]>(buffer_size);
-  DocumentSearch search = start_search(searcher, candidate, candidate.indexed.language);
-  for (const Range& range : candidate.ranges) {
-    const size_t size = std::min<uint64_t>(range.size, status.st_size - range.offset);
-    if (!search.wants_more())
-      break;
-    if (size > buffer_size || pread(file.get(), buffer.get(), size, range.offset) != ssize_t(size))
-      return std::nullopt;
-    search.read({{buffer.get(), size}, range.first_line, range.offset});
+/// False if the file has shrunk.
+bool read_blocks(const BlockReader& reader, const Range& range, DocumentSearch& search) {
+  const std::span<const Block> blocks = reader.blocks(range.document);
+  for (auto block = std::ranges::lower_bound(blocks, range.offset, {}, &Block::offset);
+       block != blocks.end() && block->offset - range.offset < range.size && search.wants_more();
+       ++block) {
+    const std::optional<Passage> passage = reader.read(range.document, *block);
+    if (!passage)
+      return false;
+    search.read_alone(*passage);
   }
+  return true;
+}
+
+/// Gives nothing if the whole file must be opened.
+std::optional<Outcome> search_blocks(const FileSearcher& searcher, const Candidate& candidate) {
+  const BlockReader reader(*searcher.index, candidate.absolute, candidate.indexed);
+  const auto can_be_read_alone = [&](const Range& range) {
+    return !searcher.query.needs_document() || reader.is_plain(range.document);
+  };
+  if (!reader || !std::ranges::all_of(candidate.ranges, can_be_read_alone))
+    return std::nullopt;
   Outcome outcome;
-  if (std::optional<FileHits> hits = search.finish()) {
-    hits->path = candidate.path;
-    outcome.hits.push_back(std::move(*hits));
+  auto range = candidate.ranges.begin();
+  for (uint32_t document = 0; document < candidate.indexed.document_count; ++document) {
+    DocumentSearch search = start_search(searcher, candidate, reader.language(document));
+    for (; range != candidate.ranges.end() && range->document == document; ++range)
+      if (!read_blocks(reader, *range, search))
+        return std::nullopt;
+    if (std::optional<FileHits> hits = search.finish()) {
+      hits->path = candidate.path;
+      hits->part = reader.part(document);
+      outcome.hits.push_back(std::move(*hits));
+    }
   }
   return outcome;
 }
@@ -133,11 +140,16 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
 
 Outcome FileSearcher::search(const Candidate& candidate,
                              const Search::DocumentVisitor& visit) const {
-  const bool needs_whole =
-      query.needs_document() || options.before > 0 || options.after > 0 || visit;
-  if (candidate.entry != no_entry && candidate.indexed.kind == FileKind::text && !needs_whole)
-    if (std::optional<Outcome> outcome = search_ranges(*this, candidate))
-      return std::move(*outcome);
+  const bool needs_whole = options.before > 0 || options.after > 0 || visit;
+  // A query that reads no lines has one hit for a file, however many documents that has.
+  const bool has_blocks = candidate.entry != no_entry && candidate.indexed.document_count > 0 &&
+                          (candidate.indexed.kind == FileKind::text || query.reads_lines());
+  try {
+    if (has_blocks && !needs_whole)
+      if (std::optional<Outcome> outcome = search_blocks(*this, candidate))
+        return std::move(*outcome);
+  } catch (const DamagedData&) { // NOLINT(bugprone-empty-catch): the file still has all of it
+  }
   return search_documents(*this, candidate, visit);
 }
 

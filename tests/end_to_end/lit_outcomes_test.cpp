@@ -37,7 +37,7 @@ protected:
       std::string text = "; ";
       for (const char c : cases[i].head)
         text += c == '\n' ? "\n; " : std::string(1, c);
-      sandbox.write(fmt::format("{}.ll", i), text + '\n' + module);
+      sandbox.write(fmt::format("{}.ll", i), text.append("\n").append(module));
     }
     for (const char* command : {"irscan --no-index", "IRSCAN_ENGINE=any irscan --no-index"}) {
       auto statuses = scan(command);

@@ -226,7 +226,7 @@ TEST_F(PackedInputs, AnArchiveThatHidesItsMembersFailsTheScan) {
                                               {"a.tar", box.read("big.tar"), too_large},
                                               {"a.tgz", box.read("big.tar.gz"), too_large}};
   for (const auto& [name, bytes, reason] : cases) {
-    SCOPED_TRACE(name + ": " + reason);
+    SCOPED_TRACE(::testing::Message() << name << ": " << reason);
     box.write("t/" + name, bytes);
     const RunResult report = scan("t", {"--max-size=100K"});
     EXPECT_EQ(report.exit_code, 2);

@@ -201,11 +201,12 @@ TEST_F(PassedOver, WhatGitTracksIsNotIgnored) {
       {"--object-format=sha256", "true"}};
   for (const auto& [init_flags, change] : kinds_of_index) {
     SCOPED_TRACE(init_flags + change);
-    run("rm -rf t && mkdir -p t/build/deep t/out && cd t && git init -q " + init_flags +
-        " && touch a.ll b.ll build/deep/{c,d}.ll build/e.llir out/f.ll &&"
+    run(fmt::format(
+        "rm -rf t && mkdir -p t/build/deep t/out && cd t && git init -q {} &&"
+        "touch a.ll b.ll build/deep/{{c,d}}.ll build/e.llir out/f.ll &&"
         "printf '*.ll\\nbuild/\\nout/\\n' > .gitignore && echo '!*' > build/.gitignore &&"
-        "git add -f a.ll && " +
-        change + " && git add -f build/deep/c.ll");
+        "git add -f a.ll && {} && git add -f build/deep/c.ll",
+        init_flags, change));
     EXPECT_THAT(verified({"t"}), ElementsAre("t/a.ll", "t/build/deep/c.ll"));
   }
   box.write("t/build/.gitignore", "*.ll\n");

@@ -53,7 +53,8 @@ public:
     any::Tabulator tabulator(llvm::wrap(module_.get()));
     for (llvm::Function& function : *module_)
       for (const InstructionMatch& match :
-           find_matches(tabulator.tabulate(llvm::wrap(&function)), compiled, ordered)) {
+           TableMatcher(tabulator.tabulate(llvm::wrap(&function)), compiled, ordered)
+               .find_matches()) {
         const auto& root =
             *llvm::unwrap<llvm::Instruction>(tabulator.value(match.instructions.front()));
         EXPECT_TRUE(may_match_opcode(compiled, root.getOpcodeName())) << pattern;

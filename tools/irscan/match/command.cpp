@@ -98,8 +98,12 @@ int match_command(CommandLine& line) {
     });
   });
   if (options.plan_only)
-    output.print("{} of {} would be parsed\n", with_commas(totals.candidates),
-                 counted(totals.files_in_all, "file"));
+    output.print("{} of {} would be parsed{}\n",
+                 with_commas(totals.candidates - totals.with_tables),
+                 counted(totals.files_in_all, "file"),
+                 totals.with_tables == 0 ? ""
+                                         : fmt::format(", and {} matched in the index",
+                                                       with_commas(totals.with_tables)));
   else
     printer->finish();
   output.flush();

@@ -66,14 +66,14 @@ std::vector<const Diagnostic*> errors_added(const ModuleResult& now, const OldMo
 }
 
 /// By the same --llvm, or else by the same version, or else by the baseline's first LLVM.
-const OldModule& as_judged_by(const Llvm& llvm, const OldModule& first) {
+const OldModule* as_judged_by(const Llvm& llvm, const OldModule* first) {
   for (const auto& [name, wanted] :
        {std::pair(&OldModule::which, &llvm.which), {&OldModule::llvm, &llvm.version}}) {
-    if (first.*name == *wanted)
+    if (first->*name == *wanted)
       return first;
-    if (const auto same = std::ranges::find(first.others, *wanted, name);
-        same != first.others.end())
-      return *same;
+    if (const auto same = std::ranges::find(first->others, *wanted, name);
+        same != first->others.end())
+      return &*same;
   }
   return first;
 }
@@ -98,7 +98,7 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResul
   const std::vector<std::optional<size_t>> partners = pair_up(now, before);
   for (size_t i = 0; i < modules.size(); ++i) {
     const OldModule* old =
-        partners[i] ? &as_judged_by(llvm, baseline.modules[*partners[i]]) : nullptr;
+        partners[i] ? as_judged_by(llvm, &baseline.modules[*partners[i]]) : nullptr;
     modules[i].change = change_of(*modules[i].result, old);
     if (old && !old->errors.empty())
       modules[i].old_rule = old->errors.front().rule;

@@ -56,7 +56,7 @@ std::vector<std::string> declarations_of(const Call& call, const Atom& intrinsic
       if (!found.empty() || call.deadline.has_passed())
         return;
       const JobOutcome outcome = run_job(limits, PrintJob{}, module.in(document.text));
-      add_declarations(found, outcome.reply_or_empty<PrintJob>().text, intrinsic.value, intrinsics);
+      add_declarations(found, outcome.attachment, intrinsic.value, intrinsics);
     }
   };
   call.run_llvm([&] {

@@ -14,6 +14,10 @@ wrap_symbols(_ZN4llvm16UpgradeDebugInfoERNS_6ModuleE
 # engine/tuned/common_tokens.cpp
 wrap_symbols(_ZN4llvm7LLLexer8LexTokenEv)
 
+# engine/tuned/known_floats.cpp
+wrap_symbols(_ZNK4llvm6detail9IEEEFloat8toStringERNS_15SmallVectorImplIcEEjjb
+  _ZN4llvm7APFloatC1ERKNS_12fltSemanticsENS_9StringRefE)
+
 # engine/tuned/verifier_hooks.cpp
 wrap_symbols(
   _ZNK4llvm5Twine5printERNS_11raw_ostreamE

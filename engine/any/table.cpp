@@ -35,8 +35,11 @@ void Tabulator::number_own_values(LLVMValueRef function) {
   table_.block_sizes.clear();
   for (LLVMBasicBlockRef block : blocks_of(function)) {
     const size_t before = own_values_.size();
-    for (LLVMValueRef instruction : instructions_of(block))
+    for (LLVMValueRef instruction : instructions_of(block)) {
+      // A large module has left the cache, and its instructions mostly lie one after another.
+      __builtin_prefetch(reinterpret_cast<const char*>(instruction) + 1024);
       own_values_.push_back(instruction);
+    }
     table_.block_sizes.push_back(own_values_.size() - before);
   }
   for (LLVMValueRef argument : List(api.GetFirstParam(function), api.GetNextParam)) {

@@ -28,6 +28,7 @@ namespace {
 using End = JobOutcome::End;
 
 constexpr size_t usual_inbox_size = 16 << 20;
+constexpr size_t disassembly_per_byte = 8; // of bitcode; it is mostly less
 constexpr size_t not_in_inbox = SIZE_MAX;
 
 constinit thread_local uint64_t limits_met = 0;
@@ -179,7 +180,8 @@ std::vector<JobOutcome> Worker::run(const Limits& limits, std::function<void()> 
       process_.reset(); // or its replies would be taken for those of the next batch
       throw;
     }
-    ReplyReader replies;
+    ReplyReader replies(
+        std::min((inbox_used_ - offset) * disassembly_per_byte, limits.max_memory / 2));
     const Stop stop = was_sent ? wait(limits, replies) : Stop::died;
     process_is_fresh_ &= replies.finished.empty();
     for (JobOutcome& outcome : replies.finished)

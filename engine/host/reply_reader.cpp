@@ -6,6 +6,8 @@
 
 namespace irscan {
 
+constexpr size_t long_attachment = 1 << 20;
+
 bool ReplyReader::read(std::string_view bytes) {
   try {
     if (has_room_)
@@ -32,6 +34,8 @@ void ReplyReader::take(std::string_view bytes) {
       std::memcpy(&left_, size_bytes_.data(), sizeof left_);
       is_attachment_ = (left_ & Mailbox::is_attachment) != 0;
       left_ &= ~Mailbox::is_attachment;
+      if (is_attachment_ && current_.attachment.size() > long_attachment)
+        current_.attachment.reserve(std::exchange(likely_size_, 0));
     }
     left_ -= move_to(is_attachment_ ? current_.attachment : current_.text, left_);
     if (left_ > 0)

@@ -3,10 +3,10 @@
 #include "index/lex/lit/checks.h"
 #include "support/characters.h"
 #include "support/lines.h"
+#include "support/simd.h"
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
 #include <utility>
 
 namespace irscan {
@@ -51,16 +51,9 @@ size_t special_float_end(std::string_view text, size_t sign) {
 
 /// The first of `;`, `"` and `/` from `from` on, or `end`.
 size_t find_string_or_comment(std::string_view text, size_t from, size_t end) {
-  using Bytes = char __attribute__((vector_size(16)));
-  for (; from + sizeof(Bytes) <= end; from += sizeof(Bytes)) {
-    Bytes bytes;
-    std::memcpy(&bytes, &text[from], sizeof(Bytes));
-    const auto found = (bytes == ';') | (bytes == '"') | (bytes == '/');
-    uint64_t halves[2];
-    std::memcpy(halves, &found, sizeof(halves));
-    if ((halves[0] | halves[1]) != 0)
-      break;
-  }
+  for (; from + mask_width <= end; from += mask_width)
+    if (const uint64_t found = mask_of<';', '"', '/'>(&text[from]))
+      return from + std::countr_zero(found);
   while (from < end && text[from] != ';' && text[from] != '"' && text[from] != '/')
     ++from;
   return from;

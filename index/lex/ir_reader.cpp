@@ -28,10 +28,11 @@ bool is_sure_start(std::string_view line) {
   line.remove_prefix(ascii::run_end(line, 0, ascii::is_blank));
   if (line.starts_with("define ") || line.starts_with("declare "))
     return true;
-  if (!line.starts_with('%') && !line.starts_with('@') && !line.starts_with('!'))
+  if (line.empty() || !is_one_of(line[0], "%@!^$"))
     return false;
   IrLexer lexer(line);
-  return lexer.next().kind != Token::punctuation && lexer.next().is('=');
+  const Token first = lexer.next().kind;
+  return first != Token::punctuation && first != Token::label && lexer.next().is('=');
 }
 
 bool is_expression_flag(std::string_view word) {

@@ -175,7 +175,7 @@ private:
   }
 
   bool match_shape(const Pattern& pattern, ValueId value, Rest rest) {
-    if (!allows_type(pattern, table_.types[table_.value(value).type]))
+    if (!pattern.types.empty() && !allows_type(pattern, table_.types[table_.value(value).type]))
       return false;
     if (pattern.kind == Pattern::Kind::alternatives)
       return std::ranges::any_of(pattern.children,

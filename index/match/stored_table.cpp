@@ -49,9 +49,16 @@ uint64_t pack_operand(ValueId operand, ValueId user, size_t instruction_count) {
 
 ValueId unpack_operand(uint64_t packed, ValueId user, ValueId instruction_count) {
   const auto number = ValueId(packed >> 2);
-  const std::array<ValueId, 4> by_tag = {user - number, user + number, instruction_count + number,
-                                         shared_value + number};
-  return by_tag[packed & 3];
+  switch (packed & 3) {
+  case earlier_instruction:
+    return user - number;
+  case later_instruction:
+    return user + number;
+  case argument_or_block:
+    return instruction_count + number;
+  default:
+    return shared_value + number;
+  }
 }
 
 /// Appends to `column` the size of what `write` appends to a string, and then that.
@@ -135,7 +142,7 @@ std::string finish_table(const DraftTable& draft, std::string_view text) {
 
 std::optional<std::string_view> StoredTable::Column::share_of(size_t function) {
   if (!bytes_) {
-    decompress_to(bytes_.emplace(), compressed);
+    Decompressor().append_to(bytes_.emplace(), compressed);
     rest_ = *bytes_;
   }
   for (; taken_ <= function; ++taken_) {
@@ -149,7 +156,7 @@ std::optional<std::string_view> StoredTable::Column::share_of(size_t function) {
 StoredTable::StoredTable(std::string_view bytes) {
   std::string_view frame;
   decode_from(bytes, frame);
-  decompress_to(dictionary_, frame);
+  Decompressor().append_to(dictionary_, frame);
   for (Column* column : {&operations_, &operands_, &names_, &lines_})
     decode_from(bytes, column->compressed);
 
@@ -183,13 +190,16 @@ void StoredTable::read_operands() {
   std::string_view share = operands_.share_of(functions_ - 1).value_or("");
   decode_from(share, table_.argument_types);
   decode_from(share, table_.block_sizes);
-  table_.first_operands.clear();
-  table_.operands.clear();
   const ValueId count = table_.instructions.size();
+  table_.first_operands.resize(count);
+  table_.operands.resize(share.size()); // each takes at least a byte
+  uint32_t next = 0;
   for (ValueId user = 0; user < count; ++user) {
-    table_.first_operands.push_back(table_.operands.size());
-    for (uint32_t left = table_.operation(user).operand_count; left > 0; --left)
-      table_.operands.push_back(unpack_operand(take_varint(share), user, count));
+    table_.first_operands[user] = next;
+    for (uint32_t left = table_.operation(user).operand_count; left > 0; --left) {
+      const ValueId operand = unpack_operand(take_varint(share), user, count);
+      table_.operands[next++] = operand;
+    }
   }
 }
 

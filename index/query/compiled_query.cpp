@@ -57,6 +57,10 @@ Group compile_group(const Query& source, IntrinsicNames intrinsics) {
   for (const auto& matcher : group.wanted)
     std::ranges::copy(matcher->requirements, std::back_inserter(group.requirements));
   group.leads = choose_leads(group.requirements);
+  if (group.requirements.size() > 1 && std::ranges::any_of(group.wanted, &Matcher::needs_document))
+    for (const Alternatives& alternatives : group.requirements)
+      if (alternatives.size() == 1)
+        group.companions.emplace_back(alternatives.front());
   return group;
 }
 
@@ -93,6 +97,9 @@ RegionSet ir_regions_of(std::span<const Atom* const> atoms) {
 }
 
 bool Group::matches(const Line& line, std::vector<std::string_view>* hits) const {
+  for (const LiteralFinder& companion : companions)
+    if (companion.find(line.text, 0) == std::string_view::npos)
+      return false;
   std::vector<std::string_view> own;
   if (has_regions && !hits)
     hits = &own;

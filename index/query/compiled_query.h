@@ -24,6 +24,8 @@ struct Group {
   /// A prefilter: the matchers are tried only on lines that have one of these literals. If there
   /// are none, they are tried on every line.
   std::vector<LiteralFinder> leads;
+  /// Other literals that a line must all have. Looking for them costs far less than lexing it.
+  std::vector<LiteralFinder> companions;
 
   /// Whether `line` meets all the atoms. If `hits` is not null, the line's hits are added to it.
   bool matches(const Line& line, std::vector<std::string_view>* hits) const;

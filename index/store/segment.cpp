@@ -78,7 +78,8 @@ void Segment::append_stored_block(std::string& text, uint32_t document, size_t p
   std::memcpy(frame.data(),
               file_.read(section::texts, start + place * sizeof(uint64_t), sizeof frame).data(),
               sizeof frame);
-  decompress_to(text, file_.read(section::texts, start + frame[0], frame[1] - frame[0]));
+  thread_local Decompressor decompressor;
+  decompressor.append_to(text, file_.read(section::texts, start + frame[0], frame[1] - frame[0]));
 }
 
 std::optional<std::string> Segment::stored_text(uint32_t document) const {

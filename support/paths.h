@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,15 @@ std::string normal_path(std::string_view path);
 
 /// Whether `path` is `folder` or lies beneath it.
 bool is_within(std::string_view path, std::string_view folder);
+
+/// The first of `path` and the folders above it, going up, for which `is_wanted` holds. With a set
+/// to look in, this takes the place of trying `is_within` on each of thousands of PATHs.
+std::optional<std::string_view> find_upward(std::string_view path, const auto& is_wanted) {
+  for (; !is_wanted(path); path = folder_of(path))
+    if (path.size() <= 1)
+      return std::nullopt;
+  return path;
+}
 
 /// What follows `folder` in a path that lies within it.
 std::string_view path_below(std::string_view path, std::string_view folder);

@@ -55,10 +55,25 @@ std::vector<IndexRoot> parse_roots(std::string_view text, std::string_view home)
       std::from_chars(&value[slash + 1], value.data() + value.size(), selection.shard_count);
     }
   }
+  std::ranges::sort(roots, {}, &IndexRoot::path); // those within the home may have moved with it
   return roots;
 }
 
 } // namespace
+
+const IndexRoot* find_root(const std::vector<IndexRoot>& sorted, std::string_view path) {
+  const auto root = std::ranges::lower_bound(sorted, path, std::less(), &IndexRoot::path);
+  return root != sorted.end() && root->path == path ? &*root : nullptr;
+}
+
+const IndexRoot* find_root_over(const std::vector<IndexRoot>& sorted, std::string_view path) {
+  const IndexRoot* root = nullptr;
+  find_upward(path, [&](std::string_view above) {
+    root = find_root(sorted, above);
+    return root != nullptr;
+  });
+  return root;
+}
 
 std::string_view home_of_index(std::string_view index_folder) {
   return file_name(index_folder) == default_index_name ? folder_of(index_folder) : "";

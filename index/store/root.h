@@ -28,6 +28,12 @@ struct IndexRoot {
   bool operator==(const IndexRoot&) const = default;
 };
 
+/// The root at `path`, or null. An index keeps its roots in the order of their paths.
+const IndexRoot* find_root(const std::vector<IndexRoot>& sorted, std::string_view path);
+
+/// The innermost root that `path` lies within, or null.
+const IndexRoot* find_root_over(const std::vector<IndexRoot>& sorted, std::string_view path);
+
 constexpr std::string_view default_index_name = ".irscan";
 constexpr std::string_view roots_name = "roots";
 
@@ -39,7 +45,7 @@ std::string_view home_of_index(std::string_view index_folder);
 /// any irscan can rebuild the index of any other.
 std::string format_roots(const std::vector<IndexRoot>& roots, const std::string& index_folder);
 
-/// The roots recorded in `index_folder`; none if that file is missing or damaged.
+/// The roots recorded in `index_folder`, sorted; none if that file is missing or damaged.
 std::vector<IndexRoot> read_roots(const std::string& index_folder);
 
 } // namespace irscan

@@ -175,28 +175,34 @@ Workspace workspace_for(const IndexContents& contents, const ScanNotes& notes) {
   const std::string current = open_workspace({.no_index = true}).current_folder;
   WorkspaceOptions options{.no_index = true};
   for (const IndexRoot& root : contents.roots)
-    options.paths.push_back(std::ranges::count(notes.absolute_roots, root.path) > 0
+    options.paths.push_back(std::ranges::binary_search(notes.absolute_roots, root.path)
                                 ? root.path
                                 : "./" + relative_path(root.path, current));
   return open_workspace(options);
 }
 
-auto find_root_over(std::string_view path, const std::vector<Root>& roots) {
-  return std::ranges::find_if(roots, [&](const Root& root) { return is_within(path, root.path); });
-}
-
-uint32_t root_over(std::string_view path, const std::vector<Root>& roots) {
-  const auto root = find_root_over(path, roots);
-  if (root == roots.end())
-    throw DamagedData(fmt::format("{} lies outside the shards' roots", path));
-  return root - roots.begin();
+/// Of several, the first, which is the one that a walk gives the file to.
+const Root* first_root_over(std::string_view path, const RootsByPath& roots) {
+  const Root* first = roots.over(path);
+  for (const Root* root = first; root != nullptr;) {
+    first = std::min(first, root);
+    root = root->path == "/" ? nullptr : roots.over(folder_of(root->path));
+  }
+  return first;
 }
 
 void recall_files(ScanResult& result, const IndexContents& contents, const ScanNotes& notes) {
   const std::vector<Root>& roots = result.workspace.roots;
+  const RootsByPath by_path(roots);
+  const auto root_over = [&](std::string_view path) -> uint32_t {
+    const Root* root = first_root_over(path, by_path);
+    if (root == nullptr)
+      throw DamagedData(fmt::format("{} lies outside the shards' roots", path));
+    return root - roots.data();
+  };
   for (uint32_t number = 0; number < contents.files.size(); ++number) {
     const IndexContents::File& file = contents.files[number];
-    result.tree.files.push_back({file.path, file.entry.stamp, root_over(file.path, roots), number});
+    result.tree.files.push_back({file.path, file.entry.stamp, root_over(file.path), number});
   }
   sort_by_shown_path(result.tree.files, roots);
 
@@ -224,14 +230,14 @@ void recall_files(ScanResult& result, const IndexContents& contents, const ScanN
 
   for (SkippedFile skipped : notes.skipped) {
     // A PATH that did not exist was skipped, and lies in no recorded root.
-    if (const auto root = find_root_over(skipped.path, roots); root != roots.end())
+    if (const Root* root = first_root_over(skipped.path, by_path))
       skipped.path = root->show(skipped.path);
-    else if (std::ranges::count(notes.absolute_roots, skipped.path) == 0)
+    else if (!std::ranges::binary_search(notes.absolute_roots, skipped.path))
       skipped.path = relative_path(skipped.path, result.workspace.current_folder);
     result.skipped.push_back(std::move(skipped));
   }
   for (const std::string& path : notes.ignored_modules)
-    result.tree.ignored_modules.push_back(roots[root_over(path, roots)].show(path));
+    result.tree.ignored_modules.push_back(roots[root_over(path)].show(path));
   sort_unique(result.tree.ignored_modules);
   for (size_t number = 0; number < result.files.size(); ++number)
     note_if_skipped(result, result.files[number],
@@ -263,6 +269,7 @@ ScanResult merge_shards(const std::vector<std::string>& shard_folders,
 
   choose_llvms_of(shards->front());
   ScanNotes notes = shards->front().notes;
+  sort_unique(notes.absolute_roots);
   IndexContents contents = join_indexes(*shards, notes);
   ScanResult result{workspace_for(contents, notes)};
   result.tree.storage = shards;

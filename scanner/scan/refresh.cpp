@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <ranges>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <unordered_set>
@@ -20,63 +21,89 @@ bool is_gone(const std::string& path) {
   return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
-/// Whether scanning `outer` finds every file that scanning `inner` does. Globs start from their
-/// own root, and a root may be one that git ignores, so this is known only in the plain case.
-bool covers(const IndexRoot& outer, const IndexRoot& inner, const ScanResult& scan) {
-  if (outer.path == inner.path || !is_within(inner.path, outer.path) ||
-      outer.selection != FileSelection{.no_ignore = inner.selection.no_ignore})
-    return false;
-  const Index* index = scan.workspace.index.get();
-  return index != nullptr &&
-         (index->find_folder(inner.path) != no_entry || index->find_file(inner.path) != no_entry);
+/// Whether a scan with `outer` takes all that one of a folder within, with `inner`, does. Globs
+/// start from their own root, so this is known only in the plain case.
+bool takes_all_of(const FileSelection& outer, const FileSelection& inner) {
+  return outer == FileSelection{.no_ignore = outer.no_ignore} &&
+         (outer.no_ignore || !inner.no_ignore);
 }
 
-std::vector<IndexRoot> next_roots(const ScanResult& scan) {
-  std::vector<IndexRoot> roots;
-  for (const Root& root : scan.workspace.roots)
-    if (is_lasting(root))
-      roots.push_back({root.path, root.selection});
-  const std::vector<IndexRoot>& recorded = scan.workspace.recorded_roots;
-  // A scan of a part of a recorded root only refreshes that part.
-  std::erase_if(roots, [&](const IndexRoot& root) {
-    return std::ranges::none_of(recorded, [&](const auto& old) { return old.path == root.path; }) &&
-           std::ranges::any_of(recorded, [&](const auto& old) { return covers(old, root, scan); });
-  });
-  roots.insert(roots.end(), recorded.begin(), recorded.end());
-  std::ranges::stable_sort(roots, {}, &IndexRoot::path);
-  roots.erase(std::ranges::unique(roots, {}, &IndexRoot::path).begin(), roots.end());
-  return roots;
-}
-
-/// Tells which old entries outlive a scan that did not meet them.
-class Survivors {
+/// Decides which roots the index records after a scan. Each costs every later command a little, so
+/// one that another root covers is left out. Lying within it is not enough, as git may ignore it.
+class RootChooser {
 public:
-  Survivors(const ScanResult& scan, const std::vector<IndexRoot>& roots) {
-    for (const Root& root : scan.workspace.roots)
-      scanned_.insert(root.path);
-    for (const IndexRoot& root : roots)
-      if (!scanned_.contains(root.path))
-        others_.insert(root.path);
-  }
+  /// `met` tells which of the old index's files the scan has met.
+  RootChooser(const ScanResult& scan, const RootsByPath& scanned, const std::vector<bool>& met)
+      : scan_(scan), old_(scan.workspace.index.get()), scanned_(scanned), met_(met) {}
 
-  /// One beneath a scanned root may have been left out by that root's globs alone.
-  bool has(std::string_view path) const {
-    return lies_in(others_, path) && (!lies_in(scanned_, path) || !is_gone(std::string(path)));
+  std::vector<IndexRoot> choose() {
+    std::vector<IndexRoot> roots;
+    // A root that is gone has been reported, and is now forgotten.
+    for (const Root& root : scan_.workspace.roots)
+      if (!is_part_of_recorded(root) && is_lasting(root) && !is_gone(root.path))
+        roots.push_back({root.path, root.selection});
+    for (const IndexRoot& root : scan_.workspace.recorded_roots)
+      if (!scanned_.has(root.path) && !is_taken_over(root))
+        roots.push_back(root);
+    std::ranges::stable_sort(roots, {}, &IndexRoot::path);
+    roots.erase(std::ranges::unique(roots, {}, &IndexRoot::path).begin(), roots.end());
+    return roots;
   }
 
 private:
-  using Paths = std::unordered_set<std::string_view>;
-
-  static bool lies_in(const Paths& roots, std::string_view path) {
-    for (; !roots.empty() && !roots.contains(path); path = folder_of(path))
-      if (path.size() <= 1)
-        return false;
-    return !roots.empty();
+  /// `irscan t/a.ll` after `irscan t` only refreshes that part of "t".
+  bool is_part_of_recorded(const Root& root) const {
+    const std::vector<IndexRoot>& recorded = scan_.workspace.recorded_roots;
+    const auto is_covering = [&](std::string_view path) {
+      const IndexRoot* outer = find_root(recorded, path);
+      return outer != nullptr && takes_all_of(outer->selection, root.selection);
+    };
+    return old_ != nullptr && find_root(recorded, root.path) == nullptr &&
+           find_upward(root.path, is_covering) &&
+           (old_->find_folder(root.path) != no_entry || old_->find_file(root.path) != no_entry);
   }
 
-  Paths scanned_;
-  Paths others_;
+  /// `irscan t` after `irscan t/*.ll` leaves only "t".
+  bool is_taken_over(const IndexRoot& root) {
+    const Root* outer = scanned_.over(root.path);
+    // Each shard meets other files, but all must record the same roots.
+    if (old_ == nullptr || outer == nullptr || outer->selection.shard_count > 1)
+      return false;
+    if (const uint32_t file = old_->find_file(root.path); file != no_entry && met_[file])
+      return true;
+    if (!takes_all_of(outer->selection, root.selection) || !has_entered(root.path))
+      return is_gone(root.path);
+    // A walk enters an ignored folder for the files in it that git tracks, and takes only those.
+    const auto [first, end] = old_->files_within(root.path);
+    return std::ranges::all_of(std::views::iota(first, end), [&](uint32_t file) {
+      return met_[file] || is_gone(std::string(old_->path(file)));
+    });
+  }
+
+  bool has_entered(std::string_view folder) {
+    if (entered_.empty())
+      for (const Index::Folder& entered : scan_.tree.folders)
+        entered_.insert(entered.path);
+    return entered_.contains(folder);
+  }
+
+  const ScanResult& scan_;
+  const Index* old_;
+  const RootsByPath& scanned_;
+  const std::vector<bool>& met_;
+  std::unordered_set<std::string_view> entered_; ///< filled on first use
 };
+
+/// Whether an old entry outlives a scan that did not meet it. One beneath a scanned root may have
+/// been left out by that root's globs alone.
+bool survives(std::string_view path, const RootsByPath& scanned,
+              const std::vector<IndexRoot>& roots) {
+  const auto is_other_root = [&](std::string_view above) {
+    return !scanned.has(above) && find_root(roots, above) != nullptr;
+  };
+  return find_upward(path, is_other_root) &&
+         (scanned.over(path) == nullptr || !is_gone(std::string(path)));
+}
 
 ScanNotes notes_on(const ScanOptions& options, const ScanResult& scan,
                    std::span<const FileState> states) {
@@ -132,18 +159,13 @@ std::string name_of_this_program() {
 void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanResult& scan,
                    std::span<const FileState> states, std::vector<SegmentFile> new_segments) {
   const Index* old = scan.workspace.index.get();
-  IndexContents contents{.roots = next_roots(scan), .folders = scan.tree.folders};
-  // A root that is gone has been reported, and is now forgotten.
-  std::erase_if(contents.roots, [&](const IndexRoot& root) {
-    return std::ranges::count(scan.workspace.roots, root.path, &Root::path) > 0 &&
-           is_gone(root.path);
-  });
+  IndexContents contents{.folders = scan.tree.folders};
   if (old != nullptr)
     contents.add_segments_of(*old);
   for (SegmentFile& file : new_segments)
     contents.segments.push_back({std::move(file)});
 
-  bool changed = old == nullptr || scan.tree.listings_changed || old->roots() != contents.roots;
+  bool changed = old == nullptr || scan.tree.listings_changed;
   std::vector<bool> met(old != nullptr ? old->file_count() : 0);
   contents.files.reserve(states.size());
   for (size_t file = 0; file < states.size(); ++file) {
@@ -160,11 +182,13 @@ void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanRe
         {found.path, state.entry, state.is_new ? state.new_record : old->record(found.entry)});
   }
 
-  const Survivors survivors(scan, contents.roots);
+  const RootsByPath scanned(scan.workspace.roots);
+  contents.roots = RootChooser(scan, scanned, met).choose();
+  changed = changed || old->roots() != contents.roots;
   for (uint32_t file = 0; file < met.size(); ++file) {
     if (met[file])
       continue;
-    if (survivors.has(old->path(file)))
+    if (survives(old->path(file), scanned, contents.roots))
       contents.files.push_back({old->path(file), old->file(file), old->record(file)});
     else
       changed = true;
@@ -177,7 +201,7 @@ void refresh_index(IndexWriter& writer, const ScanOptions& options, const ScanRe
     return;
   }
   for (uint32_t folder = 0; old != nullptr && folder < old->folder_count(); ++folder)
-    if (survivors.has(old->folder(folder).path))
+    if (survives(old->folder(folder).path, scanned, contents.roots))
       contents.folders.push_back(old->folder(folder));
   contents.intrinsics = intrinsics_to_store(options.limits, old);
   writer.commit(std::move(contents));

@@ -187,10 +187,9 @@ void note_files_left_for_later(Scan& scan) {
 
 /// A scan of some PATHs that has replaced a damaged index leaves the other roots to fill in.
 void rebuild_other_roots(const ScanOptions& options, const Workspace& workspace) {
-  const bool any_other = std::ranges::any_of(workspace.recorded_roots, [&](const IndexRoot& root) {
-    return std::ranges::count(workspace.roots, root.path, &Root::path) == 0;
-  });
-  if (!any_other)
+  const RootsByPath scanned(workspace.roots);
+  if (std::ranges::all_of(workspace.recorded_roots,
+                          [&](const IndexRoot& root) { return scanned.has(root.path); }))
     return;
   ScanOptions all_roots = options;
   all_roots.workspace = {.index_folder = workspace.index_folder};

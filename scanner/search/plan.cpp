@@ -91,18 +91,30 @@ private:
   /// PATH is not in the index, or was scanned with other globs than the search has.
   bool can_trust_index() const {
     auto is_covered = [&](const Root& root) {
-      const auto selects_otherwise = [&](const IndexRoot& recorded) {
-        if (!is_within(root.path, recorded.path) && !is_within(recorded.path, root.path))
-          return false;
-        return recorded.selection != root.selection ||
-               (root.selection != FileSelection{} && recorded.path != root.selection_base);
-      };
-      if (!root.indexed || std::ranges::any_of(index_->roots(), selects_otherwise))
+      if (!root.indexed || has_other_selection(root))
         return false;
       const auto [first, end] = index_->files_within(root.path);
       return first < end;
     };
     return input_.cached && index_ && std::ranges::all_of(input_.workspace.roots, is_covered);
+  }
+
+  /// Whether a recorded root above `root` or within it chooses files in another way.
+  bool has_other_selection(const Root& root) const {
+    const std::vector<IndexRoot>& all = index_->roots();
+    const auto differs = [&](const IndexRoot& recorded) {
+      return recorded.selection != root.selection ||
+             (root.selection != FileSelection{} && recorded.path != root.selection_base);
+    };
+    const auto differs_at = [&](std::string_view path) {
+      const IndexRoot* recorded = find_root(all, path);
+      return recorded != nullptr && differs(*recorded);
+    };
+    const auto from = [&](char last) {
+      return std::ranges::lower_bound(all, (root.path == "/" ? "" : root.path) + last, {},
+                                      &IndexRoot::path);
+    };
+    return find_upward(root.path, differs_at) || std::any_of(from('/'), from('/' + 1), differs);
   }
 
   void add_indexed_files() {

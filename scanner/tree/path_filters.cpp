@@ -97,6 +97,12 @@ bool PathPattern::matches(std::string_view path, std::string_view name, bool is_
   return anchored_ ? components_match(components_, path) : name_matches(components_[0], name);
 }
 
+std::optional<std::string_view> PathPattern::fixed_name() const {
+  if (std::ranges::any_of(components_.back(), is_special))
+    return std::nullopt;
+  return components_.back();
+}
+
 IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
                                          const std::string& file) {
   if (above && above->matches_all_)
@@ -105,6 +111,7 @@ IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
   std::string_view text = contents.bytes();
   text.remove_prefix(byte_order_mark_size(text));
   auto rules = std::make_shared<IgnoreRules>();
+  uint32_t count = 0;
   while (!text.empty()) {
     std::string_view line = take_until(text, '\n');
     line.remove_suffix(line.ends_with('\r') ? 1 : 0);
@@ -113,11 +120,12 @@ IgnoreRules::Pointer IgnoreRules::extend(Pointer above, std::string_view folder,
     if (line.empty() || line.starts_with('#'))
       continue;
     const bool negated = line.starts_with('!');
-    rules->rules_.push_back({PathPattern(line.substr(negated ? 1 : 0)), negated});
+    const Rule rule{PathPattern(line.substr(negated ? 1 : 0)), negated, count++};
+    const auto name = rule.pattern.fixed_name();
+    (name ? rules->rules_by_name_[*name] : rules->other_rules_).push_back(rule);
   }
-  if (rules->rules_.empty())
+  if (count == 0)
     return above;
-  std::ranges::reverse(rules->rules_);
   rules->repository_ = above ? above->repository_ : nullptr;
   rules->above_ = std::move(above);
   rules->folder_ = folder;
@@ -146,7 +154,8 @@ IgnoreRules::Pointer IgnoreRules::within(Pointer rules, std::string_view folder)
   return rules->without_patterns(/*matches_all=*/!rules->repository_->tracks(folder));
 }
 
-IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_view outermost) {
+IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_view outermost,
+                                             Repositories& known) {
   std::vector<std::string_view> chain = {root}; // and then each folder above it
   auto is_repository = [](std::string_view folder) {
     return access(join_path(folder, ".git").c_str(), F_OK) == 0;
@@ -154,10 +163,14 @@ IgnoreRules::Pointer IgnoreRules::from_above(std::string_view root, std::string_
   while (!is_repository(chain.back()) && chain.back() != "/")
     chain.push_back(folder_of(chain.back()));
   Pointer rules;
-  if (is_repository(chain.back()))
-    rules = of_repository(chain.back());
-  else
+  if (is_repository(chain.back())) {
+    Pointer& at_top = known[chain.back()];
+    if (!at_top)
+      at_top = of_repository(chain.back());
+    rules = at_top;
+  } else {
     std::erase_if(chain, [&](std::string_view folder) { return !is_within(folder, outermost); });
+  }
   for (; chain.size() > 1; chain.pop_back()) {
     rules = extend(std::move(rules), chain.back(), join_path(chain.back(), ".gitignore"));
     // `irscan build/tests` is meant to read that folder, even if a .gitignore names "build".
@@ -174,14 +187,26 @@ bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
   return matches(path, is_folder) && !(repository_ && is_tracked());
 }
 
-bool IgnoreRules::matches(std::string_view path, bool is_folder) const {
+const IgnoreRules::Rule* IgnoreRules::last_match(std::string_view path, bool is_folder) const {
   const std::string_view name = file_name(path);
-  for (const IgnoreRules* level = this; level != nullptr; level = level->above_.get()) {
-    const std::string_view below = path_below(path, level->folder_);
-    for (const auto& [pattern, negated] : level->rules_)
-      if (pattern.matches(below, name, is_folder))
-        return !negated;
-  }
+  const std::string_view below = path_below(path, folder_);
+  const Rule* last = nullptr;
+  const auto try_rules = [&](const std::vector<Rule>& rules) {
+    for (auto rule = rules.rbegin(); rule != rules.rend() && (!last || rule->number > last->number);
+         ++rule)
+      if (rule->pattern.matches(below, name, is_folder))
+        last = &*rule;
+  };
+  if (const auto named = rules_by_name_.find(name); named != rules_by_name_.end())
+    try_rules(named->second);
+  try_rules(other_rules_);
+  return last;
+}
+
+bool IgnoreRules::matches(std::string_view path, bool is_folder) const {
+  for (const IgnoreRules* level = this; level != nullptr; level = level->above_.get())
+    if (const Rule* rule = level->last_match(path, is_folder))
+      return !rule->negated;
   return matches_all_;
 }
 

@@ -3,7 +3,11 @@
 
 #include "index/store/root.h"
 
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +23,8 @@ public:
 
   /// `path` starts from the folder of the pattern's file, and ends in `name`.
   bool matches(std::string_view path, std::string_view name, bool is_folder) const;
+  /// The name that all its matches have, if its last component has no wildcard.
+  std::optional<std::string_view> fixed_name() const;
 
 private:
   std::vector<std::string> components_;
@@ -31,13 +37,15 @@ private:
 class IgnoreRules {
 public:
   using Pointer = std::shared_ptr<const IgnoreRules>;
+  /// What `of_repository` gave for each top. Roots share these, so that git's index is read once.
+  using Repositories = std::map<std::string_view, Pointer>;
 
   /// `above`, with the rules of `file` for the paths beneath `folder`. Either may be empty.
   static Pointer extend(Pointer above, std::string_view folder, const std::string& file);
 
   /// The rules that the folders above `root` have for it: up to the top of its repository, or else
   /// up to `outermost`. Rules that would ignore the root itself are dropped, with all above them.
-  static Pointer from_above(std::string_view root, std::string_view outermost);
+  static Pointer from_above(std::string_view root, std::string_view outermost, Repositories& known);
 
   /// The rules at the top of a repository, before its `.gitignore`.
   static Pointer of_repository(std::string_view top);
@@ -56,13 +64,18 @@ private:
   struct Rule {
     PathPattern pattern;
     bool negated;
+    uint32_t number; ///< in its file; a later rule wins
   };
+  /// The last of this file's rules that matches, or null.
+  const Rule* last_match(std::string_view path, bool is_folder) const;
 
   std::shared_ptr<const Repository> repository_; ///< null outside one
   bool matches_all_ = false;                     ///< no pattern further down can take that back
   Pointer above_;
   std::string folder_;
-  std::vector<Rule> rules_; ///< the last line first
+  /// A generated `.gitignore` may name thousands of files, so such rules are looked up by name.
+  llvm::StringMap<std::vector<Rule>> rules_by_name_;
+  std::vector<Rule> other_rules_;
 };
 
 /// Applies --include, --exclude and --shard to paths below a root.

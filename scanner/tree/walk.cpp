@@ -7,8 +7,10 @@
 // 2. It adds the folder's .gitignore to the rules that it inherited.
 // 3. It starts a task for each subfolder, and compares each file's stamp with the index's.
 //
-// Links are followed. A folder with the same inode as one of its ancestors is a loop, and is
-// skipped.
+// Links to folders wait until all that can be reached without them has been walked. They are then
+// followed one at a time, and no folder is entered a second time: nine folders that link to each
+// other have a million paths. So a folder is shown under the path with the fewest links, and of
+// those the first, however the threads are timed.
 //
 // A listing is sorted, and each Node records where it belongs among its parent's files. So joining
 // the Nodes depth-first gives sorted paths, and a sort is needed only in the cases that
@@ -30,11 +32,14 @@
 #include <cerrno>
 #include <deque>
 #include <fcntl.h>
+#include <set>
 #include <sys/stat.h>
 #include <unordered_map>
 
 namespace irscan {
 namespace {
+
+using Identity = std::pair<dev_t, ino_t>;
 
 struct Node {
   std::string path;
@@ -42,7 +47,8 @@ struct Node {
   const Node* parent = nullptr;
   size_t files_before = 0; ///< how many of its parent's files come before it
   IgnoreRules::Pointer ignore_rules;
-  std::pair<dev_t, ino_t> identity{}; ///< to detect link loops
+  bool is_link = false;
+  Identity identity{};
 
   std::optional<Index::Folder> folder;
   bool listing_changed = false;
@@ -73,6 +79,8 @@ public:
   }
 
   void walk_root(Node& node);
+  /// Comes after the roots have been walked.
+  void follow_links(std::deque<Node>& roots);
   void wait() {
     if (tasks_)
       tasks_->wait();
@@ -94,6 +102,8 @@ private:
   const Index* index_;
   const int64_t started_ns_ = wall_clock_ns();
   std::deque<Selector> selectors_;
+  IgnoreRules::Repositories repositories_;
+  std::set<Identity> entered_;           ///< changes only while no task runs
   std::optional<tbb::task_group> tasks_; ///< made for the first folder: files need no threads
 };
 
@@ -106,7 +116,7 @@ void Walker::walk_root(Node& node) {
     skip_unreadable(node, node.path);
   } else if (S_ISDIR(status.st_mode)) {
     if (!root.selection.no_ignore)
-      node.ignore_rules = IgnoreRules::from_above(root.path, root.selection_base);
+      node.ignore_rules = IgnoreRules::from_above(root.path, root.selection_base, repositories_);
     if (!tasks_)
       tasks_.emplace();
     tasks_->run([this, &node] { walk_folder(node); });
@@ -125,6 +135,38 @@ void Walker::walk_root(Node& node) {
   }
 }
 
+/// Adds the folders that a finished walk has entered, and the links that it has left for later.
+void take_stock(Node& node, std::vector<Identity>& entered, std::vector<Node*>& links) {
+  if (node.folder)
+    entered.push_back(node.identity);
+  for (const auto& child : node.children)
+    if (child->is_link)
+      links.push_back(child.get());
+    else
+      take_stock(*child, entered, links);
+}
+
+void Walker::follow_links(std::deque<Node>& roots) {
+  std::vector<Identity> entered;
+  std::vector<Node*> links;
+  for (Node& root : roots)
+    take_stock(root, entered, links);
+  while (!links.empty()) {
+    std::ranges::stable_sort(links, {}, &Node::path);
+    std::string_view last_path;
+    for (Node* link : std::exchange(links, {})) {
+      // Roots that overlap meet the same link, and each follows it, with its own globs.
+      if (std::exchange(last_path, link->path) != link->path) {
+        entered_.insert(entered.begin(), entered.end());
+        entered.clear();
+      }
+      walk_folder(*link);
+      wait();
+      take_stock(*link, entered, links);
+    }
+  }
+}
+
 bool Walker::list_folder(Node& node, int descriptor) {
   struct stat status{};
   if (descriptor < 0 || fstat(descriptor, &status) != 0) {
@@ -137,6 +179,10 @@ bool Walker::list_folder(Node& node, int descriptor) {
       skip(node, node.path, "link loop", false);
       return false;
     }
+  }
+  if (entered_.contains(node.identity)) {
+    skip(node, node.path, "repeated folder", false);
+    return false;
   }
   const FileStamp stamp = FileStamp::of(status);
   if (const uint32_t known = index_ != nullptr ? index_->find_folder(node.path) : no_entry;
@@ -190,6 +236,10 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
   struct stat status{};
   const bool found = entry.is_folder || fstatat(descriptor, entry.name.data(), &status, 0) == 0;
   const int error = errno;
+  const auto is_link = [&] {
+    return fstatat(descriptor, entry.name.data(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISLNK(status.st_mode);
+  };
   const Selector& selector = selectors_[node.root];
   const std::string_view below = path_below(path, workspace_.roots[node.root].selection_base);
   if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
@@ -197,7 +247,10 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
       return;
     Node& child = *node.children.emplace_back(new Node{
         path, node.root, &node, node.files.size(), IgnoreRules::within(node.ignore_rules, path)});
-    tasks_->run([this, &child] { walk_folder(child); });
+    // Some file systems do not tell in a listing what is a folder.
+    child.is_link = !entry.is_folder && is_link();
+    if (!child.is_link)
+      tasks_->run([this, &child] { walk_folder(child); });
   } else if (!selector.takes_file(below)) {
     return;
   } else if (is_ignored(false)) {
@@ -211,8 +264,8 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
   } else if (error == ELOOP) {
     skip(node, path, "link loop", false);
   } else if (error == ENOENT || error == ENOTDIR) {
-    const bool is_link = fstatat(descriptor, entry.name.data(), &status, AT_SYMLINK_NOFOLLOW) == 0;
-    skip(node, path, is_link ? "broken link" : "vanished during the scan", !is_link);
+    const bool is_broken = is_link();
+    skip(node, path, is_broken ? "broken link" : "vanished during the scan", !is_broken);
   } else {
     errno = error;
     skip_unreadable(node, path);
@@ -301,11 +354,12 @@ Tree walk(const Workspace& workspace) {
   try {
     for (uint32_t root = 0; root < workspace.roots.size(); ++root)
       walker.walk_root(storage->roots.emplace_back(Node{workspace.roots[root].path, root}));
+    walker.wait();
+    walker.follow_links(storage->roots);
   } catch (const DamagedData&) {
     walker.wait();
     throw;
   }
-  walker.wait();
 
   Tree tree;
   size_t file_count = 0;

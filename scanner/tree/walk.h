@@ -38,9 +38,9 @@ struct Tree {
   std::shared_ptr<const void> storage; ///< keeps the views above alive
 };
 
-/// Follows links, and leaves out `.git`, indexes, and what `.gitignore` files and the roots' globs
-/// rule out. Only folders that changed since the last scan are read. Throws DamagedData if the
-/// index is damaged.
+/// Follows links, but not to a folder that it has entered. Leaves out `.git`, indexes, and what
+/// `.gitignore` files and the roots' globs rule out. Only folders that changed since the last scan
+/// are read. Throws DamagedData if the index is damaged.
 Tree walk(const Workspace& workspace);
 
 /// Also drops the repeats of a file that lies within several roots.

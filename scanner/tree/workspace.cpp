@@ -60,15 +60,6 @@ void open_index(Workspace& workspace) {
     workspace.index_problem = "its manifest is missing";
 }
 
-const IndexRoot* innermost_root_over(std::string_view path, const std::vector<IndexRoot>& roots) {
-  const IndexRoot* innermost = nullptr;
-  for (const IndexRoot& root : roots)
-    if (is_within(path, root.path) &&
-        (innermost == nullptr || root.path.size() > innermost->path.size()))
-      innermost = &root;
-  return innermost;
-}
-
 /// Warns only once, though a command may open its workspace several times.
 void tell_of_recorded_shard(const IndexRoot& root, const std::string& current_folder) {
   static std::atomic_flag told;
@@ -104,6 +95,16 @@ std::string_view Root::below(std::string_view absolute) const {
   return absolute.size() == path.size() ? file_name(absolute) : path_below(absolute, path);
 }
 
+RootsByPath::RootsByPath(const std::vector<Root>& roots) {
+  for (const Root& root : roots)
+    roots_.try_emplace(root.path, &root);
+}
+
+const Root* RootsByPath::over(std::string_view path) const {
+  const auto found = find_upward(path, [&](std::string_view above) { return has(above); });
+  return found ? roots_.at(*found) : nullptr;
+}
+
 void Workspace::drop_index(std::string problem) {
   index = nullptr;
   index_problem = std::move(problem);
@@ -128,7 +129,7 @@ Workspace open_workspace(const WorkspaceOptions& options) {
     Root root{path, show_absolute ? path : relative_path(path, current), options.selection, path};
     if (!show_absolute && path != current && is_within(current, path))
       root.viewpoint = current;
-    if (const IndexRoot* recorded = innermost_root_over(path, workspace.recorded_roots)) {
+    if (const IndexRoot* recorded = find_root_over(workspace.recorded_roots, path)) {
       root.indexed = true;
       if (inherit && may_inherit) {
         root.selection = recorded->selection;

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace irscan {
@@ -37,6 +38,20 @@ struct Root {
   std::string show(std::string_view absolute) const;
   /// The path below this root; for a root that is a file, its name.
   std::string_view below(std::string_view absolute) const;
+};
+
+/// Finds roots by their absolute paths, since `irscan *.ll` may have thousands. It points into
+/// them.
+class RootsByPath {
+public:
+  explicit RootsByPath(const std::vector<Root>& roots);
+
+  bool has(std::string_view path) const { return roots_.contains(path); }
+  /// The innermost root that `path` lies within, or null.
+  const Root* over(std::string_view path) const;
+
+private:
+  std::unordered_map<std::string_view, const Root*> roots_;
 };
 
 struct Workspace {

@@ -89,6 +89,28 @@ TEST_F(IndexOnDisk, KeepsOtherRootsAndTheirGlobs) {
   EXPECT_EQ(json_at(irscan({"--report=json"}), "roots"), R"(["t"])");
 }
 
+TEST_F(IndexOnDisk, AScanOfAFolderTakesThePlaceOfTheRootsWithinIt) {
+  for (const char* file : {"t/a.ll", "t/gone.ll", "t/s/b.ll", "t.ll"})
+    write(file, valid_module());
+  shell("irscan t/*.ll t/s t.ll; rm t/gone.ll");
+  EXPECT_EQ(irscan({"t"}).exit_code, 0);
+  EXPECT_EQ(json_at(irscan({"--report=json"}), "roots"), R"(["t","t.ll"])");
+  EXPECT_EQ(indexed_files(), "t.ll\nt/a.ll\nt/s/b.ll\n");
+}
+
+TEST_F(IndexOnDisk, ARootStaysIfAScanOfTheFolderAboveLeavesItsFilesOut) {
+  for (const char* file : {"t/a.ll", "t/skip.ll", "t/out/b.ll", "t/mixed/c.ll", "t/mixed/d.ll"})
+    write(file, valid_module());
+  write("t/.gitignore", "out\nmixed\n");
+  shell("git -C t init; git -C t add -f mixed/c.ll; irscan t/*");
+  const std::string all = indexed_files();
+  irscan({"t", "--exclude", "skip*"});
+  EXPECT_EQ(json_at(irscan({"--report=json"}), "roots"), R"(["t","t/mixed","t/out","t/skip.ll"])");
+  irscan({"t"});
+  EXPECT_EQ(json_at(irscan({"--report=json"}), "roots"), R"(["t","t/mixed","t/out"])");
+  EXPECT_EQ(indexed_files(), all);
+}
+
 TEST_F(IndexOnDisk, GlobsOfOneRootAreNotTakenForAnothers) {
   for (const char* file : {"t/a.ll", "t/s/b.ll", "u/c.ll", "u/s/d.ll"})
     write(file, valid_module());

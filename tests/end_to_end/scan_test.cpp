@@ -109,6 +109,41 @@ TEST_F(Scan, ListsWhatItSkipsWithTheReason) {
   EXPECT_EQ(result.exit_code, 0);
 }
 
+TEST_F(Scan, EntersEachFolderOnceUnderThePathWithTheFewestLinks) {
+  for (const char name : std::string_view("abcdefghi"))
+    write(std::string("ring/") + name + "/m.ll", valid_module());
+  shell("cd ring; for a in ?; do for b in ?; do [ $a = $b ] || ln -s ../$b $a/$b; done; done");
+  const RunResult whole = scan({"ring"});
+  EXPECT_EQ(json_at(whole, "summary/files"), "9");
+  EXPECT_EQ(json_at(whole, "modules/8/path"), "ring/i/m.ll");
+  EXPECT_EQ(json_each(whole, "skipped", "reason"), Words(72, "repeated folder"));
+  EXPECT_EQ(whole.exit_code, 0);
+  const RunResult part = scan({"ring/i"});
+  EXPECT_EQ(json_at(part, "summary/files"), "9");
+  EXPECT_EQ(json_at(part, "modules/7/path"), "ring/i/h/m.ll");
+}
+
+TEST_F(Scan, OfTwoLinksToOneFolderFollowsTheFirstButReadsAnyPath) {
+  write_modules({"away/top.ll", "away/sub/low.ll", "t/z/own.ll"});
+  shell("cd t; ln -s ../away/sub a; ln -s ../away b; ln -s ../away c; ln -s z d");
+  const RunResult result = scan({"t"});
+  EXPECT_THAT(json_each(result, "modules", "path"),
+              ElementsAre("t/a/low.ll", "t/b/top.ll", "t/z/own.ll"));
+  EXPECT_THAT(json_each(result, "skipped", "path"), ElementsAre("t/b/sub", "t/c", "t/d"));
+  EXPECT_THAT(json_each(scan({"t/d", "t/z"}), "modules", "path"),
+              ElementsAre("t/d/own.ll", "t/z/own.ll"));
+  EXPECT_EQ(json_at(scan({".", "t", "--exclude", "away"}), "skipped"), json_at(result, "skipped"));
+  EXPECT_THAT(json_each(scan({"t", "--exclude", "{b,z}"}), "modules", "path"),
+              ElementsAre("t/a/low.ll", "t/c/top.ll", "t/d/own.ll"));
+}
+
+TEST_F(Scan, TheLastIgnoreRuleWinsWhetherOrNotItHasAWildcard) {
+  write_modules({"t/a1.ll", "t/a2.ll", "t/b1.ll", "t/c.ll", "t/s/c.ll", "t/s/d.ll", "t/e.ll"});
+  write("t/.gitignore", "!a1.ll\na*\n!a2.ll\nb1.ll\n!b*\n/c.ll\n**/d.ll\ne.ll/\n");
+  EXPECT_THAT(json_each(scan({"t"}), "modules", "path"),
+              ElementsAre("t/a2.ll", "t/b1.ll", "t/e.ll", "t/s/c.ll"));
+}
+
 TEST_F(Scan, APipeNamedOutrightIsAnErrorAndNoRoot) {
   write_modules({"t/a.ll"});
   const RunResult result = shell("irscan t <(cat t/a.ll) /dev/stdin --report=json < t/a.ll");

@@ -71,12 +71,16 @@ bool FolderWatch::follow(const ScanResult& scan) {
     else
       watches.insert(number);
   };
+  std::unordered_set<std::string_view> folders;
   for (const Index::Folder& folder : scan.tree.folders)
-    watch(folder.path);
+    folders.insert(folder.path);
   // A root that is a file, or is missing for now, can only be seen from the folder above.
+  std::unordered_set<std::string_view> above;
   for (const Root& root : scan.workspace.roots)
-    if (std::ranges::count(scan.tree.folders, root.path, &Index::Folder::path) == 0)
-      watch(folder_of(root.path));
+    if (!folders.contains(root.path))
+      above.insert(folder_of(root.path));
+  folders.merge(above);
+  std::ranges::for_each(folders, watch);
 
   for (const int number : watches_)
     if (!watches.contains(number))

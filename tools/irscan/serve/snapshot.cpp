@@ -29,7 +29,7 @@ Snapshot::Snapshot(ScanResult scanned, const ScanOptions& options, uint64_t gene
     : options_(options), generation_(generation) {
   for (const Root& root : scanned.workspace.roots)
     if (auto path = real_path(root.path))
-      real_roots_.push_back(std::move(*path));
+      real_roots_.insert(std::move(*path));
   drop_linked_out_files(scanned);
   try {
     adopt_new_index(scanned, options.workspace);
@@ -107,8 +107,8 @@ std::span<const ScannedFile> Snapshot::files_in(std::string_view folder) const {
 
 std::optional<std::string> Snapshot::resolve(std::string_view absolute) const {
   std::optional<std::string> path = real_path(absolute);
-  const auto holds_it = [&](const std::string& root) { return is_within(*path, root); };
-  return path && std::ranges::any_of(real_roots_, holds_it) ? path : std::nullopt;
+  const auto is_root = [&](std::string_view above) { return real_roots_.contains(above); };
+  return path && find_upward(*path, is_root) ? path : std::nullopt;
 }
 
 SearchOptions Snapshot::search_options(const Query& query) const {

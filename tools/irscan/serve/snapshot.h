@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -76,7 +77,7 @@ private:
   std::shared_ptr<const ScanResult> scan_;
   ScanOptions options_;
   uint64_t generation_;
-  std::vector<std::string> real_roots_;
+  std::set<std::string, std::less<>> real_roots_;
   std::vector<std::string> linked_out_;
   std::vector<bool> is_served_; ///< by the files' numbers in the index
   bool index_is_current_ = false;

@@ -5,6 +5,20 @@
 
 namespace irscan {
 
+void merge_spans(std::vector<Span>& spans) {
+  if (spans.size() < 2)
+    return;
+  std::sort(spans.begin(), spans.end());
+  size_t last = 0;
+  for (const Span span : spans) {
+    if (span.begin < spans[last].end || span.begin == spans[last].begin)
+      spans[last].end = std::max(spans[last].end, span.end);
+    else
+      spans[++last] = span;
+  }
+  spans.resize(last + 1);
+}
+
 size_t line_start(std::string_view text, size_t offset) {
   const void* newline = offset == 0 ? nullptr : memrchr(text.data(), '\n', offset);
   return newline ? static_cast<const char*>(newline) - text.data() + 1 : 0;

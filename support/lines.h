@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace irscan {
 
@@ -27,6 +28,9 @@ struct Span {
     return begin != other.begin ? begin < other.begin : end < other.end;
   }
 };
+
+/// Sorts the spans, and joins those that overlap.
+void merge_spans(std::vector<Span>& spans);
 
 /// 3 when `text` starts with a byte-order mark, else 0.
 inline size_t byte_order_mark_size(std::string_view text) {

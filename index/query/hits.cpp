@@ -35,20 +35,6 @@ std::vector<HitLine> lines_of_spans(std::string_view text, std::span<const Span>
   return lines;
 }
 
-void merge_spans(std::vector<Span>& spans) {
-  if (spans.size() < 2)
-    return;
-  std::sort(spans.begin(), spans.end());
-  size_t last = 0;
-  for (const Span span : spans) {
-    if (span.begin < spans[last].end || span.begin == spans[last].begin)
-      spans[last].end = std::max(spans[last].end, span.end);
-    else
-      spans[++last] = span;
-  }
-  spans.resize(last + 1);
-}
-
 void keep_first_lines(FileHits& hits, uint64_t most) {
   if (hits.lines.size() <= most)
     return;

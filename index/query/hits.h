@@ -54,9 +54,6 @@ HitLine make_hit_line(std::string_view text, size_t start, uint32_t number);
 /// The lines of `text` on which `spans` start. The spans count from its start, and are in order.
 std::vector<HitLine> lines_of_spans(std::string_view text, std::span<const Span> spans);
 
-/// Sorts the spans, and joins those that overlap.
-void merge_spans(std::vector<Span>& spans);
-
 /// Keeps the first `most` matching lines, and counts the others as omitted.
 void keep_first_lines(FileHits& hits, uint64_t most);
 

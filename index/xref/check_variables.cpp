@@ -1,5 +1,4 @@
-// A FileCheck variable lasts from its definition to the next one that the same FileCheck command
-// reads. Commands enable different prefixes, so each is followed on its own.
+// Finds where the checks of a test define and use variables, and which commands read each check.
 #include "index/lex/ir_lexer.h"
 #include "index/lex/lit/checks.h"
 #include "index/xref/symbols.h"
@@ -22,9 +21,9 @@ size_t name_end(std::string_view text, size_t start) {
   return is_name ? ascii::run_end(text, first, ascii::is_word) : start;
 }
 
-class CheckResolver {
+class CheckReader {
 public:
-  CheckResolver(std::string_view text, SymbolTable& table) : text_(text), table_(table) {
+  CheckReader(std::string_view text, SymbolTable& table) : text_(text), table_(table) {
     const TestScript script(text);
     std::vector<std::vector<std::string>> commands;
     for (const ShellCommand& command : script.commands)
@@ -33,14 +32,13 @@ public:
     if (commands.empty())
       commands.push_back({"CHECK"});
     sort_unique(commands);
-    scopes_.resize(commands.size());
-    for (size_t command = 0; command < commands.size(); ++command)
+    for (uint32_t command = 0; command < commands.size(); ++command)
       for (const std::string& prefix : commands[command])
-        readers_[prefix].push_back(command);
+        table_.check_flow.enable(command, number_of(prefix));
   }
 
   void read(const CheckDirective& directive) {
-    commands_ = &readers_[std::string(directive.prefix)];
+    prefix_ = number_of(directive.prefix);
     const std::string_view pattern = directive.pattern;
     for (size_t start = 0; (start = pattern.find_first_of("[{", start)) != pattern.npos;) {
       const size_t end = check_pattern_end(pattern, start);
@@ -84,53 +82,43 @@ private:
       define(defined);
   }
 
-  void define(std::string_view name) {
-    const uint32_t symbol = table_.add({std::string(name)});
-    table_.occurrences.push_back({Span::of(name, text_), symbol, Role::definition});
-    for (const size_t command : *commands_)
-      scopes_[command][name] = symbol;
+  void define(std::string_view name) { add(name, Role::definition); }
+  void use(std::string_view name) { add(name, Role::use); }
+
+  void add(std::string_view name, Role role) {
+    const auto [known, is_new] = symbols_.try_emplace(name);
+    if (is_new)
+      known->second = table_.add({.name = std::string(name), .is_check_variable = true});
+    const Span span = Span::of(name, text_);
+    table_.occurrences.push_back({span, known->second, role});
+    table_.check_flow.add({span, known->second, prefix_, role == Role::definition});
   }
 
-  void use(std::string_view name) {
-    std::vector<uint32_t> symbols;
-    for (const size_t command : *commands_)
-      if (const auto found = scopes_[command].find(name); found != scopes_[command].end())
-        symbols.push_back(found->second);
-    if (symbols.empty()) {
-      const auto [place, is_new] = given_outside_.try_emplace(name);
-      if (is_new)
-        place->second = table_.add({std::string(name)});
-      symbols.push_back(place->second);
-    }
-    sort_unique(symbols);
-    for (const uint32_t symbol : symbols)
-      table_.occurrences.push_back({Span::of(name, text_), symbol, Role::use});
+  uint32_t number_of(std::string_view prefix) {
+    return prefixes_.try_emplace(std::string(prefix), prefixes_.size()).first->second;
   }
-
-  using Scope = std::unordered_map<std::string_view, uint32_t>;
 
   std::string_view text_;
   SymbolTable& table_;
-  std::vector<Scope> scopes_; ///< one for each command
-  Scope given_outside_;       ///< by FileCheck's -D, or not at all
-  std::unordered_map<std::string, std::vector<size_t>> readers_; ///< the commands of each prefix
-  const std::vector<size_t>* commands_ = nullptr;                ///< that read the current line
+  std::unordered_map<std::string_view, uint32_t> symbols_;
+  std::unordered_map<std::string, uint32_t> prefixes_;
+  uint32_t prefix_ = 0; ///< of the current line
 };
 
 } // namespace
 
 void add_check_variables(RegionMap& document, SymbolTable& table) {
   const std::string_view text = document.text();
-  std::optional<CheckResolver> resolver;
+  std::optional<CheckReader> reader;
   for (size_t found = 0; (found = find_text(text, "[[", found)) != std::string_view::npos;) {
     const std::string_view line = line_around(text, found);
     found = Span::of(line, text).end;
     const auto directive = document.check_on(Span::of(line, text));
     if (!directive || directive->is_literal)
       continue;
-    if (!resolver)
-      resolver.emplace(text, table);
-    resolver->read(*directive);
+    if (!reader)
+      reader.emplace(text, table);
+    reader->read(*directive);
   }
 }
 

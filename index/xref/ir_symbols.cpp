@@ -7,8 +7,9 @@
 #include "index/xref/symbols.h"
 #include "support/characters.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <charconv>
-#include <unordered_map>
 
 namespace irscan {
 namespace {
@@ -88,8 +89,8 @@ private:
     table_.occurrences.push_back({span, symbol, role});
   }
 
-  uint32_t symbol_for(std::string key, const IrToken& name, char sigil, uint32_t function) {
-    const auto [place, is_new] = symbols_.try_emplace(std::move(key));
+  uint32_t symbol_for(const std::string& key, const IrToken& name, char sigil, uint32_t function) {
+    const auto [place, is_new] = symbols_.try_emplace(key);
     if (is_new)
       place->second = table_.add({name.name(), sigil, function});
     return place->second;
@@ -181,8 +182,8 @@ private:
 
   std::string_view text_;
   SymbolTable& table_;
-  std::unordered_map<std::string, uint32_t> symbols_;
-  std::unordered_map<std::string, uint32_t> functions_;
+  llvm::StringMap<uint32_t> symbols_;
+  llvm::StringMap<uint32_t> functions_;
   uint32_t function_ = no_function;
   uint64_t next_number_ = 0;
   bool starts_block_ = false;

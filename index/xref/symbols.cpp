@@ -45,14 +45,28 @@ void add_symbols_outside_ir(RegionMap& document, SymbolTable& table) {
     add_c_symbols(document.text(), table);
 }
 
+void add_in_order(const CheckFlow::Events& events, std::vector<Occurrence>& found) {
+  if (events.empty())
+    return;
+  for (const CheckFlow::Event& event : events)
+    found.push_back({event.span, event.symbol, event.defines ? Role::definition : Role::use});
+  std::ranges::stable_sort(found, std::less(), &Occurrence::span);
+}
+
 } // namespace
 
 std::vector<Occurrence> SymbolTable::references_at(size_t offset) const {
   std::vector<bool> wanted(symbols.size());
-  for (const Occurrence& occurrence : occurrences)
-    if (occurrence.span.contains(offset) && occurrence.role != Role::implicit_definition)
-      wanted[occurrence.symbol] = true;
   std::vector<Occurrence> found;
+  for (const Occurrence& occurrence : occurrences) {
+    if (!occurrence.span.contains(offset) || occurrence.role == Role::implicit_definition)
+      continue;
+    if (symbols[occurrence.symbol].is_check_variable) {
+      add_in_order(check_flow.references_at(occurrence.symbol, offset), found);
+      return found;
+    }
+    wanted[occurrence.symbol] = true;
+  }
   std::ranges::copy_if(occurrences, std::back_inserter(found),
                        [&](const Occurrence& occurrence) { return wanted[occurrence.symbol]; });
   return found;
@@ -78,22 +92,36 @@ std::vector<Occurrence> SymbolTable::references_to(std::string_view name,
   auto is_local = [&](const Symbol& symbol) {
     return is_named(symbol) && std::ranges::binary_search(scopes, symbol.function);
   };
-  auto lies_in_function = [&](const Occurrence& occurrence) {
-    return std::ranges::any_of(
-        scopes, [&](uint32_t scope) { return functions[scope].span.contains(occurrence.span); });
+  // A log has the same function in each of thousands of dumps.
+  std::vector<Span> bodies;
+  for (const uint32_t scope : scopes)
+    bodies.push_back(functions[scope].span);
+  merge_spans(bodies);
+  auto lies_in_function = [&](Span span) {
+    const auto body = std::ranges::lower_bound(bodies, span.end, {}, &Span::end);
+    return body != bodies.end() && body->contains(span);
   };
   const bool has_local = !function.empty() && std::ranges::any_of(symbols, is_local);
   std::vector<bool> wanted(symbols.size());
   for (const Occurrence& occurrence : occurrences)
     if (const Symbol& symbol = symbols[occurrence.symbol]; is_named(symbol))
-      if (function.empty() || (has_local ? is_local(symbol) : lies_in_function(occurrence)))
+      if (function.empty() || (has_local ? is_local(symbol) : lies_in_function(occurrence.span)))
         wanted[occurrence.symbol] = true;
 
   std::vector<Occurrence> found;
+  CheckFlow::Events in_checks;
+  for (uint32_t symbol = 0; symbol < symbols.size() && !function.empty(); ++symbol)
+    if (wanted[symbol] && symbols[symbol].is_check_variable) {
+      std::ranges::copy(check_flow.with_definitions(symbol, lies_in_function),
+                        std::back_inserter(in_checks));
+      wanted[symbol] = false;
+    }
   for (const Occurrence& occurrence : occurrences)
-    if (wanted[occurrence.symbol] && (function.empty() || has_local ||
-                                      occurrence.role != Role::use || lies_in_function(occurrence)))
+    if (wanted[occurrence.symbol] &&
+        (function.empty() || has_local || occurrence.role != Role::use ||
+         lies_in_function(occurrence.span)))
       found.push_back(occurrence);
+  add_in_order(in_checks, found);
   return found;
 }
 

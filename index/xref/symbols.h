@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/lex/regions.h"
+#include "index/xref/check_flow.h"
 
 #include <cstdint>
 #include <string>
@@ -17,6 +18,7 @@ struct Symbol {
   char sigil = 0;                  ///< 0 for FileCheck's variables and in C
   uint32_t function = no_function; ///< the one that it is local to
   bool hides_local = false;        ///< an outer local has the same name
+  bool is_check_variable = false;  ///< it stands for all of that name; see `check_flow`
 };
 
 struct Occurrence {
@@ -38,9 +40,9 @@ struct FunctionSpan {
 
 struct SymbolTable {
   std::vector<Symbol> symbols;
-  /// In order. A FileCheck variable's use has one for each definition that can reach it.
-  std::vector<Occurrence> occurrences;
+  std::vector<Occurrence> occurrences; ///< in order
   std::vector<FunctionSpan> functions;
+  CheckFlow check_flow;
 
   uint32_t add(Symbol symbol) {
     symbols.push_back(std::move(symbol));

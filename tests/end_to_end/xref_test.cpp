@@ -69,6 +69,20 @@ TEST(Xref, FollowsEachFileCheckCommand) {
   EXPECT_EQ(lines("a.cl", text, {"a.cl:6:23"}), "6 7 9");
 }
 
+TEST(Xref, FollowsEachOfManyFileCheckCommands) {
+  std::string text = "; ALL: [[X]]\n; ALL: [[X:.*]]\n";
+  // Lines 3 to 201 define X anew for all commands but the last.
+  for (int command = 100; command < 299; ++command)
+    text += "; P" + std::to_string(command) + ": [[X:.*]]\n";
+  text += "define void @f() {\n; P250: [[X]]\n; P299: [[X]]\n}\n; ALL: [[X]]\n";
+  for (int command = 100; command < 300; ++command)
+    text += "; RUN: FileCheck %s --check-prefixes=ALL,P" + std::to_string(command) + '\n';
+  EXPECT_EQ(lines("a.ll", text, {"a.ll:1:10"}), "1");
+  EXPECT_EQ(lines("a.ll", text, {"a.ll:2:10"}), "2 204 206");
+  EXPECT_EQ(lines("a.ll", text, {"a.ll:203:11"}), "153 203 206");
+  EXPECT_EQ(lines("a.ll", text, {"X", "a.ll", "--function", "f"}), "2 153 203 204");
+}
+
 constexpr std::string_view cpp = R"cpp(struct S { int n; S(int n)
   : n(0) {} };
 void S::visit(const Map<int, T> &m, __global int *n) {

@@ -42,9 +42,9 @@ std::vector<LiteralFinder> choose_leads(const Requirements& requirements) {
   return {best->begin(), best->end()};
 }
 
-Group compile_group(const Query& source, IntrinsicNames intrinsics) {
+Group compile_group(const Query& source, MatcherSetting setting) {
   const std::vector<const Atom*> atoms = source.all_atoms();
-  const MatcherSetting setting{ir_regions_of(atoms), intrinsics};
+  setting.ir_regions = ir_regions_of(atoms);
   Group group{.source = source, .regions = regions_of(atoms)};
   for (const Atom* atom : atoms) {
     group.reads_lines |= !filters_files(atom->field);
@@ -115,8 +115,9 @@ bool Group::matches(const Line& line, std::vector<std::string_view>* hits) const
                               [&](const auto& matcher) { return matcher->find(line, nullptr); });
 }
 
-CompiledQuery::CompiledQuery(Query query, IntrinsicNames intrinsics) : query_(std::move(query)) {
-  add_groups(query_, true, intrinsics);
+CompiledQuery::CompiledQuery(Query query, IntrinsicNames intrinsics, const Cancelled& cancelled)
+    : query_(std::move(query)) {
+  add_groups(query_, true, {.intrinsics = intrinsics, .cancelled = cancelled});
   for (const Group& group : groups_) {
     reads_lines_ |= group.reads_lines;
     needs_document_ |= group.has_regions ||
@@ -125,13 +126,13 @@ CompiledQuery::CompiledQuery(Query query, IntrinsicNames intrinsics) : query_(st
   }
 }
 
-void CompiledQuery::add_groups(const Query& query, bool prints, IntrinsicNames intrinsics) {
+void CompiledQuery::add_groups(const Query& query, bool prints, const MatcherSetting& setting) {
   if (query.kind == Query::Kind::group) {
-    groups_.push_back(compile_group(query, intrinsics));
+    groups_.push_back(compile_group(query, setting));
     groups_.back().prints = prints;
   }
   for (const Query& child : query.children)
-    add_groups(child, prints != (query.kind == Query::Kind::negation), intrinsics);
+    add_groups(child, prints != (query.kind == Query::Kind::negation), setting);
 }
 
 Truth CompiledQuery::evaluate(std::span<const Truth> truths) const {

@@ -39,7 +39,7 @@ RegionSet ir_regions_of(std::span<const Atom* const> atoms);
 class CompiledQuery {
 public:
   /// Throws QueryError.
-  CompiledQuery(Query query, IntrinsicNames intrinsics);
+  CompiledQuery(Query query, IntrinsicNames intrinsics, const Cancelled& cancelled = {});
 
   const Query& query() const { return query_; }
   const std::vector<Group>& groups() const { return groups_; }
@@ -51,7 +51,7 @@ public:
   Truth evaluate(std::span<const Truth> truths) const;
 
 private:
-  void add_groups(const Query& query, bool prints, IntrinsicNames intrinsics);
+  void add_groups(const Query& query, bool prints, const MatcherSetting& setting);
 
   Query query_;
   std::vector<Group> groups_; ///< in the order in which they are written

@@ -79,12 +79,12 @@ private:
   std::unique_ptr<Matcher> name_;
 };
 
-std::unique_ptr<Matcher> make_text_matcher(const Atom& atom) {
+std::unique_ptr<Matcher> make_text_matcher(const Atom& atom, const Cancelled& cancelled) {
   if (atom.form == Atom::Form::regex)
-    return make_regex_matcher(atom);
+    return make_regex_matcher(atom, cancelled);
   const bool any_case = atom.field == Field::full;
   if (atom.has_wildcard())
-    return make_wildcard_matcher(atom, any_case);
+    return make_wildcard_matcher(atom, any_case, cancelled);
   const std::string_view phrase = atom.value;
   std::vector<std::string> words;
   for (size_t start = 0; (start = ascii::run_end(phrase, start, is_white_space)) < phrase.size();) {
@@ -103,9 +103,9 @@ std::unique_ptr<Matcher> make_matcher(const Atom& atom, const MatcherSetting& se
   switch (atom.field) {
   case Field::full:
   case Field::refs:
-    return make_text_matcher(atom);
+    return make_text_matcher(atom, setting.cancelled);
   case Field::defs:
-    return std::make_unique<DefinitionMatcher>(make_text_matcher(atom));
+    return std::make_unique<DefinitionMatcher>(make_text_matcher(atom, setting.cancelled));
   default:
     return make_ir_matcher(atom, setting);
   }

@@ -7,6 +7,7 @@
 #include "index/lex/regions.h"
 #include "index/query/query.h"
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -32,9 +33,14 @@ public:
   bool needs_document = false;
 };
 
+/// Whether a search has been given up. Once it is true it stays so, and what matchers then find
+/// means nothing. Empty for a search that always runs to its end.
+using Cancelled = std::function<bool()>;
+
 struct MatcherSetting {
   RegionSet ir_regions; ///< where IR is looked for: code, check or both
   IntrinsicNames intrinsics;
+  Cancelled cancelled;
 };
 
 /// For an atom that finds text. Throws QueryError for a value that its field cannot take.
@@ -47,8 +53,9 @@ std::string full_intrinsic_name(std::string_view typed);
 std::string_view called_intrinsic(const IrStatement& statement);
 
 // What `make_matcher` chooses from.
-std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case);
-std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom);
+std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case,
+                                               Cancelled cancelled);
+std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom, Cancelled cancelled);
 std::unique_ptr<Matcher> make_ir_matcher(const Atom& atom, const MatcherSetting& setting);
 
 /// The text between the wildcards of `pattern`, whose ends are those of tokens.

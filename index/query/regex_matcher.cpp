@@ -2,6 +2,8 @@
 #include "index/query/matcher.h"
 
 #include "support/characters.h"
+#include "support/codec.h"
+#include "support/interruptible.h"
 
 #include <fmt/format.h>
 #include <re2/filtered_re2.h>
@@ -78,58 +80,126 @@ Requirements requirements_of(const RE2& regex) {
   return find_requirements(filter, fragments);
 }
 
+/// Like `Matcher::find`. Before each call of RE2 it tells `may_read` how much of the text
+/// is left, and stops if that says no: `/a.*b|a/` reads to the end of "aaa..." for every hit.
+bool find_hits(const RE2& regex, std::string_view line, std::vector<std::string_view>* hits,
+               const auto& may_read) {
+  const re2::StringPiece text(line.data(), line.size());
+  if (!hits)
+    return may_read(text.size()) && regex.Match(text, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
+  const size_t known = hits->size();
+  re2::StringPiece hit;
+  for (size_t from = 0; from <= text.size() && may_read(text.size() - from) &&
+                        regex.Match(text, from, text.size(), RE2::UNANCHORED, &hit, 1);) {
+    // An empty hit is kept only to show that the line matched.
+    if (!hit.empty() || hits->size() == known)
+      hits->emplace_back(hit.data(), hit.size());
+    from = hit.data() - text.data() + std::max<size_t>(hit.size(), 1);
+  }
+  return hits->size() > known;
+}
+
+bool to_the_end(size_t /*bytes*/) { return true; }
+
+/// A hit, as one process tells another.
+struct HitPlace {
+  uint64_t offset = 0;
+  uint64_t size = 0;
+
+  IRSCAN_FIELDS(offset, size)
+};
+
+/// At worst RE2 takes a step for each byte of text and each instruction of its program, so
+/// `/a[ab]{900}c/` needs most of a minute for a line of 4 MB. A search that can be cancelled
+/// therefore counts those steps, and asks now and then. A call of RE2 cannot be stopped, so one
+/// that could take long is made in a process that can.
 class RegexMatcher : public Matcher {
 public:
-  RegexMatcher(std::string pattern, RE2::Options options, Span source)
-      : pattern_(std::move(pattern)), options_(options) {
+  RegexMatcher(std::string pattern, RE2::Options options, Span source, Cancelled cancelled)
+      : pattern_(std::move(pattern)), options_(options), cancelled_(std::move(cancelled)) {
     options_.set_log_errors(false);
     options_.set_never_capture(true);
     if (!compiled().ok())
       throw QueryError(fmt::format("bad regular expression: {}", compiled().error()), source);
+    steps_per_byte_ = compiled().ProgramSize();
   }
 
-  /// Each thread has its own, since an RE2 takes a lock for every line.
-  const RE2& compiled() const {
-    std::unique_ptr<RE2>& regex = by_thread_.local();
-    if (!regex)
-      regex = std::make_unique<RE2>(pattern_, options_);
-    return *regex;
-  }
+  const RE2& compiled() const { return *of_this_thread().regex; }
 
   bool find(const Line& line, std::vector<std::string_view>* hits) const override {
-    const RE2& regex = compiled();
-    const re2::StringPiece text(line.text.data(), line.text.size());
-    if (!hits)
-      return regex.Match(text, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
-    const size_t known = hits->size();
-    re2::StringPiece hit;
-    for (size_t from = 0;
-         from <= text.size() && regex.Match(text, from, text.size(), RE2::UNANCHORED, &hit, 1);) {
-      // An empty hit is kept only to show that the line matched.
-      if (!hit.empty() || hits->size() == known)
-        hits->emplace_back(hit.data(), hit.size());
-      from = hit.data() - text.data() + std::max<size_t>(hit.size(), 1);
-    }
-    return hits->size() > known;
+    OfThread& own = of_this_thread();
+    if (!cancelled_)
+      return find_hits(*own.regex, line.text, hits, to_the_end);
+    if (line.text.size() * steps_per_byte_ > most_steps_in_one_call)
+      return !cancelled_() && find_interruptibly(*own.regex, line.text, hits);
+    return find_hits(*own.regex, line.text, hits, [&](size_t bytes) {
+      own.steps += bytes * steps_per_byte_;
+      if (own.steps < steps_between_polls)
+        return true;
+      if (cancelled_())
+        return false;
+      own.steps = 0;
+      return true;
+    });
   }
 
 private:
+  // A step takes about 10 ns, and most expressions need far fewer than the worst.
+  static constexpr uint64_t steps_between_polls = 1 << 20;
+  static constexpr uint64_t most_steps_in_one_call = 32 << 20;
+
+  /// Each thread has its own RE2, since one takes a lock for every line.
+  struct OfThread {
+    std::unique_ptr<RE2> regex;
+    uint64_t steps = 0; ///< at worst, since `cancelled_` last said no
+  };
+
+  OfThread& of_this_thread() const {
+    OfThread& own = by_thread_.local();
+    if (!own.regex)
+      own.regex = std::make_unique<RE2>(pattern_, options_);
+    return own;
+  }
+
+  bool find_interruptibly(const RE2& regex, std::string_view line,
+                          std::vector<std::string_view>* hits) const {
+    const auto find_places = [&] {
+      std::vector<std::string_view> found;
+      if (find_hits(regex, line, hits ? &found : nullptr, to_the_end) && !hits)
+        found.push_back(line);
+      std::vector<HitPlace> places;
+      for (const std::string_view hit : found)
+        places.push_back({Span::of(hit, line).begin, hit.size()});
+      return encode(places);
+    };
+    const std::optional<std::string> reply = run_interruptibly(find_places, cancelled_);
+    if (!reply)
+      return false;
+    const auto places = decode<std::vector<HitPlace>>(*reply);
+    if (hits)
+      for (const auto [offset, size] : places)
+        hits->push_back(line.substr(offset, size));
+    return !places.empty();
+  }
+
   std::string pattern_;
   RE2::Options options_;
-  mutable tbb::enumerable_thread_specific<std::unique_ptr<RE2>,
-                                          std::allocator<std::unique_ptr<RE2>>>
-      by_thread_;
+  Cancelled cancelled_;
+  uint64_t steps_per_byte_ = 0;
+  mutable tbb::enumerable_thread_specific<OfThread, std::allocator<OfThread>> by_thread_;
 };
 
 } // namespace
 
-std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom) {
-  auto matcher = std::make_unique<RegexMatcher>(atom.value, RE2::Options(), atom.source);
+std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom, Cancelled cancelled) {
+  auto matcher =
+      std::make_unique<RegexMatcher>(atom.value, RE2::Options(), atom.source, std::move(cancelled));
   matcher->requirements = requirements_of(matcher->compiled());
   return matcher;
 }
 
-std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case) {
+std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case,
+                                               Cancelled cancelled) {
   auto boundary_at = [](char c) { return ascii::is_word(c) || c == '*' || c == '?' ? "\\b" : ""; };
   std::string pattern = boundary_at(atom.value.front());
   for (const char c : atom.value) {
@@ -141,7 +211,8 @@ std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case) 
       pattern += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
   }
   pattern += boundary_at(atom.value.back());
-  auto matcher = std::make_unique<RegexMatcher>(pattern, RE2::Latin1, atom.source);
+  auto matcher =
+      std::make_unique<RegexMatcher>(pattern, RE2::Latin1, atom.source, std::move(cancelled));
   matcher->requirements = wildcard_requirements(atom.value);
   if (std::ranges::all_of(atom.value, ascii::Set::alphanumeric_and("_*?")))
     for (Alternatives& piece : matcher->requirements)

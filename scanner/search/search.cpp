@@ -85,8 +85,9 @@ std::string describe_index_problem(const Workspace& workspace) {
 
 struct Search::State {
   State(const Query& source, Workspace roots, SearchOptions settings)
-      : intrinsics(intrinsics_for(source, roots, settings.limits)), query(source, intrinsics),
-        filters(query), workspace(std::move(roots)), options(std::move(settings)) {}
+      : intrinsics(intrinsics_for(source, roots, settings.limits)),
+        query(source, intrinsics, settings.cancelled), filters(query), workspace(std::move(roots)),
+        options(std::move(settings)) {}
 
   IntrinsicNames intrinsics;
   CompiledQuery query;

@@ -1,5 +1,6 @@
 // How the server treats connections and the bytes on them, below the level of routes.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { after, before, test } from "node:test";
@@ -117,6 +118,25 @@ test("a request's work ends when its client hangs up", { timeout: 60_000 }, asyn
   client.socket.end();
   await client.ended;
   assert.deepEqual(client.statuses, [503]);
+});
+
+test("a slow expression ends at the time limit, or when its client hangs up", { timeout: 60_000 }, async () => {
+  // RE2 needs minutes for either file. No "a" stands 901 places before the "c".
+  const letters = Array.from(randomBytes(16 * MB), (byte) => "ab"[byte & 1]).join("");
+  const end = `${"b".repeat(901)}c\n`;
+  tree.write("slow/one-line.txt", letters + end);
+  tree.write("slow/lines.txt", letters.replace(/.{8192}/g, `$&${end}`));
+  const hasty = await tree.serve(["slow", "--no-index", "--request-timeout", "0.5"]);
+  const patient = await tree.serve(["slow", "--no-index", "--request-timeout", "600"]);
+  for (const file of ["one-line", "lines"]) {
+    const address = `/api/search?q=${encodeURIComponent(`/a[ab]{900}c/ path:${file}`)}`;
+    assert.match((await hasty.send(address)).json.error, /time limit of 0.5 s/);
+    const client = new Client(request(address), patient.port);
+    await sleep(200);
+    client.socket.end();
+    await client.ended;
+    assert.deepEqual(client.statuses, [503]);
+  }
 });
 
 test("a client that hangs up before a long reply does not take the server down", async () => {

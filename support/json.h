@@ -115,6 +115,11 @@ public:
   /// Both empty the buffer, and may be called in mid-document.
   void send(Output& output);
   std::string take();
+  /// Called after each row, it keeps a long report from being held whole.
+  void send_if_long(Output& output) {
+    if (size() > (128 << 10))
+      send(output);
+  }
 
 private:
   /// What was written last, which decides what goes before the next key or value.

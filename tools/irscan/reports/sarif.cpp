@@ -106,8 +106,8 @@ void keep_most_telling(std::vector<SarifResult>& results) {
 }
 
 /// Returns the ids of the results' rules, in the order that each `ruleIndex` refers to.
-std::vector<std::string_view> write_results(JsonWriter& json,
-                                            const std::vector<SarifResult>& results) {
+std::vector<std::string_view>
+write_results(JsonWriter& json, const std::vector<SarifResult>& results, Output& output) {
   std::optional<Artifact> file;
   std::vector<std::string_view> rules;
   std::map<std::string_view, size_t> rule_indexes;
@@ -134,6 +134,7 @@ std::vector<std::string_view> write_results(JsonWriter& json,
     });
     write_related_locations(json, result.notes, artifact.uri);
     json.member("ruleId", result.rule).member("ruleIndex", rule->second);
+    json.send_if_long(output);
   });
   return rules;
 }
@@ -164,7 +165,7 @@ void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, 
   JsonWriter json(JsonLayout::indented(1));
   const auto write_run = [&] {
     json.member("columnKind", "utf16CodeUnits");
-    const std::vector<std::string_view> rules = write_results(json, results);
+    const std::vector<std::string_view> rules = write_results(json, results, output);
     json.key("tool").object(
         [&] { json.key("driver").object([&] { write_driver(json, rules, describe_rule); }); });
   };

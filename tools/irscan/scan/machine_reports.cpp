@@ -198,7 +198,6 @@ JunitCase case_of(const ScanReport& report, const ReportedModule& module) {
 } // namespace
 
 void write_json_report(const ScanReport& report, Output& output) {
-  constexpr size_t chunk_size = 128 << 10;
   write_report_object(output, row_layout, [&](JsonWriter& json) {
     write_roots(json, report.scan.workspace);
     json.break_line(section_indent).key("summary").object([&] { write_summary(json, report); });
@@ -213,8 +212,7 @@ void write_json_report(const ScanReport& report, Output& output) {
     write_rows(json.break_line(section_indent), "modules", report.modules,
                [&](const ReportedModule& module) {
                  write_module_row(json, report, module);
-                 if (json.size() > chunk_size)
-                   json.send(output);
+                 json.send_if_long(output);
                });
     write_skipped(json, report.scan.skipped);
     write_unverified(json, report.scan);

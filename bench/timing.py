@@ -1,5 +1,8 @@
 """Times whole commands in turns, so that a noisy machine slows all of them alike."""
+import contextlib
+import ctypes
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -16,10 +19,10 @@ class Command:
     exit_codes: tuple[int, ...] = (0, 1)
     times: list[float] = field(default_factory=list)
 
-    def start(self) -> subprocess.Popen[bytes]:
+    def start(self, folder: Path | None = None) -> subprocess.Popen[bytes]:
         # Not /dev/null for the results, as a searcher may see that and stop at its first hit.
         return subprocess.Popen(self.words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                                stderr=subprocess.DEVNULL)
+                                stderr=subprocess.DEVNULL, cwd=folder)
 
     def prepare(self) -> None:
         if self.remove_first and self.remove_first.is_dir():
@@ -73,3 +76,37 @@ def peak_memory(command: Command) -> int:
             peak = max(peak, family_peak(process.pid))
             time.sleep(0.005)
     return peak
+
+
+@dataclass
+class Usage:
+    seconds: float  # of processor time, summed over the command and its workers
+    memory: int  # the peak resident bytes of the largest of them
+    exit_code: int  # negative after a signal
+
+
+def usage(command: Command, folder: Path, most_seconds: int) -> Usage:
+    """Runs a command in a folder, and ends any of its processes that computes for too long.
+
+    The caller must have no other children, and be small: a child starts with its parent's peak.
+    """
+    # irscan does not wait for its workers. This makes them our children when it ends.
+    set_child_subreaper = 36
+    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
+    Path("/proc/self/clear_refs").write_text("5")  # lowers our peak to what we have now
+    command.prepare()
+    with command.start(folder) as process:
+        with contextlib.suppress(ProcessLookupError):
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (most_seconds, most_seconds))
+        assert process.stdout
+        while os.read(process.stdout.fileno(), 1 << 16):
+            pass
+        total = Usage(0, 0, 0)
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                child, status, used = os.wait4(-1, 0)
+                total.seconds += used.ru_utime + used.ru_stime
+                total.memory = max(total.memory, used.ru_maxrss << 10)
+                if child == process.pid:
+                    total.exit_code = process.returncode = os.waitstatus_to_exitcode(status)
+    return total

@@ -3,7 +3,8 @@
 
 It needs cindex and csearch (Debian's codesearch), rg and llvm-as-22, and for `plain` the program
 that `cmake --build build --target plain_loop` makes. `scale` needs ten times the tree's size on
-disk. Exits 1 if a target is missed.
+disk. The groups `large-*` are for a tree of compiler output, which has each module as bitcode in
+bc/ and as text in ll/. Exits 1 if a target is missed.
 """
 import argparse
 import os
@@ -15,12 +16,18 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from match import ask_oracle
 from timing import Command, medians, peak_memory
 
 PROJECT = Path(__file__).resolve().parent.parent
 QUERIES = ["llvm.call.preallocated.setup", "read_register", "token", "extractvalue",
            "/call.*memcpy.*i1 true/"]
 LLVM_AS_SAMPLE = 500
+# Each query of IR, and the nearest that rg can look for.
+IR_QUERIES = {"intrinsic:ctpop": "llvm.ctpop", "op:freeze": "= freeze ",
+              "op:urem operand:10": "urem .*, 10\\b", "op:mul operand:10": "mul .*, 10\\b",
+              "op:shl operand:13": "shl .*, 13\\b"}
+FORMS = {"ll": "text", "bc": "bitcode"}
 
 
 class Row(NamedTuple):
@@ -62,6 +69,14 @@ class Bench:
     def cindex(self) -> Command:
         return Command(["cindex", self.tree], self.peer_index, exit_codes=(0,))
 
+    def loop(self, files: list[Path], *tool: str) -> Command:
+        listing = self.scratch / f"files-for-{tool[0]}"
+        listing.write_bytes(b"\0".join(map(bytes, files)))
+        return Command(["xargs", "-0", "-a", listing, "-P2", "-n1", *tool], exit_codes=(0, 123))
+
+    def index_size(self) -> int:
+        return sum(file.stat().st_size for file in self.index.iterdir())
+
     def warm_up(self, with_peer: bool = False) -> None:
         Command(["rg", "-uuc", "^$", self.tree]).run()  # brings every file into the page cache
         self.scan(self.tree).run()
@@ -71,8 +86,7 @@ class Bench:
     def first_scan(self) -> Iterator[Row]:
         ours, theirs = medians(self.rounds, self.scan(self.tree, fresh=True), self.cindex())
         yield Row("Verify and index, from nothing", ours, "`cindex`", theirs, 0.65)
-        size = sum(file.stat().st_size for file in self.index.iterdir())
-        yield Row("Index size", size, "`cindex`", self.peer_index.stat().st_size, 1, "bytes")
+        yield Row("Index size", self.index_size(), "`cindex`", self.peer_index.stat().st_size, 1, "bytes")
         yield Row("Peak memory, with workers", peak_memory(self.scan(self.tree, fresh=True)),
                   "limit", 400e6, 1, "bytes")
 
@@ -92,9 +106,7 @@ class Bench:
     def llvm_as(self) -> Iterator[Row]:
         files = sorted(self.tree.rglob("*.ll"))
         sample = random.Random(1).sample(files, min(LLVM_AS_SAMPLE, len(files)))
-        (self.scratch / "sample").write_bytes(b"\0".join(map(bytes, sample)))
-        loop = Command(["xargs", "-0", "-a", self.scratch / "sample", "-P2", "-n1", "llvm-as-22",
-                        "-disable-output"], exit_codes=(0, 123))
+        loop = self.loop(sample, "llvm-as-22", "-disable-output")
         ours, theirs = medians(self.rounds, self.scan(self.tree, "--no-index", "-j2"), loop)
         yield Row("`--no-index`", ours, f"`xargs -P2 llvm-as-22`, scaled from {len(sample)} files",
                   theirs * len(files) / len(sample), 1 / 50)
@@ -152,27 +164,70 @@ class Bench:
         ours, theirs = medians(self.rounds * 20, self.search(*rare, index=large_index), self.search(*rare))
         yield Row("Ten times the files: rare term", ours, "once", theirs, 2)
 
+    def large_scans(self) -> Iterator[Row]:
+        texts, codes = (sorted((self.tree / form).iterdir()) for form in FORMS)
+        peers = {"ll": ("`llvm-as` loop", [self.loop(texts, "llvm-as-22", "-o", os.devnull)]),
+                 "bc": ("`opt` and `llvm-dis` loops",
+                        [self.loop(codes, "opt-22", "-passes=verify", "-disable-output"),
+                         self.loop(codes, "llvm-dis-22", "-o", os.devnull)])}
+        for form, (peer, loops) in peers.items():
+            scan = self.scan(self.tree / form, fresh=True)
+            ours, *theirs = medians(self.rounds, scan, *loops)
+            yield Row(f"First scan, {FORMS[form]}", ours, peer, sum(theirs), 0.35)
+            yield Row(f"Index size, {FORMS[form]}", self.index_size(), "the text",
+                      sum(file.stat().st_size for file in texts), 0.25, "bytes")
+            yield Row(f"Peak memory, {FORMS[form]}", peak_memory(scan), "limit", 600e6, 1, "bytes")
+
+    def large_matches(self) -> Iterator[Row]:
+        """bench/match.py checks that the hits are the same."""
+        patterns = ask_oracle(self.irscan.parent / "tests/corpus/match_oracle", str(self.scratch))
+        for form, name in FORMS.items():
+            self.scan(self.tree / form, fresh=True).run()
+            rows = []
+            for pattern in patterns:
+                words: list[str | Path] = [self.irscan, "match", pattern, self.tree / form]
+                [ours] = medians(self.rounds, Command([*words, "--index", self.index]))
+                [theirs] = medians(1, Command([*words, "--no-index"]))
+                rows.append(Row("", ours, "`--no-index`", theirs, 1 / 30))
+            rows.sort(key=lambda row: row.ours / row.theirs)
+            yield rows[len(rows) // 2]._replace(what=f"`match`, median pattern, {name}")
+            yield rows[-1]._replace(what=f"`match`, slowest pattern, {name}", most=1 / 8)
+
+    def large_searches(self) -> Iterator[Row]:
+        for form, name in FORMS.items():
+            self.scan(self.tree / form, fresh=True).run()
+            for query, regex in IR_QUERIES.items():
+                ours, theirs = medians(
+                    self.rounds * 4, Command([self.irscan, "search", query, "--index", self.index]),
+                    Command(["rg", "-n", regex, self.tree / "ll"]))
+                yield Row(f"`search {query}`, {name}", ours, "`rg -n`", theirs, 0.5)
+
 
 GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "scan": Bench.first_scan, "rescan": Bench.rescan, "threads": Bench.threads,
     "llvm-as": Bench.llvm_as, "plain": Bench.plain, "start": Bench.start, "search": Bench.searches,
-    "crashes": Bench.crashes, "scale": Bench.scale}
+    "crashes": Bench.crashes, "scale": Bench.scale, "large-scan": Bench.large_scans,
+    "large-match": Bench.large_matches, "large-search": Bench.large_searches}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path, help="such as llvm/test")
-    parser.add_argument("--only", nargs="+", choices=GROUPS, default=[g for g in GROUPS if g != "scale"])
+    parser.add_argument("--only", nargs="+", choices=GROUPS, help="the default is all that fit the tree, but scale")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--irscan", type=Path, default=PROJECT / "build/irscan")
     arguments = parser.parse_args()
+    is_compiler_output = all((arguments.tree / form).is_dir() for form in FORMS)
+    groups = arguments.only or [group for group in GROUPS if group != "scale"
+                                and group.startswith("large-") == is_compiler_output]
     subprocess.run([arguments.irscan, "--version"], check=True)
     print("\n| What | irscan | Compared with | | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
     all_met = True
     with tempfile.TemporaryDirectory(prefix="irscan-peers-") as scratch:
         bench = Bench(arguments.irscan, arguments.tree, Path(scratch), arguments.rounds)
-        for group in arguments.only:
-            bench.warm_up(with_peer=group in ("start", "search"))
+        for group in groups:
+            if not group.startswith("large-"):
+                bench.warm_up(with_peer=group in ("start", "search"))
             for row in GROUPS[group](bench):
                 print(row, flush=True)
                 all_met &= row.met()

@@ -40,9 +40,14 @@ using Churn = TestJob<2, int, bool>;
 
 std::string obey(const Obey& job, std::string_view input) {
   const std::string& order = job.value;
+  if (order.starts_with("attach")) {
+    attach(input);
+    attach("|");
+    attach(input);
+  }
   if (order.ends_with(" late"))
     enter_stage(Stage::verifier);
-  if (order.starts_with("crash"))
+  if (order.starts_with("crash") || order.ends_with("crash"))
     raise(SIGSEGV);
   if (order.starts_with("abort"))
     llvm::report_fatal_error("giving up");
@@ -177,6 +182,23 @@ TEST(Fence, CarriesInputsAndRepliesLargerThanItsBuffers) {
     EXPECT_EQ(outcomes[0].reply<Obey>(), "first");
     EXPECT_TRUE(outcomes[1].reply<Obey>() == large);
     EXPECT_EQ(outcomes[2].reply<Obey>(), "");
+  }
+}
+
+TEST(Fence, AnAttachmentGoesWithItsOwnReply) {
+  const std::string large(3 << 20, 'a');
+  for (const bool in_process : {false, true}) {
+    JobBatch batch({.in_process = in_process});
+    batch.add(Obey{"attach"}, large);
+    batch.add(Obey{in_process ? "echo" : "attach, then crash"}, large);
+    batch.add(Obey{"echo"}, "none");
+    batch.add(Obey{"attach"}, "b");
+    const std::vector<JobOutcome> outcomes = batch.run();
+    EXPECT_TRUE(outcomes[0].attachment == large + '|' + large);
+    EXPECT_TRUE(outcomes[0].reply<Obey>() == large);
+    EXPECT_EQ(outcomes[1].returned(), in_process);
+    EXPECT_EQ(outcomes[2].attachment.size(), 0U);
+    EXPECT_EQ(outcomes[3].attachment, "b|b");
   }
 }
 

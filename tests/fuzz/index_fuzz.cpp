@@ -34,7 +34,8 @@ struct Original {
     for (int line = 0; line < 40; ++line)
       text += "%v" + std::to_string(line) + " = add i32 %a, 1\n";
     SegmentBuilder builder({.block_size = 128});
-    builder.add_text(text, std::vector<uint32_t>{7});
+    builder.add_text(text, std::vector<uint32_t>{7}, /*is_plain=*/true);
+    builder.add_table("a table");
     builder.add_stored({.part = "member.o", .text = text}, {});
 
     IndexWriter writer(folder, [] {});
@@ -99,8 +100,15 @@ void read_segment(const Segment& segment, const std::string& merged_path) {
   attempt([&] {
     for (uint32_t document = 0; document < segment.document_count(); ++document) {
       segment.first_block(document);
+      segment.is_plain(document);
+      touch(segment.table(document));
       touch(segment.stored_text(document).value_or(""));
     }
+  });
+  attempt([&] {
+    std::string text;
+    for (size_t place = 0; segment.document_count() > 1 && place < segment.blocks_of(1).size();)
+      segment.append_stored_block(text, 1, place++);
   });
   attempt([&] {
     const MergeInput input{&segment, std::vector(segment.document_count(), true)};

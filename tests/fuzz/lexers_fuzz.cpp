@@ -3,7 +3,9 @@
 
 #include "engine/host/strip_comments.h"
 #include "index/lex/c_source.h"
+#include "index/lex/instruction_lines.h"
 #include "index/lex/ir_reader.h"
+#include "index/lex/plain_module.h"
 #include "index/store/tokenizer.h"
 #include "index/xref/symbols.h"
 
@@ -35,6 +37,26 @@ void check_statements(std::string_view text, IrDialect dialect, size_t start) {
     if (const IrToken* defined = statement->defined())
       touch(defined->name());
   }
+}
+
+void check_plain_module(std::string_view text) {
+  InstructionLines finder(text);
+  const std::vector<std::string_view> opcodes = {"add", "ret"};
+  const std::vector<uint32_t>& lines = finder.in_next_function(opcodes);
+  require(lines.empty() || (lines[0] < lines.at(1) && lines[1] <= count_newlines(text) + 1),
+          "instructions lie on lines of the text, in order");
+  finder.has_paired_all_functions();
+  if (text.empty() || !is_plain_module(text, Language::ll))
+    return;
+  const size_t cut = next_statement_line(text, text.size() / 2);
+  const auto count_tokens = [](std::string_view piece) {
+    size_t count = 0;
+    for (IrLexer lexer(piece); lexer.next();)
+      ++count;
+    return count;
+  };
+  require(count_tokens(text.substr(0, cut)) + count_tokens(text.substr(cut)) == count_tokens(text),
+          "the blocks of a plain module can be lexed alone");
 }
 
 void check_symbols(std::string_view text, Language language) {
@@ -69,6 +91,7 @@ void fuzz(std::string_view input) {
     check_statements(input, dialect, 0);
   }
   check_statements(input, IrDialect::code, line_start(input, input.size() / 2));
+  check_plain_module(input);
   check_tokens(CLexer(input), input);
   for (const Language language : {Language::ll, Language::mir, Language::c, Language::text})
     check_symbols(input, language);

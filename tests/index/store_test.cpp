@@ -219,9 +219,9 @@ TEST(CheckedFile, NoticesEveryCutAndAFlipInEveryByte) {
 TEST(Roots, SurviveOddNamesACutAndAFlip) {
   const Sandbox box;
   const std::string folder = box.path(".irscan");
-  const std::vector<IndexRoot> roots = {{box.path()},
-                                        {box.path("a b\nsum \xff"), {{"*.ll"}, {"x", ""}, true}},
-                                        {"/elsewhere", {.shard = 2, .shard_count = 5}}};
+  const std::vector<IndexRoot> roots = {{"/+elsewhere", {.shard = 2, .shard_count = 5}},
+                                        {box.path()},
+                                        {box.path("a b\nsum \xff"), {{"*.ll"}, {"x", ""}, true}}};
   const std::string whole = format_roots(roots, folder);
   box.write(".irscan/roots", whole.substr(0, whole.size() / 2));
   EXPECT_EQ(read_roots(folder), roots);

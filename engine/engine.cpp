@@ -4,12 +4,12 @@
 #include "engine/any/jobs.h"
 #include "engine/file_check.h"
 #include "engine/host/memory_watch.h"
+#include "engine/match_table.h"
 #include "support/terminal.h"
 #include "support/version.h"
 
 #if IRSCAN_TUNED
 #include "engine/any/library.h"
-#include "engine/match_table.h"
 #include "engine/tuned/tuned.h"
 #endif
 

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <strings.h>
+#include <unistd.h>
 
 namespace irscan {
 
@@ -63,6 +65,10 @@ std::string relative_path(std::string_view path, std::string_view from) {
   if (is_within(path, from))
     return std::string(path_below(path, from));
   return std::filesystem::path(path).lexically_relative(from);
+}
+
+bool is_gone(const std::string& path) {
+  return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
 std::string percent_encoded(std::string_view path) {

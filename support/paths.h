@@ -45,6 +45,9 @@ std::string_view path_below(std::string_view path, std::string_view folder);
 /// Both are absolute. "/a/b" from "/a/c" gives "../b", and a path from itself gives "".
 std::string relative_path(std::string_view path, std::string_view from);
 
+/// Whether nothing lies at the path, as against something that cannot be reached.
+bool is_gone(const std::string& path);
+
 /// The path as part of a URI: "a b.ll" gives "a%20b.ll".
 std::string percent_encoded(std::string_view path);
 

@@ -70,14 +70,14 @@ InstructionLines::in_next_function(std::span<const std::string_view> opcodes) {
     if (line.starts_with('}'))
       break;
     const std::string_view word = is_head ? "" : first_word_of(line);
-    if (word.empty() || (word == "call" && calls_debug_intrinsic(line)))
+    if (word == "call" && calls_debug_intrinsic(line))
       continue;
     if (lines_.size() < opcodes.size() && word == opcodes[lines_.size()])
       lines_.push_back(number);
     else if (word == "define")
       is_lost_ = true;
-    else if (find_opcode(word) != nullptr)
-      is_even = false;
+    else if (line.starts_with('%') || (!word.empty() && find_opcode(word) != nullptr))
+      is_even = false; // as where a name has its opcode on the next line
   }
   if (!is_even || lines_.size() != opcodes.size())
     lines_.clear();

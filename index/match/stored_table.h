@@ -42,8 +42,8 @@ struct DraftTable {
   IRSCAN_FIELDS(dictionary, operations, operands, names)
 };
 
-/// Finds the lines in `text`, which is the module's own or its disassembly, and gives the bytes to
-/// store. The text must be a plain module; see index/lex/plain_module.h.
+/// Finds the lines in `text`, and gives the bytes to store. The text is the module's disassembly,
+/// or its own if that is a plain module; see index/lex/plain_module.h.
 std::string finish_table(const DraftTable& draft, std::string_view text);
 
 /// Steps through the functions of a stored table. Throws DamagedData.

@@ -1,11 +1,11 @@
 #include "scanner/inputs/documents.h"
 
+#include "index/match/stored_table.h"
 #include "scanner/inputs/containers.h"
 #include "scanner/inputs/unpack.h"
 #include "scanner/scan/diagnostics.h"
 #include "support/paths.h"
 
-#include "index/match/stored_table.h"
 #include <llvm/ADT/STLExtras.h>
 
 namespace irscan {

@@ -143,9 +143,13 @@ std::string_view FileModules::text_around(size_t source) const {
   return archive ? archive->member_with(source).file->bytes : bytes;
 }
 
+bool is_read_otherwise_when_named(std::string_view path, FileKind kind) {
+  return kind != FileKind::bitcode && !is_named_as_module(path) && !is_manual(path) &&
+         !is_program(path);
+}
+
 bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named) {
-  return record.was_named == is_named || kind == FileKind::bitcode || is_named_as_module(path) ||
-         is_manual(path) || is_program(path);
+  return record.was_named == is_named || !is_read_otherwise_when_named(path, kind);
 }
 
 FileModules find_modules(const Input& input, const VerifyOptions& options) {

@@ -42,6 +42,9 @@ FileModules find_modules(const Input& input, const VerifyOptions& options);
 /// a module only while it is given as a PATH.
 bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named);
 
+/// Whether a scan may find more in the file when it is a PATH than when it lies in a folder.
+bool is_read_otherwise_when_named(std::string_view path, FileKind kind);
+
 /// `results` has one for each source. Gives each the status that the file itself accounts for.
 /// It may run jobs of its own.
 FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> results,

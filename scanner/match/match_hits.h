@@ -17,7 +17,7 @@ namespace irscan {
 /// Gives the line with a number, without spans.
 using LineFinder = llvm::function_ref<HitLine(uint32_t number)>;
 
-/// Adds a line for each that some match is on. It asks for lines in order, and each only once.
+/// Adds each line that has a match. It asks for lines in order, and each only once.
 void add_matches(FileHits& hits, std::vector<PlacedMatch>& matches, LineFinder find_line,
                  const MatchOptions& options);
 

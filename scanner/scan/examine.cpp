@@ -225,7 +225,7 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcome
 void Examiner::verify(std::deque<OpenFile>& files, size_t llvm) {
   auto pending =
       files | std::views::filter([&](const OpenFile& file) { return file.pending[llvm]; });
-  // The last module of a scan keeps only one core busy, so its text is indexed while LLVM reads it.
+  // A large text is indexed while LLVM reads it, since it may be all that is left for the cores.
   // Its facts are not known yet, but a large module would have them all.
   const auto index_meanwhile = [&] {
     constexpr size_t least_size = 1 << 20;
@@ -284,7 +284,7 @@ void Examiner::index(OpenFile& file, LastFileCache& last_file) {
       return;
     }
     documents = printed.documents;
-    is_current &= file.stored.note_printed(first_llvm(), documents);
+    is_current &= file.stored.note_printed(first_llvm(), documents, !printed.error.empty());
     if (!is_current && file.stored.printed.size() > 1)
       documents = with_older =
           file.stored.add_older_documents(documents, *result_.workspace.index, entry);

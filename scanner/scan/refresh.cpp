@@ -1,5 +1,6 @@
 #include "scanner/scan/refresh.h"
 
+#include "scanner/inputs/find_modules.h"
 #include "scanner/inputs/intrinsic_names.h"
 #include "support/hash.h"
 #include "support/paths.h"
@@ -16,10 +17,6 @@
 
 namespace irscan {
 namespace {
-
-bool is_gone(const std::string& path) {
-  return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
-}
 
 /// Whether a scan with `outer` takes all that one of a folder within, with `inner`, does. Globs
 /// start from their own root, so this is known only in the plain case.
@@ -70,7 +67,7 @@ private:
     if (old_ == nullptr || outer == nullptr || outer->selection.shard_count > 1)
       return false;
     if (const uint32_t file = old_->find_file(root.path); file != no_entry && met_[file])
-      return true;
+      return !is_read_otherwise_when_named(root.path, old_->file(file).kind);
     if (!takes_all_of(outer->selection, root.selection) || !has_entered(root.path))
       return is_gone(root.path);
     // A walk enters an ignored folder for the files in it that git tracks, and takes only those.

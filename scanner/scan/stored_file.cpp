@@ -45,12 +45,14 @@ const StoredFile::Printed* StoredFile::printed_by(const Llvm& llvm) const {
   return found != printed.end() ? found : nullptr;
 }
 
-bool StoredFile::note_printed(const Llvm& llvm, std::span<const Document> documents) {
+bool StoredFile::note_printed(const Llvm& llvm, std::span<const Document> documents,
+                              bool has_lost_some) {
   std::string hashes;
   for (const Document& document : documents)
     hashes += encode(std::pair(document.part, hash_bytes(document.text)));
-  Printed latest{place_of(llvm), key_of_llvm(llvm), hash_bytes(hashes), 0,
-                 uint32_t(documents.size())};
+  Printed latest{
+      place_of(llvm), key_of_llvm(llvm), hash_bytes(hashes), 0, uint32_t(documents.size()),
+      has_lost_some};
   const auto* alike = std::ranges::find(printed, latest.digest, &Printed::digest);
   const bool is_indexed = alike != printed.end();
   latest.first = is_indexed ? alike->first : 0;
@@ -83,7 +85,7 @@ std::optional<FileEntry> entry_for(const Llvm& llvm, const Index& index, uint32_
     return entry;
   const auto stored = decode<StoredFile>(index.record(file));
   const StoredFile::Printed* printed = stored.printed_by(llvm);
-  if (printed == nullptr)
+  if (printed == nullptr || (printed->has_lost_some && printed->count > 0))
     return std::nullopt;
   entry.first_document += printed->first;
   entry.document_count = printed->count;

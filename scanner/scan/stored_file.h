@@ -34,7 +34,8 @@ struct StoredFile {
     uint64_t digest = 0; ///< of the documents
     uint32_t first = 0;  ///< among the file's documents
     uint32_t count = 0;
-    IRSCAN_FIELDS(place, llvm, digest, first, count)
+    bool has_lost_some = false; ///< of its members or modules
+    IRSCAN_FIELDS(place, llvm, digest, first, count, has_lost_some)
   };
 
   uint32_t indexed_facts = 0; ///< the digest of those among its terms; 0 if it was not verified
@@ -44,7 +45,7 @@ struct StoredFile {
 
   const Printed* printed_by(const Llvm& llvm) const;
   /// Notes what `llvm` prints. False if the index has no such documents yet.
-  bool note_printed(const Llvm& llvm, std::span<const Document> documents);
+  bool note_printed(const Llvm& llvm, std::span<const Document> documents, bool has_lost_some);
   /// Returns `latest`, which has just been noted, and then what the index has for the other LLVMs.
   /// Their numbers become those in that list.
   std::vector<Document> add_older_documents(std::span<const Document> latest, const Index& index,
@@ -61,7 +62,8 @@ inline bool needs_printing(FileKind kind) {
 
 uint32_t key_of_llvm(const Llvm& llvm);
 
-/// The file's entry, with only the documents that `llvm` printed. Nothing if it has printed none.
+/// The file's entry, with only the documents that `llvm` printed. Nothing if it has printed none,
+/// or only some: then the file must be read, so that the user is told why.
 std::optional<FileEntry> entry_for(const Llvm& llvm, const Index& index, uint32_t file);
 
 /// The documents of an entry that `needs_printing`.

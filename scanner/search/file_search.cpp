@@ -7,10 +7,9 @@
 #include "index/query/document_search.h"
 #include "scanner/search/block_reader.h"
 #include "scanner/search/file_text.h"
+#include "support/paths.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <unistd.h>
 
 namespace irscan {
 namespace {
@@ -70,10 +69,6 @@ void read_ranges(const Candidate& candidate, uint32_t document, std::string_view
   for (const Range& range : candidate.ranges)
     if (range.document == document && range.offset <= text.size() && search.wants_more())
       search.read({text.substr(range.offset, range.size), range.first_line, range.offset});
-}
-
-bool is_gone(const std::string& path) {
-  return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
 /// A query such as `verdict:invalid` needs no text, so an empty document stands in for each

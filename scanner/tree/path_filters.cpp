@@ -250,7 +250,7 @@ bool Selector::any_takes(const std::vector<Glob>& globs, std::string_view path, 
 
 bool Selector::takes_file(std::string_view below_root) const {
   return (include_.empty() || any_takes(include_, below_root, false)) &&
-         !any_takes(exclude_, below_root, false) && is_in_shard(below_root);
+         !any_takes(exclude_, below_root, false);
 }
 
 bool Selector::enters_folder(std::string_view below_root) const {

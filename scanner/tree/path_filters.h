@@ -91,6 +91,7 @@ public:
   Selector& operator=(const Selector&) = delete;
   ~Selector();
 
+  /// By the globs alone.
   bool takes_file(std::string_view below_root) const;
   bool enters_folder(std::string_view below_root) const;
   bool is_in_shard(std::string_view below_root) const;

@@ -12,6 +12,10 @@
 // other have a million paths. So a folder is shown under the path with the fewest links, and of
 // those the first, however the threads are timed.
 //
+// Globs and ignore rules go by path, so `--include "current/*"` may take what they left out of the
+// folder that "current" links to. Such a folder is entered again, for just those files. That ends
+// too, since each link is followed only once.
+//
 // A listing is sorted, and each Node records where it belongs among its parent's files. So joining
 // the Nodes depth-first gives sorted paths, and a sort is needed only in the cases that
 // `sort_by_shown_path` names.
@@ -32,14 +36,16 @@
 #include <cerrno>
 #include <deque>
 #include <fcntl.h>
-#include <set>
+#include <map>
 #include <sys/stat.h>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace irscan {
 namespace {
 
 using Identity = std::pair<dev_t, ino_t>;
+using Names = std::unordered_set<std::string_view>;
 
 struct Node {
   std::string path;
@@ -49,6 +55,10 @@ struct Node {
   IgnoreRules::Pointer ignore_rules;
   bool is_link = false;
   Identity identity{};
+  /// If the folder has been entered under another path, the only files still to be taken.
+  const Names* still_wanted = nullptr;
+  Names left_out;            ///< by globs or ignore rules
+  bool has_left_out = false; ///< a file or a folder, here or beneath
 
   std::optional<Index::Folder> folder;
   bool listing_changed = false;
@@ -103,7 +113,8 @@ private:
   const int64_t started_ns_ = wall_clock_ns();
   std::deque<Selector> selectors_;
   IgnoreRules::Repositories repositories_;
-  std::set<Identity> entered_;           ///< changes only while no task runs
+  /// Each folder's latest walk. It changes only while no task runs.
+  std::map<Identity, const Node*> entered_;
   std::optional<tbb::task_group> tasks_; ///< made for the first folder: files need no threads
 };
 
@@ -136,19 +147,22 @@ void Walker::walk_root(Node& node) {
 }
 
 /// Adds the folders that a finished walk has entered, and the links that it has left for later.
-void take_stock(Node& node, std::vector<Identity>& entered, std::vector<Node*>& links) {
+void take_stock(Node& node, std::vector<const Node*>& entered, std::vector<Node*>& links) {
   if (node.folder)
-    entered.push_back(node.identity);
-  for (const auto& child : node.children)
+    entered.push_back(&node);
+  for (const auto& child : node.children) {
     if (child->is_link)
       links.push_back(child.get());
     else
       take_stock(*child, entered, links);
+    node.has_left_out |= child->has_left_out;
+  }
 }
 
 void Walker::follow_links(std::deque<Node>& roots) {
-  std::vector<Identity> entered;
+  std::vector<const Node*> entered;
   std::vector<Node*> links;
+  std::map<std::pair<Identity, std::string_view>, std::string_view> paths_of_followed;
   for (Node& root : roots)
     take_stock(root, entered, links);
   while (!links.empty()) {
@@ -156,9 +170,13 @@ void Walker::follow_links(std::deque<Node>& roots) {
     std::string_view last_path;
     for (Node* link : std::exchange(links, {})) {
       // Roots that overlap meet the same link, and each follows it, with its own globs.
-      if (std::exchange(last_path, link->path) != link->path) {
-        entered_.insert(entered.begin(), entered.end());
-        entered.clear();
+      if (std::exchange(last_path, link->path) != link->path)
+        for (const Node* folder : std::exchange(entered, {}))
+          entered_[folder->identity] = folder;
+      const std::pair place(link->parent->identity, file_name(link->path));
+      if (paths_of_followed.try_emplace(place, link->path).first->second != link->path) {
+        skip(*link, link->path, "repeated folder", false);
+        continue;
       }
       walk_folder(*link);
       wait();
@@ -180,9 +198,11 @@ bool Walker::list_folder(Node& node, int descriptor) {
       return false;
     }
   }
-  if (entered_.contains(node.identity)) {
+  if (const auto earlier = entered_.find(node.identity); earlier != entered_.end()) {
     skip(node, node.path, "repeated folder", false);
-    return false;
+    if (!earlier->second->has_left_out)
+      return false;
+    node.still_wanted = &earlier->second->left_out;
   }
   const FileStamp stamp = FileStamp::of(status);
   if (const uint32_t known = index_ != nullptr ? index_->find_folder(node.path) : no_entry;
@@ -243,19 +263,25 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
   const Selector& selector = selectors_[node.root];
   const std::string_view below = path_below(path, workspace_.roots[node.root].selection_base);
   if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
-    if (is_ignored(true) || !selector.enters_folder(below))
+    if (is_ignored(true) || !selector.enters_folder(below)) {
+      node.has_left_out = true;
       return;
+    }
     Node& child = *node.children.emplace_back(new Node{
         path, node.root, &node, node.files.size(), IgnoreRules::within(node.ignore_rules, path)});
     // Some file systems do not tell in a listing what is a folder.
     child.is_link = !entry.is_folder && is_link();
     if (!child.is_link)
       tasks_->run([this, &child] { walk_folder(child); });
-  } else if (!selector.takes_file(below)) {
+  } else if (node.still_wanted != nullptr && !node.still_wanted->contains(entry.name)) {
     return;
-  } else if (is_ignored(false)) {
-    if (is_named_as_module(path))
+  } else if (const bool is_taken = selector.takes_file(below); !is_taken || is_ignored(false)) {
+    node.left_out.insert(entry.name);
+    node.has_left_out = true;
+    if (is_taken && is_named_as_module(path) && selector.is_in_shard(below))
       node.ignored_modules.push_back(workspace_.roots[node.root].show(path));
+  } else if (!selector.is_in_shard(below)) {
+    return;
   } else if (found && S_ISREG(status.st_mode)) {
     const size_t start = node.file_paths.size();
     add_file(node, std::string_view(node.file_paths.append(path)).substr(start), status);

@@ -98,6 +98,14 @@ TEST_F(IndexOnDisk, AScanOfAFolderTakesThePlaceOfTheRootsWithinIt) {
   EXPECT_EQ(indexed_files(), "t.ll\nt/a.ll\nt/s/b.ll\n");
 }
 
+TEST_F(IndexOnDisk, AFileThatIsVerifiedOnlyAsAPathStaysARoot) {
+  write("t/a.ll", valid_module());
+  write("t/bad.txt", invalid_module());
+  ASSERT_EQ(irscan({"t", "t/bad.txt"}).exit_code, 1);
+  shell("irscan t; irscan t");
+  EXPECT_EQ(irscan({}).exit_code, 1);
+}
+
 TEST_F(IndexOnDisk, ARootStaysIfAScanOfTheFolderAboveLeavesItsFilesOut) {
   for (const char* file : {"t/a.ll", "t/skip.ll", "t/out/b.ll", "t/mixed/c.ll", "t/mixed/d.ll"})
     write(file, valid_module());

@@ -103,7 +103,7 @@ protected:
 TEST_F(LargeModules, TablesGiveTheHitsOfTheParser) {
   write_every_form();
   scan();
-  EXPECT_THAT(plan_of("add"), HasSubstr("matched in the index"));
+  EXPECT_THAT(plan_of("add"), HasSubstr(" 6 matched in the index"));
   for (const char* pattern :
        {"select(icmp eq(%x, 0), %y, %x)", "add nuw(%p = phi(_, _, %n), %c)", "add(%a, %b) : i128",
         "shufflevector(%v, poison, %m)", "fmul fast(arg, %k)", "@\"odd name\"(%g, 2.5)",
@@ -154,7 +154,10 @@ TEST_F(LargeModules, AModuleIsParsedWhereItsLinesCannotBePairedOff) {
   write("t/a.ll", two_on_a_line + varied_module);
   write("t/b.ll", upgraded + varied_module);
   write("t/c.ll", indented + varied_module);
+  write("t/d.ll", std::string("define i8 @j(i8 %n) {\n  %a =\n  sdiv i8 %n, 3\n  ret i8 %a\n}\n") +
+                      varied_module);
   scan();
+  EXPECT_EQ(places_in(run({"match", "sdiv"})), "t/d.ll:2");
   EXPECT_EQ(places_in(run({"match", "mul"})), "t/a.ll:2 t/a.ll:3 t/b.ll:4 t/c.ll:2 t/c.ll:6");
   EXPECT_EQ(places_in(run({"match", "mul(_, 3)"})), "t/a.ll:2 t/c.ll:6");
   EXPECT_EQ(places_in(run({"match", "sext(icmp eq)"})), "t/b.ll:3");
@@ -169,6 +172,15 @@ TEST_F(LargeModules, TablesOfChangedFilesAndDamagedIndexesAreNotUsed) {
   shell("for s in .irscan/*.segment; do printf %0999d 0 | dd of=$s seek=1 conv=notrunc; done");
   EXPECT_EQ(places_in(run({"match", "urem"})), "t/a.ll:26");
   EXPECT_EQ(places_in(run({"search", "op:urem"})), "t/a.ll:26");
+}
+
+TEST_F(LargeModules, AnArchiveThatIsOnlyPartlySearchedIsNamed) {
+  assemble("good.bc", varied_module);
+  shell("mkdir t; head -c 100 good.bc > cut.bc; ar rcS t/lib.a good.bc cut.bc");
+  scan();
+  for (const char* query : {"op:urem", "op:freeze"})
+    for (const char* path : {"t", "t/lib.a"})
+      EXPECT_THAT(irscan({"search", query, path}).err, HasSubstr("cut.bc")) << query << path;
 }
 
 TEST_F(LargeModules, TablesOutliveMergesOfSegmentsAndOfShards) {
@@ -202,9 +214,13 @@ TEST_F(LargeModules, BitcodeThatIsReadOnceHasTheTextOfLlvmDisAndTheVerdictOfOpt)
   assemble("t/a.bc", std::string(varied_module) + R"(
 !named = !{!0, !1}
 !0 = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "first", identifier: "T")
-!1 = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "second", identifier: "T")
+!1 = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "second", identifier: "T",
+                               baseType: !{})
 )");
-  EXPECT_EQ(scan().exit_code, shell("opt -passes=verify -disable-output t/a.bc").exit_code);
+  ASSERT_EQ(shell("opt -passes=verify -disable-output t/a.bc").exit_code, 0);
+  ASSERT_THAT(shell("llvm-dis t/a.bc -o - | llvm-as -o /dev/null").err,
+              HasSubstr("invalid base type"));
+  EXPECT_THAT(scan().out, HasSubstr("1 valid"));
   const std::string lines = shell("llvm-dis t/a.bc -o - | grep -n second").out;
   ASSERT_THAT(lines, Not(""));
   EXPECT_EQ(run({"search", "second"}).out, "t/a.bc:" + lines);

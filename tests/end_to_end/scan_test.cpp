@@ -118,6 +118,9 @@ TEST_F(Scan, EntersEachFolderOnceUnderThePathWithTheFewestLinks) {
   EXPECT_EQ(json_at(whole, "modules/8/path"), "ring/i/m.ll");
   EXPECT_EQ(json_each(whole, "skipped", "reason"), Words(72, "repeated folder"));
   EXPECT_EQ(whole.exit_code, 0);
+  shell("for folder in ring/?; do touch $folder/notes; done");
+  EXPECT_EQ(json_at(scan({"ring", "--include", "*.ll"}), "summary/files"), "9");
+  shell("rm ring/?/notes");
   const RunResult part = scan({"ring/i"});
   EXPECT_EQ(json_at(part, "summary/files"), "9");
   EXPECT_EQ(json_at(part, "modules/7/path"), "ring/i/h/m.ll");
@@ -135,6 +138,17 @@ TEST_F(Scan, OfTwoLinksToOneFolderFollowsTheFirstButReadsAnyPath) {
   EXPECT_EQ(json_at(scan({".", "t", "--exclude", "away"}), "skipped"), json_at(result, "skipped"));
   EXPECT_THAT(json_each(scan({"t", "--exclude", "{b,z}"}), "modules", "path"),
               ElementsAre("t/a/low.ll", "t/c/top.ll", "t/d/own.ll"));
+}
+
+TEST_F(Scan, ALinkGivesTheFilesThatWereLeftOutOfItsFolder) {
+  write_modules({"t/v2/a.ll", "t/v2/b.ll", "t/v2/sub/c.ll"});
+  shell("ln -s v2 t/current");
+  const auto paths = [&](const Words& words) { return json_each(scan(words), "modules", "path"); };
+  EXPECT_THAT(paths({"t", "--include", "current/sub/*.ll"}), ElementsAre("t/current/sub/c.ll"));
+  EXPECT_THAT(paths({"t", "--exclude", "v2/a.ll"}),
+              ElementsAre("t/current/a.ll", "t/v2/b.ll", "t/v2/sub/c.ll"));
+  write("t/.gitignore", "/v2/b*\n/v2/sub\n");
+  EXPECT_THAT(paths({"t"}), ElementsAre("t/current/b.ll", "t/current/sub/c.ll", "t/v2/a.ll"));
 }
 
 TEST_F(Scan, TheLastIgnoreRuleWinsWhetherOrNotItHasAWildcard) {

@@ -18,6 +18,9 @@ wrap_symbols(_ZN4llvm7LLLexer8LexTokenEv)
 wrap_symbols(_ZNK4llvm6detail9IEEEFloat8toStringERNS_15SmallVectorImplIcEEjjb
   _ZN4llvm7APFloatC1ERKNS_12fltSemanticsENS_9StringRefE)
 
+# engine/tuned/no_fuzzy_match.cpp
+wrap_symbols(_ZNK4llvm9StringRef13edit_distanceES0_bj)
+
 # engine/tuned/verifier_hooks.cpp
 wrap_symbols(
   _ZNK4llvm5Twine5printERNS_11raw_ostreamE

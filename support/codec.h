@@ -30,7 +30,7 @@ inline void append_varint(std::string& out, uint64_t value) {
   out.push_back(static_cast<char>(value));
 }
 
-inline uint64_t take_varint(std::string_view& in) {
+[[gnu::noinline]] inline uint64_t take_long_varint(std::string_view& in) {
   uint64_t value = 0;
   for (int shift = 0; shift < 64 && !in.empty(); shift += 7) {
     const auto byte = static_cast<uint8_t>(in.front());
@@ -40,6 +40,14 @@ inline uint64_t take_varint(std::string_view& in) {
       return value;
   }
   throw DamagedData("a number is cut short");
+}
+
+[[gnu::always_inline]] inline uint64_t take_varint(std::string_view& in) {
+  if (in.empty() || static_cast<uint8_t>(in.front()) >= 0x80)
+    return take_long_varint(in);
+  const auto value = static_cast<uint8_t>(in.front());
+  in.remove_prefix(1);
+  return value;
 }
 
 /// Reads the length of something whose elements take at least a byte each.
@@ -83,7 +91,8 @@ void decode_from(std::string_view& in, T& value) {
     value = std::bit_cast<double>(take_varint(in));
   } else if constexpr (std::is_convertible_v<T, std::string_view>) {
     const size_t length = take_length(in);
-    value = in.substr(0, length);
+    if (length > 0 || !value.empty()) // most strings are empty, and assigning one takes a call
+      value = in.substr(0, length);
     in.remove_prefix(length);
   } else if constexpr (requires { value.fields(); }) {
     std::apply([&](auto&... field) { (decode_from(in, field), ...); }, value.fields());

@@ -108,6 +108,9 @@ public:
   IntrinsicMatcher(const Atom& atom, IntrinsicNames intrinsics)
       : wanted_(full_intrinsic_name(atom.value)), has_wildcard_(atom.has_wildcard()),
         intrinsics_(intrinsics) {
+    const IntrinsicNames::Entry known = intrinsics.find(wanted_);
+    takes_any_suffix_ = known.name == wanted_ && known.is_overloaded &&
+                        !intrinsics.has_name_starting_with(wanted_ + '.');
     requirements = wildcard_requirements(wanted_);
   }
 
@@ -122,12 +125,14 @@ private:
       return matches_wildcards(wanted_, name) ||
              matches_wildcards(wanted_, intrinsics_.base_name(name));
     // `llvm.memcpy` finds `llvm.memcpy.p0.p0.i64`, but not `llvm.memcpy.inline`, another intrinsic.
-    return name == wanted_ || (name.starts_with(wanted_) && name[wanted_.size()] == '.' &&
-                               intrinsics_.base_name(name).size() <= wanted_.size());
+    return name == wanted_ ||
+           (name.starts_with(wanted_) && name[wanted_.size()] == '.' &&
+            (takes_any_suffix_ || intrinsics_.base_name(name).size() <= wanted_.size()));
   }
 
   std::string wanted_;
   bool has_wildcard_;
+  bool takes_any_suffix_ = false; ///< which spares a look-up for each call
   IntrinsicNames intrinsics_;
 };
 

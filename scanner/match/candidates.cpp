@@ -60,6 +60,9 @@ public:
     const StoredFile::Verdicts* verdicts = records_.find(stored);
     if (verdicts == nullptr)
       return {.scanned_otherwise = true};
+    if (verdicts->is_ordinary && !file.is_named && verdicts->facts == stored.indexed_facts &&
+        !may_match(entry))
+      return {.is_candidate = false};
     const auto record = decode<FileRecord>(verdicts->record);
     if (!holds_for(record, file.path, entry.kind, file.is_named))
       return {};

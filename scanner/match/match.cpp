@@ -81,6 +81,7 @@ private:
     const Tree& tree = options_.scan ? options_.scan->tree : walked_;
     totals_.files_in_all = tree.files.size();
     candidates_.clear();
+    candidates_.reserve(tree.files.size());
     for (const TreeFile& file : tree.files)
       if (!options_.where || wanted_paths_.contains(shown(file)))
         candidates_.push_back({&file});

@@ -112,7 +112,7 @@ void Examiner::refuse_as_too_large(uint32_t file) {
   const std::string encoded = encode(record);
   StoredFile stored;
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm) {
-    keepers_[llvm].store(stored, encoded, 0, !record.modules.empty());
+    keepers_[llvm].store(stored, record, encoded, 0, !record.modules.empty());
     result_.files[file].record_of(llvm) = record;
   }
   states_[file].new_record = encode(stored);
@@ -215,7 +215,7 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcome
   } else if (segments_ != nullptr) {
     const bool met_limit = jobs_that_met_a_limit() != limits_met_before ||
                            std::ranges::any_of(outcomes, &JobOutcome::met_limit);
-    keepers_[llvm].store(file.stored, file.records.emplace_front(encode(record)),
+    keepers_[llvm].store(file.stored, record, file.records.emplace_front(encode(record)),
                          digest_of_facts(facts), met_limit);
   }
   if (llvm == 0)

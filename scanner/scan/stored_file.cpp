@@ -109,10 +109,15 @@ RecordKeeper::RecordKeeper(const ScanOptions& options, const Llvm& llvm)
                          options.limits.max_memory, options.limits.in_process)),
       minds_limits_(options.write_index && options.retries_limited_modules) {}
 
-void RecordKeeper::store(StoredFile& file, std::string_view record, uint32_t facts,
-                         bool met_limit) const {
+void RecordKeeper::store(StoredFile& file, const FileRecord& record, std::string_view encoded,
+                         uint32_t facts, bool met_limit) const {
+  const bool is_ordinary =
+      !record.was_named && std::ranges::all_of(record.modules, [](const ModuleResult& module) {
+        return module.verdict == Verdict::valid;
+      });
   put_first(file.verdicts,
-            {place_, runs_chosen_engine() ? key_ : 0, met_limit ? 0 : limits_key_, facts, record},
+            {place_, runs_chosen_engine() ? key_ : 0, met_limit ? 0 : limits_key_, facts,
+             is_ordinary, encoded},
             most_llvms);
 }
 

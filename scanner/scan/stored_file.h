@@ -25,8 +25,10 @@ struct StoredFile {
     uint32_t key = 0;        ///< of its identity and the scan's options
     uint32_t limits_key = 0; ///< 0 if some job met a limit
     uint32_t facts = 0;      ///< their digest
+    /// It was no PATH, and all its modules are valid. That spares `match` decoding most records.
+    bool is_ordinary = false;
     std::string_view record; ///< an encoded FileRecord
-    IRSCAN_FIELDS(place, key, limits_key, facts, record)
+    IRSCAN_FIELDS(place, key, limits_key, facts, is_ordinary, record)
   };
   struct Printed {
     uint16_t place = 0;
@@ -74,8 +76,9 @@ class RecordKeeper {
 public:
   RecordKeeper(const ScanOptions& options, const Llvm& llvm);
 
-  /// `record` is encoded, and must outlive `file`.
-  void store(StoredFile& file, std::string_view record, uint32_t facts, bool met_limit) const;
+  /// `encoded` is the record's, and must outlive `file`.
+  void store(StoredFile& file, const FileRecord& record, std::string_view encoded, uint32_t facts,
+             bool met_limit) const;
   void forget(StoredFile& file) const;
 
   /// Null unless this LLVM made them with these options. A scan that writes the index also wants

@@ -6,6 +6,8 @@
 #include "scanner/tree/walk.h"
 #include "support/error.h"
 #include "support/file_contents.h"
+#include "support/lines.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>
@@ -21,15 +23,22 @@ bool would_overwrite_a_file(const std::string& output) {
   return output != "-" && std::filesystem::is_regular_file(output, absent);
 }
 
+/// A report may quote a RUN line, but only after a line number or a message.
+bool has_run_line(std::string_view text) {
+  static const RE2 run_line(R"([ \t]*[;#/*@!%-]*[ \t]*RUN:)", RE2::Latin1);
+  for (size_t at = 0; (at = find_text(text, "RUN:", at)) != text.npos;
+       at = next_line_start(text, at))
+    if (run_line.Match(text, line_start(text, at), at + 4, RE2::ANCHOR_START, nullptr, 0))
+      return true;
+  return false;
+}
+
 bool is_worth_protecting(const std::string& path) {
   const FileContents contents(path);
   const std::string_view bytes = contents.bytes();
-  // A report may quote a RUN line, but only after a line number or a message.
-  static const RE2 run_line(R"((?m)^[ \t]*[;#/*@!%-]*[ \t]*RUN:)", RE2::Latin1);
   // No report is binary, so that may be an archive, whole or damaged.
   if (classify_file(path, bytes) != FileKind::text ||
-      language_of(path, /*is_bitcode=*/false) != Language::text ||
-      RE2::PartialMatch(bytes, run_line))
+      language_of(path, /*is_bitcode=*/false) != Language::text || has_run_line(bytes))
     return true;
   const FileModules found =
       find_modules(open_input(path, bytes, /*is_named=*/true, {}), {.ignore_run_lines = true});

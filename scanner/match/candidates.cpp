@@ -58,7 +58,7 @@ public:
     // Other options make other modules of a file, and another LLVM upgrades them otherwise.
     const auto stored = decode<StoredFile>(index_.record(file.entry));
     const StoredFile::Verdicts* verdicts = records_.find(stored);
-    if (verdicts == nullptr)
+    if (verdicts == nullptr || stored.lost_tables_of(*verdicts))
       return {.scanned_otherwise = true};
     if (verdicts->is_ordinary && !file.is_named && verdicts->facts == stored.indexed_facts &&
         !may_match(entry))

@@ -83,6 +83,8 @@ Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
     if (verdicts == nullptr || !holds_for(scanned.record_of(llvm), scanned.absolute, entry.kind,
                                           result_.tree.files[file].is_named))
       pending[llvm] = true;
+    else if (llvm == 0 && segments_ != nullptr && stored.lost_tables_of(*verdicts))
+      pending.set(0);
   }
   // Other limits may have unpacked other modules, and reports pair those of the LLVMs by number.
   const auto differs = [&](const FileRecord& other) {
@@ -112,7 +114,7 @@ void Examiner::refuse_as_too_large(uint32_t file) {
   const std::string encoded = encode(record);
   StoredFile stored;
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm) {
-    keepers_[llvm].store(stored, record, encoded, 0, !record.modules.empty());
+    keepers_[llvm].store(stored, record, encoded, 0, /*has_tables=*/false, !record.modules.empty());
     result_.files[file].record_of(llvm) = record;
   }
   states_[file].new_record = encode(stored);
@@ -194,11 +196,13 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcome
   const uint64_t limits_met_before = jobs_that_met_a_limit();
   std::vector<ModuleResult> results;
   std::vector<uint32_t> facts;
+  bool has_tables = false;
   results.reserve(file.modules.sources.size());
   for (const ModuleSource& source : file.modules.sources) {
     JobOutcome& outcome = outcomes[results.size()];
     Verified verified =
         finish_verify_job(source, file.modules.text_around(results.size()), outcome, limits_[llvm]);
+    has_tables |= !verified.table.empty();
     if (llvm == 0 && (!outcome.attachment.empty() || !verified.table.empty()))
       file.readouts.add(
           {source.bytes(), std::exchange(outcome.attachment, {}), std::move(verified.table)});
@@ -216,7 +220,7 @@ void Examiner::finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcome
     const bool met_limit = jobs_that_met_a_limit() != limits_met_before ||
                            std::ranges::any_of(outcomes, &JobOutcome::met_limit);
     keepers_[llvm].store(file.stored, record, file.records.emplace_front(encode(record)),
-                         digest_of_facts(facts), met_limit);
+                         digest_of_facts(facts), has_tables, met_limit);
   }
   if (llvm == 0)
     file.facts = std::move(facts);

@@ -185,8 +185,8 @@ void note_files_left_for_later(Scan& scan) {
     return;
   const size_t others = std::count_if(first + 1, states.end(), is_left);
   scan.result.notices.push_back(fmt::format(
-      "{}: {}. The next scan tries it again{}", scan.result.files[first - states.begin()].path,
-      first->notice, others == 0 ? "" : ", and " + counted(others, "other file")));
+      "{}: {}. The next scan tries {} again", scan.result.files[first - states.begin()].path,
+      first->notice, others == 0 ? "it" : "it and " + counted(others, "other file")));
 }
 
 /// A scan of some PATHs that has replaced a damaged index leaves the other roots to fill in.

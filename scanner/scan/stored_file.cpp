@@ -110,14 +110,14 @@ RecordKeeper::RecordKeeper(const ScanOptions& options, const Llvm& llvm)
       minds_limits_(options.write_index && options.retries_limited_modules) {}
 
 void RecordKeeper::store(StoredFile& file, const FileRecord& record, std::string_view encoded,
-                         uint32_t facts, bool met_limit) const {
+                         uint32_t facts, bool has_tables, bool met_limit) const {
   const bool is_ordinary =
       !record.was_named && std::ranges::all_of(record.modules, [](const ModuleResult& module) {
         return module.verdict == Verdict::valid;
       });
   put_first(file.verdicts,
             {place_, runs_chosen_engine() ? key_ : 0, met_limit ? 0 : limits_key_, facts,
-             is_ordinary, encoded},
+             has_tables, is_ordinary, encoded},
             most_llvms);
 }
 

@@ -25,10 +25,11 @@ struct StoredFile {
     uint32_t key = 0;        ///< of its identity and the scan's options
     uint32_t limits_key = 0; ///< 0 if some job met a limit
     uint32_t facts = 0;      ///< their digest
+    bool has_tables = false; ///< which the index holds only while it has these facts
     /// It was no PATH, and all its modules are valid. That spares `match` decoding most records.
     bool is_ordinary = false;
     std::string_view record; ///< an encoded FileRecord
-    IRSCAN_FIELDS(place, key, limits_key, facts, is_ordinary, record)
+    IRSCAN_FIELDS(place, key, limits_key, facts, has_tables, is_ordinary, record)
   };
   struct Printed {
     uint16_t place = 0;
@@ -44,6 +45,11 @@ struct StoredFile {
   llvm::SmallVector<Printed, 0> printed;
   llvm::SmallVector<Verdicts, 2> verdicts;
   IRSCAN_FIELDS(indexed_facts, printed, verdicts)
+
+  /// Whether another LLVM has since taken the place of this one's tables for `match`.
+  bool lost_tables_of(const Verdicts& found) const {
+    return found.has_tables && found.facts != indexed_facts;
+  }
 
   const Printed* printed_by(const Llvm& llvm) const;
   /// Notes what `llvm` prints. False if the index has no such documents yet.
@@ -78,7 +84,7 @@ public:
 
   /// `encoded` is the record's, and must outlive `file`.
   void store(StoredFile& file, const FileRecord& record, std::string_view encoded, uint32_t facts,
-             bool met_limit) const;
+             bool has_tables, bool met_limit) const;
   void forget(StoredFile& file) const;
 
   /// Null unless this LLVM made them with these options. A scan that writes the index also wants

@@ -64,6 +64,18 @@ TEST_P(EachRelease, GivesVerdictsWithTheirPlaces) {
   EXPECT_THAT(with_it({"match", "add(_, 1)", "t/5.ll"}).out, HasSubstr("3:  %b = add"));
 }
 
+TEST_P(EachRelease, AScanBringsBackTheTablesThatItDisplaced) {
+  std::string large;
+  for (int i = 0; i < 2000; ++i)
+    large += valid_module("f" + std::to_string(i));
+  write("t/a.ll", large);
+  shell("sleep 0.05; irscan t");
+  with_it({"t"});
+  irscan({"t"});
+  EXPECT_THAT(irscan({"match", "ret", "--explain"}).out, HasSubstr("1 matched in the index"));
+  EXPECT_THAT(irscan({"t", "--stats"}).err, HasSubstr("read 0 of 1 file"));
+}
+
 TEST_P(EachRelease, MatchesFlagsAndEachKindOfOperand) {
   write("t/a.ll", R"(define void @f(i32 %a, float %x, <2 x i8> %v) {
   %nsw = add nsw i32 %a, 7

@@ -100,6 +100,10 @@ private:
   void walk_folder(Node& node);
   bool list_folder(Node& node, int descriptor);
   void visit_entry(Node& node, int descriptor, ListedEntry entry, std::string& path);
+  bool takes_file(Node& node, std::string_view name, std::string_view path) const;
+  std::string_view below_root(const Node& node, std::string_view path) const {
+    return path_below(path, workspace_.roots[node.root].selection_base);
+  }
   void add_file(Node& node, std::string_view path, const struct stat& status) const;
   void skip(Node& node, std::string_view path, std::string_view reason, bool is_error) const {
     node.skipped.push_back({workspace_.roots[node.root].show(path), std::string(reason), is_error});
@@ -246,13 +250,31 @@ void Walker::walk_folder(Node& node) {
   }
 }
 
+bool is_ignored(const Node& node, std::string_view path, bool is_folder) {
+  return node.ignore_rules && node.ignore_rules->ignores(path, is_folder);
+}
+
+/// Notes a file that it leaves out. That must not depend on the shard, as all follow the same
+/// links.
+bool Walker::takes_file(Node& node, std::string_view name, std::string_view path) const {
+  if (node.still_wanted != nullptr && !node.still_wanted->contains(name))
+    return false;
+  const Selector& selector = selectors_[node.root];
+  const std::string_view below = below_root(node, path);
+  const bool fits_globs = selector.takes_file(below);
+  if (fits_globs && !is_ignored(node, path, /*is_folder=*/false))
+    return selector.is_in_shard(below);
+  node.left_out.insert(name);
+  node.has_left_out = true;
+  if (fits_globs && is_named_as_module(path) && selector.is_in_shard(below))
+    node.ignored_modules.push_back(workspace_.roots[node.root].show(path));
+  return false;
+}
+
 void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::string& path) {
   if (entry.name == ".git" || entry.name == default_index_name ||
       (path == workspace_.index_folder && is_index_folder(path)))
     return;
-  auto is_ignored = [&](bool is_folder) {
-    return node.ignore_rules && node.ignore_rules->ignores(path, is_folder);
-  };
   struct stat status{};
   const bool found = entry.is_folder || fstatat(descriptor, entry.name.data(), &status, 0) == 0;
   const int error = errno;
@@ -260,10 +282,9 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
     return fstatat(descriptor, entry.name.data(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
            S_ISLNK(status.st_mode);
   };
-  const Selector& selector = selectors_[node.root];
-  const std::string_view below = path_below(path, workspace_.roots[node.root].selection_base);
   if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
-    if (is_ignored(true) || !selector.enters_folder(below)) {
+    if (is_ignored(node, path, /*is_folder=*/true) ||
+        !selectors_[node.root].enters_folder(below_root(node, path))) {
       node.has_left_out = true;
       return;
     }
@@ -273,14 +294,7 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
     child.is_link = !entry.is_folder && is_link();
     if (!child.is_link)
       tasks_->run([this, &child] { walk_folder(child); });
-  } else if (node.still_wanted != nullptr && !node.still_wanted->contains(entry.name)) {
-    return;
-  } else if (const bool is_taken = selector.takes_file(below); !is_taken || is_ignored(false)) {
-    node.left_out.insert(entry.name);
-    node.has_left_out = true;
-    if (is_taken && is_named_as_module(path) && selector.is_in_shard(below))
-      node.ignored_modules.push_back(workspace_.roots[node.root].show(path));
-  } else if (!selector.is_in_shard(below)) {
+  } else if (!takes_file(node, entry.name, path)) {
     return;
   } else if (found && S_ISREG(status.st_mode)) {
     const size_t start = node.file_paths.size();

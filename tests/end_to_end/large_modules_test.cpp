@@ -211,6 +211,7 @@ TEST_F(LargeModules, AnInvalidModuleKeepsItsVerdictAndIsStillMatched) {
 
 /// `opt` merges debug types that share an identifier, and `llvm-dis` does not.
 TEST_F(LargeModules, BitcodeThatIsReadOnceHasTheTextOfLlvmDisAndTheVerdictOfOpt) {
+  SKIP_WITHOUT_TUNED_ENGINE();
   assemble("t/a.bc", std::string(varied_module) + R"(
 !named = !{!0, !1}
 !0 = distinct !DICompositeType(tag: DW_TAG_structure_type, name: "first", identifier: "T")

@@ -187,6 +187,7 @@ TEST(Fence, CarriesInputsAndRepliesLargerThanItsBuffers) {
 
 TEST(Fence, AnAttachmentGoesWithItsOwnReply) {
   const std::string large(3 << 20, 'a');
+  const std::string twice = large + '|' + large;
   for (const bool in_process : {false, true}) {
     JobBatch batch({.in_process = in_process});
     batch.add(Obey{"attach"}, large);
@@ -194,7 +195,7 @@ TEST(Fence, AnAttachmentGoesWithItsOwnReply) {
     batch.add(Obey{"echo"}, "none");
     batch.add(Obey{"attach"}, "b");
     const std::vector<JobOutcome> outcomes = batch.run();
-    EXPECT_TRUE(outcomes[0].attachment == large + '|' + large);
+    EXPECT_TRUE(outcomes[0].attachment == twice);
     EXPECT_TRUE(outcomes[0].reply<Obey>() == large);
     EXPECT_EQ(outcomes[1].returned(), in_process);
     EXPECT_EQ(outcomes[2].attachment.size(), 0U);

@@ -2,6 +2,7 @@
 
 #include "engine/any/captured_errors.h"
 #include "engine/any/jobs.h"
+#include "engine/any/library.h"
 #include "engine/file_check.h"
 #include "engine/host/memory_watch.h"
 #include "engine/match_table.h"
@@ -9,7 +10,6 @@
 #include "support/version.h"
 
 #if IRSCAN_TUNED
-#include "engine/any/library.h"
 #include "engine/tuned/tuned.h"
 #endif
 

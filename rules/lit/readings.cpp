@@ -73,7 +73,7 @@ struct Traits {
 
 /// Some ABIs have narrow pointers on a 64-bit architecture.
 unsigned pointer_bits_of(const llvm::Triple& triple) {
-  const bool is_narrowed = triple.isX32() || triple.isABIN32() ||
+  const bool is_narrowed = triple.isX32() || triple.getEnvironmentName().ends_with("abin32") ||
                            triple.getOS() == llvm::Triple::Lv2 ||
                            triple.getEnvironment() == llvm::Triple::GNUILP32;
   return is_narrowed ? 32 : triple.getArchPointerBitWidth();

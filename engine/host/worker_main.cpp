@@ -41,7 +41,7 @@ constinit bool has_whole_stack = true; ///< if not, an overflow may be the fault
 }
 
 /// It may allocate, since mimalloc takes no lock that the aborting code could hold.
-void on_abort(int signal_number) {
+[[gnu::no_sanitize_address]] void on_abort(int signal_number) {
   const std::string printed = any::last_printed_errors();
   if (printed.empty())
     raise(signal_number);

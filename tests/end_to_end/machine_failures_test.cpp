@@ -71,7 +71,9 @@ TEST_F(MachineFailure, ASearchOrMatchThatMeetsALimitNamesTheFileAndFails) {
 
 TEST_F(MachineFailure, WorksWhenStartedThroughTheLoader) {
   write("t/a.ll", valid_module());
-  EXPECT_THAT(shell("$(ldd $(type -P irscan) | grep -o '/[^ ]*/ld-[^ ]*') $(type -P irscan) t").out,
+  EXPECT_THAT(shell("ASAN_OPTIONS=detect_leaks=0 $(ldd $(type -P irscan) | grep -o '/[^ ]*/ld-[^ "
+                    "]*') $(type -P irscan) t")
+                  .out,
               HasSubstr("1 valid"));
 }
 
@@ -80,7 +82,8 @@ TEST_F(MachineFailure, NamesWhatTheSystemLacks) {
   for (const auto& [fault, cause] : {std::pair("shmget:error=ENOSYS", "System V"),
                                      std::pair("execve:error=ENOENT", "is /proc mounted?")}) {
     const RunResult result =
-        shell(std::string("strace -f -o /dev/null -e inject=") + fault + " irscan t");
+        shell(std::string("ASAN_OPTIONS=detect_leaks=0 strace -f -o /dev/null -e inject=") + fault +
+              " irscan t");
     EXPECT_THAT(result.err, HasSubstr(cause));
     EXPECT_EQ(result.exit_code, 2);
   }

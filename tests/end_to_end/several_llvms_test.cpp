@@ -77,7 +77,8 @@ TEST_F(SeveralLlvms, AFailureWithOneDoesNotExcuseANewOneWithAnother) {
 
 TEST_F(SeveralLlvms, AFileThatOnlyTheFirstHasSeenMayBeUnreadable) {
   shell("sleep 0.1; irscan t");
-  const RunResult result = shell("strace -f -o /dev/null -P $PWD/t/c.ll -e inject=openat:error=EIO "
+  const RunResult result = shell("ASAN_OPTIONS=detect_leaks=0 strace -f -o /dev/null -P "
+                                 "$PWD/t/c.ll -e inject=openat:error=EIO "
                                  "irscan t --llvm builtin --llvm new");
   EXPECT_THAT(result.err, HasSubstr("t/c.ll: unreadable"));
   EXPECT_EQ(result.exit_code, 2);

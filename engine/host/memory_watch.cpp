@@ -73,7 +73,8 @@ void watch_memory(uint64_t limit) {
   start_timer();
 }
 
-void check_watched_memory() {
+// It may end the worker from the stack for signals, of which AddressSanitizer knows nothing.
+[[gnu::no_sanitize_address]] void check_watched_memory() {
   const uint64_t size = private_size();
   last_growth = size - std::min(size, size_at_start);
   if (last_growth > allowed_growth)

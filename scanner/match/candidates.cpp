@@ -113,10 +113,7 @@ MatchCandidates choose_candidates(std::span<const MatchCandidate> files, const I
   MatchCandidates candidates;
   for (size_t file = 0; file < files.size(); ++file) {
     if (decisions[file].is_candidate)
-      candidates.files.push_back(files[file]);
-    if (decisions[file].has_tables)
-      candidates.files.back().with_tables =
-          entry_for(limits.chosen_llvm(), index, files[file].file->entry);
+      candidates.files.push_back({files[file].file, decisions[file].has_tables});
     candidates.unparsed_modules += decisions[file].unparsed_modules;
     candidates.scanned_otherwise += decisions[file].scanned_otherwise;
   }

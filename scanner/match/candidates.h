@@ -5,7 +5,6 @@
 #include "scanner/scan/scan.h"
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,8 +12,7 @@ namespace irscan {
 
 struct MatchCandidate {
   const TreeFile* file = nullptr;
-  /// Its entry, if the index has a table for each of its modules.
-  std::optional<FileEntry> with_tables;
+  bool has_tables = false; ///< in the index, one for each of its modules
 };
 
 struct MatchCandidates {

@@ -46,8 +46,7 @@ public:
     if (const std::string damage = describe_index_problem(workspace_);
         !workspace_.index_problem.empty() && std::ranges::count(totals_.notices, damage) == 0)
       totals_.notices.push_back(damage);
-    totals_.with_tables = std::ranges::count_if(
-        candidates_, [](const MatchCandidate& file) { return file.with_tables.has_value(); });
+    totals_.with_tables = std::ranges::count_if(candidates_, &MatchCandidate::has_tables);
     totals_.candidates = candidates_.size();
     if (!options_.plan_only)
       match_candidates(take);
@@ -153,7 +152,7 @@ private:
   }
 
   bool match_by_tables(const MatchCandidate& candidate, BatchResult& result) const {
-    if (!candidate.with_tables)
+    if (!candidate.has_tables)
       return false;
     const std::string path = shown(*candidate.file);
     std::optional<TableHits> found =
@@ -172,7 +171,7 @@ private:
     JobBatch batch(options_.limits);
     for (uint64_t unpacked = 0;
          open.size() < files.size() && unpacked < most_unpacked_in_a_batch;) {
-      if (!open.empty() && files[open.size()].with_tables)
+      if (!open.empty() && files[open.size()].has_tables)
         break;
       const TreeFile* file = files[open.size()].file;
       OpenFile& opened = open.emplace_back(*file);
@@ -228,14 +227,17 @@ private:
 
   void finish(const OpenFile& opened, std::span<const JobOutcome> outcomes,
               BatchResult& result) const {
-    for (const JobOutcome& outcome : outcomes)
-      result.unparsed_modules += !outcome.reply_or_empty<MatchJob>().parsed && !outcome.met_limit();
+    std::vector<ModuleMatches> found;
+    for (const JobOutcome& outcome : outcomes) {
+      MatchJob::Reply reply = outcome.reply_or_empty<MatchJob>();
+      result.unparsed_modules += !reply.parsed && !outcome.met_limit();
+      found.push_back({std::move(reply.matches), outcome.attachment});
+    }
     // Such a module may well have hits, so the answer is not complete.
     if (const auto cut = std::ranges::find_if(outcomes, &JobOutcome::met_limit);
         cut != outcomes.end())
       result.skipped.push_back({shown(opened.file), cut->text, true});
-    std::vector<FileHits> hits =
-        hits_in_file(shown(opened.file), opened.modules, outcomes, options_);
+    std::vector<FileHits> hits = hits_in_file(shown(opened.file), opened.modules, found, options_);
     if (opened.contents.shrank())
       result.skipped.push_back({shown(opened.file), FileContents::shrank_reason, true});
     else

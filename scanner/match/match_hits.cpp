@@ -44,16 +44,15 @@ FileHits hits_in_text(FileHits hits, std::string_view text, std::vector<PlacedMa
 
 /// `modules` are those of the file, or of its member `part`.
 void add_hits(std::vector<FileHits>& hits, const std::string& path, const std::string& part,
-              const FileModules& modules, std::span<const JobOutcome> outcomes,
+              const FileModules& modules, std::span<ModuleMatches> found,
               const MatchOptions& options) {
   std::vector<PlacedMatch> in_text;
-  for (const auto& [source, outcome] : llvm::zip_equal(modules.sources, outcomes)) {
-    MatchJob::Reply module = outcome.reply_or_empty<MatchJob>();
+  for (auto [source, module] : llvm::zip_equal(modules.sources, found)) {
     if (!source.is_bitcode) {
       for (PlacedMatch& match : module.matches)
         move_to_file(in_text.emplace_back(std::move(match)), source);
     } else if (!module.matches.empty()) {
-      hits.push_back(hits_in_text({path, part_within(part, source.part)}, outcome.attachment,
+      hits.push_back(hits_in_text({path, part_within(part, source.part)}, module.disassembly,
                                   module.matches, options));
     }
   }
@@ -98,14 +97,13 @@ void add_matches(FileHits& hits, std::vector<PlacedMatch>& matches, LineFinder f
 }
 
 std::vector<FileHits> hits_in_file(const std::string& path, const FileModules& modules,
-                                   std::span<const JobOutcome> outcomes,
-                                   const MatchOptions& options) {
+                                   std::span<ModuleMatches> found, const MatchOptions& options) {
   std::vector<FileHits> hits;
   if (!modules.archive)
-    add_hits(hits, path, "", modules, outcomes, options);
+    add_hits(hits, path, "", modules, found, options);
   else
     for (const auto& [file, own, first_source] : modules.archive->members)
-      add_hits(hits, path, file->part, own, outcomes.subspan(first_source, own.sources.size()),
+      add_hits(hits, path, file->part, own, found.subspan(first_source, own.sources.size()),
                options);
   return hits;
 }

@@ -21,11 +21,14 @@ using LineFinder = llvm::function_ref<HitLine(uint32_t number)>;
 void add_matches(FileHits& hits, std::vector<PlacedMatch>& matches, LineFinder find_line,
                  const MatchOptions& options);
 
+struct ModuleMatches {
+  std::vector<PlacedMatch> matches;
+  std::string_view disassembly; ///< of bitcode that has a match
+};
+
 /// The modules of a text file give one FileHits together, in which a line stands once however many
-/// variants match on it. Each module of bitcode gives its own. Each source has the outcome of a
-/// MatchJob.
+/// variants match on it. Each module of bitcode gives its own. `found` goes with its sources.
 std::vector<FileHits> hits_in_file(const std::string& path, const FileModules& modules,
-                                   std::span<const JobOutcome> outcomes,
-                                   const MatchOptions& options);
+                                   std::span<ModuleMatches> found, const MatchOptions& options);
 
 } // namespace irscan

@@ -1,6 +1,7 @@
 #include "scanner/match/table_match.h"
 
 #include "scanner/match/match_hits.h"
+#include "scanner/scan/stored_file.h"
 #include "scanner/search/block_reader.h"
 #include "scanner/search/file_text.h"
 
@@ -40,7 +41,8 @@ private:
 class FileMatch {
 public:
   FileMatch(const Index& index, const MatchCandidate& candidate, const MatchOptions& options)
-      : index_(index), absolute_(candidate.file->path), entry_(*candidate.with_tables),
+      : index_(index), absolute_(candidate.file->path),
+        entry_(entry_for(options.limits.chosen_llvm(), index, candidate.file->entry).value()),
         options_(options) {}
 
   std::optional<TableHits> run(const std::string& shown_path, std::string_view pattern) {

@@ -30,9 +30,17 @@ struct Examiner::OpenFile {
   StoredFile stored;
   std::forward_list<std::string> records; ///< the new ones that `stored` points to
   std::vector<uint32_t> facts;            ///< those that the first LLVM found
-  std::vector<VerifyJob> jobs;            ///< for that LLVM, one for each module
-  Readouts readouts;                      ///< what it gave
+  std::vector<VerifyJob> jobs;            ///< one for each module
+  Readouts readouts;                      ///< what the first LLVM gave
   bool has_text_in_index = false;         ///< which awaits `end_file`
+
+  /// The LLVMs must come in order, as only the first one's disassembly is indexed.
+  std::span<const VerifyJob> prepare_jobs_for(size_t llvm) {
+    if (llvm > 0)
+      for (VerifyJob& job : jobs)
+        job.wants_disassembly = job.form.keeps_types_apart = false;
+    return jobs;
+  }
 
   bool wants_table_for_text() const {
     return input.kind == FileKind::text && jobs.size() == 1 && jobs[0].wants_table;
@@ -80,11 +88,11 @@ Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
     const StoredFile::Verdicts* verdicts = keepers_[llvm].find(stored);
     if (verdicts != nullptr)
       scanned.record_of(llvm) = decode<FileRecord>(verdicts->record);
-    if (verdicts == nullptr || !holds_for(scanned.record_of(llvm), scanned.absolute, entry.kind,
-                                          result_.tree.files[file].is_named))
+    if (verdicts == nullptr ||
+        (llvm == 0 && segments_ != nullptr && stored.lost_tables_of(*verdicts)) ||
+        !holds_for(scanned.record_of(llvm), scanned.absolute, entry.kind,
+                   result_.tree.files[file].is_named))
       pending[llvm] = true;
-    else if (llvm == 0 && segments_ != nullptr && stored.lost_tables_of(*verdicts))
-      pending.set(0);
   }
   // Other limits may have unpacked other modules, and reports pair those of the LLVMs by number.
   const auto differs = [&](const FileRecord& other) {
@@ -182,15 +190,6 @@ bool Examiner::open(OpenFile& file) {
   return true;
 }
 
-/// Only the first LLVM's disassembly is indexed.
-std::vector<VerifyJob> Examiner::jobs_for(const OpenFile& file, size_t llvm) const {
-  std::vector<VerifyJob> jobs = file.jobs;
-  if (llvm > 0)
-    for (VerifyJob& job : jobs)
-      job.wants_disassembly = job.form.keeps_types_apart = false;
-  return jobs;
-}
-
 /// `outcomes` has a settled one for each of the file's modules.
 void Examiner::finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcomes) {
   const uint64_t limits_met_before = jobs_that_met_a_limit();
@@ -239,23 +238,21 @@ void Examiner::verify(std::deque<OpenFile>& files, size_t llvm) {
   };
   const bool may_overlap =
       llvm == 0 && files.size() == 1 && tbb::this_task_arena::max_concurrency() > 1;
-  std::vector<VerifyJob> jobs;
   std::vector<JobOutcome> outcomes;
   {
     JobBatch batch(limits_[llvm]);
-    for (const OpenFile& file : pending)
-      for (const auto& [source, job] : llvm::zip_equal(file.modules.sources, jobs_for(file, llvm)))
-        batch.add(jobs.emplace_back(job), source.bytes(), source.transfer());
+    for (OpenFile& file : pending)
+      for (const auto& [source, job] :
+           llvm::zip_equal(file.modules.sources, file.prepare_jobs_for(llvm)))
+        batch.add(job, source.bytes(), source.transfer());
     outcomes = may_overlap ? batch.run(index_meanwhile) : batch.run();
   }
-  size_t next = 0;
+  std::span<JobOutcome> rest = outcomes;
   for (OpenFile& file : pending) {
-    const size_t first = next;
-    for (const ModuleSource& source : file.modules.sources) {
-      outcomes[next] = settle_verdict(source, jobs[next], std::move(outcomes[next]), limits_[llvm]);
-      ++next;
-    }
-    finish(file, llvm, std::span(outcomes).subspan(first, next - first));
+    const size_t count = file.modules.sources.size();
+    const std::span<JobOutcome> own = std::exchange(rest, rest.subspan(count)).first(count);
+    settle_verdicts(file.modules.sources, file.jobs, own, limits_[llvm]);
+    finish(file, llvm, own);
   }
 }
 
@@ -362,7 +359,8 @@ void Examiner::examine_identical(std::span<const uint32_t> numbers) {
     reading_seconds_ += stopwatch.lap();
     for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)
       if (file.pending[llvm])
-        finish(file, llvm, last_files[llvm].verify(file.modules.sources, jobs_for(file, llvm)));
+        finish(file, llvm,
+               last_files[llvm].verify(file.modules.sources, file.prepare_jobs_for(llvm)));
     verifying_seconds_ += stopwatch.lap();
     close(file, last_files.front());
     indexing_seconds_ += stopwatch.lap();

@@ -57,7 +57,6 @@ private:
   void refuse_as_too_large(uint32_t file);
   void verify(std::deque<OpenFile>& files, size_t llvm);
   void finish(OpenFile& file, size_t llvm, std::span<JobOutcome> outcomes);
-  std::vector<VerifyJob> jobs_for(const OpenFile& file, size_t llvm) const;
   void index_text(OpenFile& file, std::span<const uint32_t> facts);
   void index(OpenFile& file, LastFileCache& last_file);
   void close(OpenFile& file, LastFileCache& last_file);

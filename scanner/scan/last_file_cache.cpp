@@ -24,8 +24,7 @@ std::span<JobOutcome> LastFileCache::verify(std::span<const ModuleSource> source
   for (const auto& [source, job] : llvm::zip_equal(sources, jobs))
     batch.add(job, source.bytes(), source.transfer());
   outcomes_ = batch.run();
-  for (auto [source, job, outcome] : llvm::zip_equal(sources, jobs, outcomes_))
-    outcome = settle_verdict(source, job, std::move(outcome), limits_);
+  settle_verdicts(sources, jobs, outcomes_, limits_);
   sources_key_ = std::move(key);
   return outcomes_;
 }

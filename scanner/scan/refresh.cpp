@@ -9,10 +9,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <ranges>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <unordered_set>
 
 namespace irscan {

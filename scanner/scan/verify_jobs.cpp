@@ -6,6 +6,7 @@
 #include "support/text.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace irscan {
 namespace {
@@ -63,17 +64,18 @@ std::vector<VerifyJob> plan_verify_jobs(const Input& input, const FileModules& m
   return jobs;
 }
 
-JobOutcome settle_verdict(const ModuleSource& source, const VerifyJob& job, JobOutcome outcome,
-                          const Limits& limits) {
-  // What comes after the verdict must not cost a module that verdict.
-  const bool ended_late = !outcome.returned() && outcome.stage == Stage::printer;
-  const bool may_differ_for_opt =
-      job.form.keeps_types_apart && !outcome.met_limit() &&
-      (outcome.attachment.empty() || repeats_type_identifier(outcome.attachment));
-  if (!ended_late && !may_differ_for_opt)
-    return outcome;
-  return run_job(limits, VerifyJob{.form = source.form(), .wants_facts = true}, source.bytes(),
-                 source.transfer());
+void settle_verdicts(std::span<const ModuleSource> sources, std::span<const VerifyJob> jobs,
+                     std::span<JobOutcome> outcomes, const Limits& limits) {
+  for (auto [source, job, outcome] : llvm::zip_equal(sources, jobs, outcomes)) {
+    // What comes after the verdict must not cost a module that verdict.
+    const bool ended_late = !outcome.returned() && outcome.stage == Stage::printer;
+    const bool may_differ_for_opt =
+        job.form.keeps_types_apart && !outcome.met_limit() &&
+        (outcome.attachment.empty() || repeats_type_identifier(outcome.attachment));
+    if (ended_late || may_differ_for_opt)
+      outcome = run_job(limits, VerifyJob{.form = source.form(), .wants_facts = true},
+                        source.bytes(), source.transfer());
+  }
 }
 
 } // namespace irscan

@@ -5,6 +5,7 @@
 #include "scanner/inputs/find_modules.h"
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace irscan {
@@ -15,9 +16,9 @@ namespace irscan {
 std::vector<VerifyJob> plan_verify_jobs(const Input& input, const FileModules& modules,
                                         std::optional<size_t> block_size);
 
-/// Takes the outcome of such a job, and gives one that has the verdict of a job that asks for no
-/// more. It may run that job.
-JobOutcome settle_verdict(const ModuleSource& source, const VerifyJob& job, JobOutcome outcome,
-                          const Limits& limits);
+/// Leaves each outcome of those jobs with the verdict of a job that asks for no more. It may run
+/// such jobs.
+void settle_verdicts(std::span<const ModuleSource> sources, std::span<const VerifyJob> jobs,
+                     std::span<JobOutcome> outcomes, const Limits& limits);
 
 } // namespace irscan

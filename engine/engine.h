@@ -52,6 +52,9 @@ void offer_job() {
 /// For a job to call as it moves on, so that a crash is known to be the parser's or the verifier's.
 void enter_stage(Stage stage);
 
+/// Tells what the job is doing, for when it never returns. Any thread of a worker may call it.
+void enter_step(std::string_view step);
+
 /// Adds to the outcome's attachment. The bytes leave the worker at once, so that a disassembly of
 /// 50 MB is neither held there nor copied into the reply and out again.
 void attach(std::string_view bytes);

@@ -39,6 +39,7 @@ enum class JobNumber : uint8_t {
   probe_intrinsic,
   time_verifier,
   file_check,
+  run_passes,
   demangle,
 
   // These need LLVM's C++ interface, so only the tuned engine does them.
@@ -86,6 +87,7 @@ struct Limits {
   uint64_t max_memory = uint64_t{4} << 30;
   bool in_process = false;    ///< run jobs on the calling thread, with no time or memory limit
   const Llvm* llvm = nullptr; ///< null for the first that was chosen
+  bool confirms_crashes = true; ///< in a fresh worker, since an earlier job may be to blame
 
   const Llvm& chosen_llvm() const { return llvm != nullptr ? *llvm : first_llvm(); }
   Limits with(const Llvm& other) const {
@@ -95,8 +97,9 @@ struct Limits {
   }
 };
 
-/// The part of LLVM that a message or a crash comes from. `printer` is all after the verdict.
-enum class Stage : uint8_t { parser, verifier, printer };
+/// The part of LLVM that a message or a crash comes from. `printer` is all that a
+/// VerifyJob does after the verdict.
+enum class Stage : uint8_t { parser, verifier, printer, passes };
 
 struct JobOutcome {
   enum class End : uint8_t { returned, fatal, timeout, out_of_memory };
@@ -107,6 +110,7 @@ struct JobOutcome {
   std::string detail;             ///< where an assertion failed
   bool is_machines_fault = false; ///< it was not irscan's limit on memory that was met
   std::string attachment;         ///< a long text that came beside the reply, if the job has one
+  std::string step;               ///< the last that it named, if it did not return
 
   bool returned() const { return end == End::returned; }
   /// Whether the same job may well end otherwise next time.
@@ -333,7 +337,8 @@ struct PrintJob {
   static constexpr JobNumber number = JobNumber::print;
   bool is_bitcode = false;
   std::string_view name; ///< for the "ModuleID" line
-  IRSCAN_FIELDS(is_bitcode, name)
+  bool keeps_debug_info = false; ///< even if it is broken or too old
+  IRSCAN_FIELDS(is_bitcode, name, keeps_debug_info)
 
   struct Reply {
     std::optional<Complaint> error;
@@ -349,6 +354,45 @@ struct DemangleJob {
   IRSCAN_FIELDS(max_size)
 
   using Reply = std::string; ///< empty if the name is not mangled
+};
+
+// ---- Passes ----
+
+/// Runs a pipeline on a module as `opt` does, and verifies the result. It takes an LLVM that
+/// `with_passes` gave.
+struct RunPassesJob {
+  static constexpr JobNumber number = JobNumber::run_passes;
+
+  /// How closely the passes are watched. Each way is slower than the one before.
+  enum class Watch : uint8_t {
+    none,
+    steps,      ///< each pass is a step, such as "GVNPass on f (12 instructions)"
+    verify_each ///< and the run ends after the first that leaves the module broken
+  };
+
+  ModuleForm form;
+  std::string_view pipeline;
+  Watch watch = Watch::none;
+  bool tries_every_target = false; ///< until one knows the pipeline
+  IRSCAN_FIELDS(form, pipeline, watch, tries_every_target)
+
+  struct Reply {
+    enum class Result : uint8_t {
+      passed,
+      not_valid,    ///< the module was broken before any pass ran
+      bad_pipeline, ///< LLVM cannot parse it, at least not with the module's target
+      broken,
+      error, ///< a pass reported one, after which `opt` exits
+    };
+
+    Result result = Result::passed;
+    std::string error;
+    std::vector<Complaint> complaints; ///< about the first broken function, or else the module
+    std::string printed;               ///< the start of what the passes printed
+    uint64_t printed_lines = 0;        ///< in all
+    std::string step;                  ///< the last, or the one that reported the error
+    IRSCAN_FIELDS(result, error, complaints, printed, printed_lines, step)
+  };
 };
 
 // ---- FileCheck ----

@@ -62,6 +62,10 @@ const Llvm& builtin_llvm();
 /// not found or cannot be loaded.
 const Llvm& open_llvm(const std::string& which);
 
+/// The same LLVM with its passes and targets, which the built-in one lacks and a static build is
+/// first linked without. Throws Error, with what to install or build, if they are not to be had.
+const Llvm& with_passes(const Llvm& llvm);
+
 /// The major versions that `open_llvm` can find, in rising order.
 std::vector<unsigned> installed_llvms();
 

@@ -63,7 +63,15 @@ struct Diagnostic {
   std::vector<Note> notes;
   uint32_t left_out = 0; ///< how many later diagnostics of this rule were not kept
   VersionClue clue;
+  // These two come only with --passes, whose results are never stored.
+  std::string pass;    ///< the first at fault, such as "GVNPass"; empty if that is not known
+  std::string command; ///< one that repeats the failure
 
+  /// What tells apart the causes behind one rule: ", llvm.memcpy", ", GVNPass" or nothing.
+  std::string subject_suffix() const {
+    const std::string& subject = pass.empty() ? intrinsic : pass;
+    return subject.empty() ? "" : ", " + subject;
+  }
   IRSCAN_FIELDS(rule, severity, line, column, function, message, detail, intrinsic, hint,
                 source_line, renumbered_detail, demangled, origin, notes, left_out, clue)
 };
@@ -116,6 +124,8 @@ struct ModuleResult {
   /// Kept only while some test may yet check them.
   std::optional<RawMessages> raw_messages;
 
+  /// Whether it was valid until --passes ran.
+  bool is_from_passes() const { return !diagnostics.empty() && !diagnostics.front().command.empty(); }
   IRSCAN_FIELDS(part, variant, verdict, status, reason, triple, diagnostics, raw_messages)
 };
 

@@ -153,6 +153,14 @@ void FileContents::load(int descriptor, Access access) {
 }
 
 FileContents FileContents::standard_input(uint64_t max_size) {
+  static const FileContents kept = read_standard_input(max_size);
+  FileContents view;
+  view.data_ = {kept.data_.get(), Release{.is_borrowed = true}};
+  std::tie(view.size_, view.stamp_, view.error_) = std::tie(kept.size_, kept.stamp_, kept.error_);
+  return view;
+}
+
+FileContents FileContents::read_standard_input(uint64_t max_size) {
   FileContents input;
   for (size_t capacity = 64 << 10;; capacity *= 2) {
     // At most one byte more than the limit, which is enough to tell that the input exceeds it.
@@ -183,6 +191,8 @@ bool FileContents::shrank() const {
 }
 
 void FileContents::Release::operator()(char* data) const {
+  if (is_borrowed)
+    return;
   if (mapped_size == 0) {
     delete[] data;
     return;

@@ -37,7 +37,8 @@ public:
   FileContents() = default;
   /// Never throws and never blocks on a pipe: on failure `error()` says why.
   explicit FileContents(const std::string& path, Access access = Access::whole);
-  /// Reads to the end of standard input, or fails once it is longer than `max_size`.
+  /// Reads to the end of standard input, or fails once it is longer than `max_size`. Later calls
+  /// give the same.
   static FileContents standard_input(uint64_t max_size);
 
   /// No NUL need follow the last byte.
@@ -54,9 +55,11 @@ public:
 private:
   struct Release {
     size_t mapped_size; ///< 0 if the file was read
+    bool is_borrowed;
     void operator()(char* data) const;
   };
 
+  static FileContents read_standard_input(uint64_t max_size);
   void load(int descriptor, Access access);
 
   std::unique_ptr<char, Release> data_;

@@ -9,6 +9,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 
 #include <memory>
 #include <string>
@@ -50,6 +51,18 @@
   X(CanValueUseFastMathFlags) X(GEPGetNoWrapFlags) X(GetAtomicRMWBinOp) X(GetExact)                \
   X(GetFastMathFlags) X(GetIsDisjoint) X(GetNNeg) X(GetNSW) X(GetNUW) X(GetOrdering)               \
   X(GetVolatile) X(GetWeak)
+
+// Without one of these it runs no passes. The built-in LLVM is linked without them.
+#define IRSCAN_LLVM_FUNCTIONS_FOR_PASSES(X)                                                        \
+  X(CreatePassBuilderOptions) X(DisposeErrorMessage) X(DisposePassBuilderOptions)                  \
+  X(GetErrorMessage) X(PassBuilderOptionsSetDebugLogging) X(PassBuilderOptionsSetVerifyEach)       \
+  X(RunPasses)
+
+// Without one of these it has no targets.
+#define IRSCAN_LLVM_FUNCTIONS_FOR_TARGETS(X)                                                       \
+  X(CopyStringRepOfTargetData) X(CreateTargetDataLayout) X(CreateTargetMachine)                    \
+  X(DisposeTargetMachine) X(GetFirstTarget) X(GetNextTarget) X(GetTargetFromTriple)                \
+  X(GetTargetName)
 // clang-format on
 
 namespace irscan::any {
@@ -61,6 +74,8 @@ struct Api {
   IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_DECLARE)
   IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(IRSCAN_DECLARE)
   IRSCAN_DECLARE(GetAggregateElement)
+  IRSCAN_LLVM_FUNCTIONS_FOR_PASSES(IRSCAN_DECLARE)
+  IRSCAN_LLVM_FUNCTIONS_FOR_TARGETS(IRSCAN_DECLARE)
 #undef IRSCAN_DECLARE
 
   decltype(&::LLVMVerifyModule) VerifyModule;
@@ -87,6 +102,7 @@ struct Api {
 
   unsigned major_version;
   bool reads_flags;
+  bool has_passes;
   std::string_view missing_for_patterns; ///< the names of those that are null
 };
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)

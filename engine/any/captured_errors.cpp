@@ -21,13 +21,19 @@ struct Capture {
   std::array<int, 2> pipe_ends{};
   int original = -1;
   int depth = 0;
-  std::mutex mutex; ///< for reading the pipe into `text`, which keeps the pieces in order
+  /// For reading the pipe into `text`, which keeps the pieces in order. A signal's handler may take
+  /// it again.
+  std::recursive_mutex mutex;
   std::string text;
+  std::function<void(std::string&, size_t)> listener;
 
   void empty_pipe() {
     std::array<char, 4096> piece;
-    for (ssize_t size = 0; (size = read(pipe_ends[0], piece.data(), piece.size())) > 0;)
+    for (ssize_t size = 0; (size = read(pipe_ends[0], piece.data(), piece.size())) > 0;) {
       text.append(piece.data(), size);
+      if (listener)
+        listener(text, text.size() - size);
+    }
   }
 
   std::string take() {
@@ -66,6 +72,13 @@ void prepare_to_capture_errors(bool in_worker) {
 
 std::string last_printed_errors() { return capture != nullptr ? capture->take() : ""; }
 
+void flush_to_listener() {
+  if (capture == nullptr || !capture->listener)
+    return;
+  const std::scoped_lock lock(capture->mutex);
+  capture->empty_pipe();
+}
+
 CapturedErrors::CapturedErrors() {
   if (capture->depth++ == 0)
     dup2(capture->pipe_ends[1], STDERR_FILENO);
@@ -73,10 +86,18 @@ CapturedErrors::CapturedErrors() {
 }
 
 CapturedErrors::~CapturedErrors() {
+  if (has_listener_)
+    listen({});
   if (--capture->depth == 0)
     dup2(capture->original, STDERR_FILENO);
 }
 
 std::string CapturedErrors::take() { return capture->take(); }
+
+void CapturedErrors::listen(std::function<void(std::string&, size_t)> listener) {
+  const std::scoped_lock lock(capture->mutex);
+  has_listener_ = true;
+  capture->listener = std::move(listener);
+}
 
 } // namespace irscan::any

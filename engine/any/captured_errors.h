@@ -1,6 +1,7 @@
 // Catches what LLVM prints on standard error, which is the only way to some of its messages.
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace irscan::any {
@@ -13,6 +14,10 @@ void prepare_to_capture_errors(bool in_worker);
 /// SIGABRT, and is empty if nothing is being caught.
 std::string last_printed_errors();
 
+/// Gives the listener, if there is one, all that has been printed. It is for a worker that is about
+/// to die.
+void flush_to_listener();
+
 /// While one lives, what LLVM prints on standard error comes here instead. They may nest, but only
 /// one thread may have any.
 class CapturedErrors {
@@ -24,6 +29,13 @@ public:
 
   /// What was printed since the last call.
   std::string take();
+
+  /// Until this is destroyed, `listener` is called, from any thread, with the text that has not
+  /// been taken and the offset of what is new in it. It may remove from the text.
+  void listen(std::function<void(std::string& text, size_t from)> listener);
+
+private:
+  bool has_listener_ = false;
 };
 
 } // namespace irscan::any

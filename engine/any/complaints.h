@@ -16,6 +16,9 @@ namespace irscan::any {
 /// No more than this is kept of what the verifier prints under one message.
 constexpr size_t max_detail_bytes = 16 << 10;
 
+/// `opt` never makes this complaint, since it merges debug types.
+constexpr std::string_view unlisted_unit = "DICompileUnit not listed in llvm.dbg.cu";
+
 /// Decides which complaints are kept: the first `max_complaints`, and then the first with each
 /// further message, so that the repeats of one fault cannot hide another.
 class ComplaintQuota {

@@ -1,5 +1,6 @@
 #include "engine/any/jobs.h"
 
+#include "engine/any/broken_module.h"
 #include "engine/any/module.h"
 #include "engine/engine.h"
 #include "index/match/facts.h"
@@ -25,6 +26,8 @@ void start() {
   offer_job<FindUpgradesJob, find_upgrades>();
   offer_job<ProbeIntrinsicJob, probe_intrinsic>();
   offer_job<TimeVerifierJob, time_verifier>();
+  if (api.has_passes)
+    offer_job<RunPassesJob, run_passes>();
   offer_job<DemangleJob, demangle>();
 }
 
@@ -63,7 +66,7 @@ VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
 
 PrintJob::Reply print(const PrintJob& job, std::string_view input) {
   const ModuleForm form{.is_bitcode = job.is_bitcode};
-  const auto module = load_module(input, form, Checks::debug_info);
+  const auto module = load_module(input, form, job.keeps_debug_info ? Checks::none : Checks::debug_info);
   if (module->get() == nullptr && job.is_bitcode)
     add_producer(module->complaints.front(), input);
   if (module->get() == nullptr)

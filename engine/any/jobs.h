@@ -27,6 +27,9 @@ std::string list_intrinsics(const ListIntrinsicsJob& job, std::string_view input
 FindUpgradesJob::Reply find_upgrades(const FindUpgradesJob& job, std::string_view text);
 Upgrade probe_intrinsic(const ProbeIntrinsicJob& job, std::string_view name);
 
+// passes.cpp
+RunPassesJob::Reply run_passes(const RunPassesJob& job, std::string_view input);
+
 // timing.cpp
 Timing time_verifier(const TimeVerifierJob& job, std::string_view text);
 

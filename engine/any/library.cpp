@@ -6,6 +6,7 @@
 #include "engine/any/api.h"
 #include "engine/any/layouts.h"
 #include "engine/any/probes.h"
+#include "engine/any/targets.h"
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -162,6 +163,15 @@ void bind_what_patterns_need(Libraries libraries) {
   api.reads_flags = bind_function.take_missing().empty();
 }
 
+void bind_what_passes_need(Libraries libraries) {
+  Binder bind_function(libraries);
+  IRSCAN_LLVM_FUNCTIONS_FOR_PASSES(IRSCAN_BIND)
+  api.has_passes = bind_function.take_missing().empty();
+  IRSCAN_LLVM_FUNCTIONS_FOR_TARGETS(IRSCAN_BIND)
+  if (bind_function.take_missing().empty())
+    use_targets_of(libraries);
+}
+
 #undef IRSCAN_BIND
 
 } // namespace
@@ -185,6 +195,7 @@ LoadedLibrary load_library(std::span<const std::string> paths) {
     throw Error(
         fmt::format("it is LLVM {}, and irscan needs {} or later", loaded.version, oldest_llvm));
   bind_what_patterns_need(libraries);
+  bind_what_passes_need(libraries);
   api.data_layout_for = find_layouts(libraries, builtin.data_layout_for);
   return loaded;
 }
@@ -199,9 +210,19 @@ std::vector<std::string> symbols_to_link() {
   IRSCAN_LLVM_FUNCTIONS(IRSCAN_NAME)
   IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_NAME)
   IRSCAN_LLVM_FUNCTIONS_FOR_FLAGS(IRSCAN_NAME)
-#undef IRSCAN_NAME
   for (const ValueClass& value_class : value_classes)
     symbols.emplace_back(value_class.test_name);
+  return symbols;
+}
+
+std::vector<std::string> symbols_for_passes(std::span<const std::string> targets) {
+  std::vector<std::string> symbols;
+  IRSCAN_LLVM_FUNCTIONS_FOR_PASSES(IRSCAN_NAME)
+  IRSCAN_LLVM_FUNCTIONS_FOR_TARGETS(IRSCAN_NAME)
+#undef IRSCAN_NAME
+  for (const std::string& target : targets)
+    for (const char* part : parts_of_a_target)
+      symbols.push_back(fmt::format("LLVMInitialize{}{}", target, part));
   return symbols;
 }
 

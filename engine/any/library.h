@@ -17,7 +17,10 @@ struct LoadedLibrary {
 /// Call it once, before any job. Throws Error, with the cause, if these are no usable LLVM.
 LoadedLibrary load_library(std::span<const std::string> paths);
 
-/// Every function that `load_library` looks for, but those of targets.
+/// Every function that `load_library` looks for, but those of passes and targets.
 std::vector<std::string> symbols_to_link();
+
+/// Those others. `targets` are named as in "X86".
+std::vector<std::string> symbols_for_passes(std::span<const std::string> targets);
 
 } // namespace irscan::any

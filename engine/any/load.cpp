@@ -15,6 +15,7 @@
 #include "engine/any/module.h"
 
 #include "engine/any/blame.h"
+#include "engine/any/broken_module.h"
 #include "engine/any/captured_errors.h"
 #include "engine/any/complaints.h"
 #include "engine/any/module_text.h"
@@ -29,31 +30,11 @@
 #include <llvm/TargetParser/Triple.h>
 
 #include <charconv>
-#include <csetjmp>
-#include <mutex>
 
 namespace irscan::any {
 namespace {
 
-constinit thread_local std::jmp_buf* on_broken_module = nullptr;
-
-/// Nothing if the reader gave up on a broken module. That is a jump rather than an exception, since
-/// a build of LLVM may have no tables to unwind by.
-template <class... Arguments>
-std::optional<bool> try_reading(LLVMBool (*read)(Arguments...), Arguments... arguments) {
-  std::jmp_buf here;
-  if (setjmp(here) != 0) // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
-    return std::nullopt;
-  on_broken_module = &here;
-  const bool has_read = read(arguments...) == 0;
-  on_broken_module = nullptr;
-  return has_read;
-}
-
 using Buffer = std::unique_ptr<LLVMOpaqueMemoryBuffer, decltype(api.DisposeMemoryBuffer)>;
-
-/// LLVM's options and standard error belong to the whole process, which matters with --in-process.
-std::recursive_mutex one_at_a_time;
 
 /// Parsing a command line is the only way in which the C interface can set an option.
 void give_option(std::string_view name, bool value) {
@@ -188,9 +169,9 @@ private:
   template <class... Arguments>
   bool run(LLVMBool (*read)(Arguments...), Arguments... arguments) {
     set_reader_options(checks_debug_info_, reading_);
-    const std::optional<bool> has_read = try_reading(read, arguments...);
-    is_broken = !has_read;
-    return has_read.value_or(false);
+    bool has_read = false;
+    is_broken = !runs_to_its_end([&] { has_read = read(arguments...) == 0; });
+    return has_read;
   }
 
   void read_text(std::string_view text, const Reading& reading) {
@@ -326,8 +307,6 @@ public:
   }
 
 private:
-  static constexpr std::string_view unlisted_unit = "DICompileUnit not listed in llvm.dbg.cu";
-
   /// Adds the verifier's text, but for the complaints that `opt` never makes.
   void transcribe(std::string& part, std::string_view printed) {
     while (!printed.empty())
@@ -402,13 +381,6 @@ std::optional<std::string> choose_layout(const Reading& reading, std::string_vie
   }
   std::string inferred = target.empty() ? std::string() : api.data_layout_for(target);
   return inferred.empty() ? std::nullopt : std::optional(std::move(inferred));
-}
-
-void on_fatal_error(const char* reason) {
-  if (std::jmp_buf* reader = std::exchange(on_broken_module, nullptr);
-      reader != nullptr && std::string_view(reason).starts_with("Broken module found"))
-    std::longjmp(*reader, 1); // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
-  end_job_fatally(reason);
 }
 
 bool drop_outdated_debug_info(LLVMModuleRef module) {

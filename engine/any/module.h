@@ -73,9 +73,6 @@ inline std::unique_ptr<Module> parse_text(std::string_view text) {
 std::optional<std::string> choose_layout(const Reading& reading, std::string_view triple,
                                          std::string_view layout);
 
-/// For LLVM to call on a fatal error.
-void on_fatal_error(const char* reason);
-
 /// The value of the module flag "Debug Info Version" that LLVM keeps debug info for.
 constexpr unsigned current_debug_info_version = 3;
 

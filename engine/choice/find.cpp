@@ -168,6 +168,33 @@ std::vector<unsigned> installed_llvms() {
   return majors;
 }
 
+std::vector<std::string> targets_of(const FoundLlvm& found) {
+  const std::string suffix = found.archives.empty() ? ".so" : ".a";
+  Paths targets;
+  for (const std::string& path : matches_of(escaped_for_glob(found.place) + "/libLLVM*Desc" + suffix)) {
+    const std::string target = llvm::StringRef(file_name(path)).drop_front(strlen("libLLVM")).rsplit("Desc").first.str();
+    if (!real_path(fmt::format("{}/libLLVM{}CodeGen{}", found.place, target, suffix)).empty())
+      targets.push_back(target);
+  }
+  return targets;
+}
+
+void add_passes(FoundLlvm& found) {
+  found.wants_passes = true;
+  if (real_path(found.place + "/libLLVMPasses" + (found.archives.empty() ? ".so" : ".a")).empty())
+    throw Error("its passes are not built");
+  if (!found.archives.empty())
+    return;
+  Paths wanted = {"Passes", "Target"};
+  for (const std::string& target : targets_of(found))
+    for (const char* part : {"Info", "Desc", "CodeGen", "AsmParser"})
+      wanted.push_back(target + part);
+  for (const std::string& component : wanted)
+    if (std::string path = real_path(fmt::format("{}/libLLVM{}.so", found.place, component));
+        !path.empty())
+      found.libraries.push_back(std::move(path));
+}
+
 FoundLlvm find_llvm(const std::string& which) {
   std::error_code absent;
   if (unsigned major = 0; !llvm::StringRef(which).getAsInteger(10, major)) {

@@ -1,10 +1,12 @@
-// The linker is asked for just the functions that the engine calls, so it leaves out the passes and
-// the targets. That makes it quick, and those archives may be stale or missing.
+// The linker is asked for just the functions that the engine calls, so until --passes needs them it
+// leaves out the passes and the targets. That makes it quick, and those archives may be stale or
+// missing.
 #include "engine/choice/link.h"
 
 #include "engine/any/library.h"
 #include "support/error.h"
 #include "support/file_contents.h"
+#include "support/terminal.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -70,7 +72,11 @@ void link_archives(const FoundLlvm& found, const std::string& output) {
   const std::string log = output + ".log";
   const std::array<llvm::FileRemover, 3> removers = {
       llvm::FileRemover(draft), llvm::FileRemover(exports), llvm::FileRemover(log)};
-  const std::vector<std::string> symbols = any::symbols_to_link();
+  std::vector<std::string> symbols = any::symbols_to_link();
+  if (found.wants_passes) {
+    notice(fmt::format("linking the passes and targets in {}, once for each build", found.place));
+    std::ranges::move(any::symbols_for_passes(targets_of(found)), std::back_inserter(symbols));
+  }
   std::ofstream(exports) << fmt::format("{{ global: {}; local: *; }};\n", fmt::join(symbols, "; "));
 
   // Without its debug info, a debug build links in seconds.

@@ -91,7 +91,7 @@ void open_found(Llvm& llvm, const FoundLlvm& found) {
   for (const std::string& path : is_static ? found.archives : found.libraries)
     sources.push_back(StampedFile::of(path));
   const std::string folder = cache_folder();
-  const std::string stem = fmt::format("{}/llvm-{:016x}", folder, hash_bytes(found.place));
+  const std::string stem = fmt::format("{}/llvm-{:016x}{}", folder, hash_bytes(found.place), found.wants_passes ? "-passes" : "");
   llvm.libraries = is_static ? std::vector{stem + ".so"} : found.libraries;
 
   // Shards that start together wait for the first to link.
@@ -156,6 +156,37 @@ const Llvm& open_llvm(const std::string& which) {
                                                      "LLVMIRReader' makes all that irscan needs."));
   }
   return llvm;
+}
+
+const Llvm& with_passes(const Llvm& llvm) {
+  const auto has_passes = [](const Llvm& tried) {
+    return greet_engine({.llvm = &tried}).can_do(JobNumber::run_passes);
+  };
+  if (llvm.is_builtin()) {
+    const unsigned major = llvm.major_version();
+    if (std::ranges::count(installed_llvms(), major) == 0)
+      throw Error(fmt::format("--passes: the built-in LLVM has no passes. Install the shared library "
+                              "of LLVM {0} (on Debian, libllvm{0}), or name one with --llvm", major));
+    return with_passes(open_llvm(std::to_string(major)));
+  }
+  if (has_passes(llvm))
+    return llvm;
+  FoundLlvm found = find_llvm(llvm.which);
+  Llvm& whole = new_llvm();
+  whole.which = llvm.which;
+  whole.place = found.place;
+  try {
+    if (llvm::sys::fs::is_directory(found.place)) {
+      add_passes(found);
+      open_found(whole, found);
+      if (has_passes(whole))
+        return whole;
+    }
+  } catch (const std::runtime_error& error) {
+    throw Error(fmt::format("--llvm {}: {}\n'ninja opt' makes all that --passes needs.", llvm.which,
+                            error.what()));
+  }
+  throw Error(fmt::format("--llvm {}: it lacks LLVMRunPasses, which --passes needs", llvm.which));
 }
 
 void choose_llvms(std::vector<const Llvm*> llvms) { chosen_list() = std::move(llvms); }

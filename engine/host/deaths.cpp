@@ -97,6 +97,7 @@ std::optional<JobOutcome> explain_death(const DeadWorker& worker, const Limits& 
   mailbox.last_words.back() = '\0';
   const std::string last_words = mailbox.last_words.data();
   const Stage stage = mailbox.stage;
+  const bool is_confirmed = attempt > 1 || !limits.confirms_crashes;
   switch (mailbox.death) {
   case Death::fatal_error:
     return JobOutcome{End::fatal, std::string(trim_end(last_words)), stage};
@@ -111,14 +112,15 @@ std::optional<JobOutcome> explain_death(const DeadWorker& worker, const Limits& 
     if (contains_text(last_words, "LLVM ERROR: out of memory") ||
         contains_text(last_words, "std::bad_alloc"))
       return failed_to_allocate(limits);
-    return attempt > 1 ? std::optional(describe_abort(last_words, stage)) : std::nullopt;
+    return is_confirmed ? std::optional(describe_abort(last_words, stage)) : std::nullopt;
   default:
     break;
   }
   if (WIFSIGNALED(status) ? !is_crash(WTERMSIG(status))
                           : Death(WEXITSTATUS(status)) == Death::cut_off)
     return explain_end_from_outside(worker);
-  if (attempt == 1)
+  // A worker that ends itself without a cause asks for the job to be run again.
+  if (!is_confirmed || (attempt == 1 && !WIFSIGNALED(status)))
     return std::nullopt;
   return JobOutcome{End::fatal,
                     WIFSIGNALED(status)

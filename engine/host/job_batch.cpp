@@ -214,8 +214,11 @@ std::optional<JobOutcome> Worker::end_process(Stop stop, int attempt, const Limi
                .is_machines_fault = true};
   else
     outcome = explain_death({mailbox(), status, process_is_fresh_, attempt}, limits);
-  if (outcome)
+  if (outcome) {
     outcome->stage = mailbox().stage;
+    mailbox().step.back() = '\0';
+    outcome->step = mailbox().step.data();
+  }
   return outcome;
 }
 

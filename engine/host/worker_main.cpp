@@ -32,10 +32,10 @@ constinit uint64_t room_for_attachment = 0;
 constinit const char* stack_end = nullptr;
 constinit bool has_whole_stack = true; ///< if not, an overflow may be the fault of `ulimit -v`
 
-[[gnu::no_sanitize_address]] void on_segmentation_fault(int signal_number, siginfo_t* fault,
-                                                        void*) {
+[[gnu::no_sanitize_address]] void on_crash(int signal_number, siginfo_t* fault, void*) {
+  any::flush_to_listener();
   const auto* address = static_cast<const char*>(fault->si_addr);
-  if (address >= stack_end - stack_guard && address < stack_end + stack_guard)
+  if (signal_number == SIGSEGV && address >= stack_end - stack_guard && address < stack_end + stack_guard)
     end_worker(has_whole_stack ? Death::stack_overflow : Death::out_of_memory);
   raise(signal_number);
 }
@@ -56,9 +56,11 @@ void catch_deaths(size_t stack_size) {
   const stack_t spare{handler_stack.data(), 0, handler_stack.size()};
   sigaltstack(&spare, nullptr);
   struct sigaction action{};
-  action.sa_sigaction = on_segmentation_fault;
+  action.sa_sigaction = on_crash;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-  sigaction(SIGSEGV, &action, nullptr);
+  for (const int signal_number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE})
+    sigaction(signal_number, &action, nullptr);
+  std::atexit(any::flush_to_listener); // some passes call `exit`
   action.sa_handler = on_abort;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
   sigaction(SIGABRT, &action, nullptr);
@@ -105,6 +107,7 @@ void post_with_size(std::string_view bytes, uint64_t mark = 0) {
 void do_job(const JobHeader& job, uint64_t max_memory) {
   // The thread holds the attachment, in a string that doubles as it grows.
   room_for_attachment = max_memory / 2;
+  enter_step({});
   memory_guard().begin_job(max_memory);
   try {
     const std::string reply = job.run();
@@ -212,6 +215,11 @@ void copy_self_on_request() {
   _exit(static_cast<int>(death));
 }
 
+void enter_step(std::string_view step) {
+  if (mailbox != nullptr)
+    mailbox->step[step.copy(mailbox->step.data(), mailbox->step.size() - 1)] = 0;
+}
+
 void attach(std::string_view bytes) {
   if (!is_worker) {
     attachment_of_job->append(bytes);
@@ -226,6 +234,7 @@ void attach(std::string_view bytes) {
 void end_job_fatally(const char* reason) {
   if (!is_worker)
     throw Error(reason);
+  any::flush_to_listener();
   end_worker(Death::fatal_error, reason);
 }
 

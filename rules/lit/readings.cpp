@@ -137,6 +137,12 @@ std::vector<Traits> relevant_traits(std::span<const Reading* const> readings,
   return all;
 }
 
+std::string_view name_of(Reader reader) {
+  return reader == Reader::opt ? "opt" : reader == Reader::llc ? "llc" : "llvm-as";
+}
+
+} // namespace
+
 std::string flags_of(const Reading& reading) {
   std::string flags;
   if (!reading.triple.empty())
@@ -153,12 +159,6 @@ std::string flags_of(const Reading& reading) {
     flags += " -verify-noalias-scope-decl-dom";
   return flags;
 }
-
-std::string_view name_of(Reader reader) {
-  return reader == Reader::opt ? "opt" : reader == Reader::llc ? "llc" : "llvm-as";
-}
-
-} // namespace
 
 std::vector<ReadingGroup> group_readings(std::span<const Reading* const> readings,
                                          std::string_view module_text) {

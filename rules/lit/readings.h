@@ -21,6 +21,9 @@ struct ReadingGroup {
 std::vector<ReadingGroup> group_readings(std::span<const Reading* const> readings,
                                          std::string_view module_text);
 
+/// Those that have `opt` or `llc` read a module so, each after a blank.
+std::string flags_of(const Reading& reading);
+
 /// Whether the flags of a reading can make a failing module valid, as -allow-incomplete-ir does for
 /// one that calls an undeclared function.
 bool flags_can_make_valid(const Reading& reading);

@@ -26,66 +26,32 @@ bool can_print(StringRef pattern, StringRef text) {
   return pattern != StringRef(message_gap) && fits_template(text, pattern, message_gap);
 }
 
-/// Finds the sites that can have printed a diagnostic.
-class SiteFinder {
-public:
-  explicit SiteFinder(const std::vector<CatalogueSite>& sites) : sites_(sites) {}
+/// "DISubrange" if the first line is `!3 = !DISubrange(...)`.
+StringRef first_node_kind(StringRef detail) {
+  const StringRef line = detail.split('\n').first;
+  const size_t at = line.find("!DI");
+  return at == StringRef::npos ? "" : line.drop_front(at + 1).take_while(llvm::isAlnum);
+}
 
-  SiteNumbers find(const Diagnostic& diagnostic) {
-    const auto [known, is_new] = by_message_.try_emplace(diagnostic.message);
-    if (is_new)
-      known->second = sites_printing(diagnostic.message);
-    SiteNumbers found = known->second;
-
-    // Sites that share a message can often be told apart by what the diagnostic is about.
-    narrow(found, [&](const CheckSite& site) {
-      return llvm::is_contained(site.cases, diagnostic.intrinsic);
-    });
-    const std::string visitor = "::visit" + first_node_kind(diagnostic.detail).str();
-    narrow(found, [&](const CheckSite& site) {
-      return visitor != "::visit" && site.function.ends_with(visitor);
-    });
-    return found;
+/// Those with the most fixed text win, as "…: bad argument" could print almost anything.
+SiteNumbers sites_printing(const std::vector<CatalogueSite>& sites, StringRef message) {
+  SiteNumbers best;
+  size_t most_fixed = 0;
+  for (const auto [number, site] : llvm::enumerate(sites)) {
+    // A site's message was trimmed, so a diagnostic that ends in a blank may fit only once it is
+    // trimmed too. Untrimmed, it fits "bad name: …" with nothing in the gap.
+    if (!can_print(site.message, message) && !can_print(site.message, message.rtrim()))
+      continue;
+    const size_t fixed =
+        site.message.size() - StringRef(site.message).count(message_gap) * message_gap.size();
+    if (fixed > most_fixed)
+      best.clear();
+    most_fixed = std::max(most_fixed, fixed);
+    if (fixed == most_fixed)
+      best.push_back(number);
   }
-
-private:
-  /// "DISubrange" if the first line is `!3 = !DISubrange(...)`.
-  static StringRef first_node_kind(StringRef detail) {
-    const StringRef line = detail.split('\n').first;
-    const size_t at = line.find("!DI");
-    return at == StringRef::npos ? "" : line.drop_front(at + 1).take_while(llvm::isAlnum);
-  }
-
-  /// Those with the most fixed text win, as "…: bad argument" could print almost anything.
-  SiteNumbers sites_printing(StringRef message) const {
-    SiteNumbers best;
-    size_t most_fixed = 0;
-    for (const auto [number, site] : llvm::enumerate(sites_)) {
-      // A site's message was trimmed, so a diagnostic that ends in a blank may fit only once it is
-      // trimmed too. Untrimmed, it fits "bad name: …" with nothing in the gap.
-      if (!can_print(site.message, message) && !can_print(site.message, message.rtrim()))
-        continue;
-      const size_t fixed =
-          site.message.size() - StringRef(site.message).count(message_gap) * message_gap.size();
-      if (fixed > most_fixed)
-        best.clear();
-      most_fixed = std::max(most_fixed, fixed);
-      if (fixed == most_fixed)
-        best.push_back(number);
-    }
-    return best;
-  }
-
-  /// Keeps the sites that fit, unless none does.
-  void narrow(SiteNumbers& found, llvm::function_ref<bool(const CheckSite&)> fits) const {
-    const auto misfits = [&](uint32_t number) { return !fits(sites_[number]); };
-    if (!std::ranges::all_of(found, misfits))
-      std::erase_if(found, misfits);
-  }
-
-  const std::vector<CatalogueSite>& sites_;
-  std::unordered_map<std::string, SiteNumbers> by_message_;
-};
+  return best;
+}
 
 std::vector<CatalogueSite> catalogue_sites(std::vector<CheckSite> sites) {
   std::unordered_map<std::string, std::vector<uint32_t>> lines_by_message;
@@ -165,6 +131,30 @@ void count_coverage(Catalogue& catalogue) {
 }
 
 } // namespace
+
+const SiteNumbers& SiteFinder::with_message(const std::string& message) {
+  const auto [known, is_new] = by_message_.try_emplace(message);
+  if (is_new)
+    known->second = sites_printing(sites_, message);
+  return known->second;
+}
+
+SiteNumbers SiteFinder::find(const Diagnostic& diagnostic) {
+  SiteNumbers found = with_message(diagnostic.message);
+  const auto narrow_unless_none_fits = [&](const auto& fits) {
+    const auto misfits = [&](uint32_t number) { return !fits(sites_[number]); };
+    if (!std::ranges::all_of(found, misfits))
+      std::erase_if(found, misfits);
+  };
+  // Sites that share a message can often be told apart by what the diagnostic is about.
+  narrow_unless_none_fits(
+      [&](const CheckSite& site) { return llvm::is_contained(site.cases, diagnostic.intrinsic); });
+  const std::string visitor = "::visit" + first_node_kind(diagnostic.detail).str();
+  narrow_unless_none_fits([&](const CheckSite& site) {
+    return visitor != "::visit" && site.function.ends_with(visitor);
+  });
+  return found;
+}
 
 std::vector<CatalogueRule> Catalogue::uncovered_rules() const {
   std::vector<CatalogueRule> uncovered;

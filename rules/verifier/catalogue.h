@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace irscan {
@@ -39,6 +40,20 @@ struct CatalogueSite : CheckSite {
   std::string rule; ///< the id that its diagnostics have, or would have
   Coverage coverage = Coverage::uncovered;
   std::vector<uint32_t> same_message_lines; ///< of its file's other checks with this message
+};
+
+/// Finds the sites that can have printed a diagnostic.
+class SiteFinder {
+public:
+  explicit SiteFinder(const std::vector<CatalogueSite>& sites) : sites_(sites) {}
+
+  /// Both give places in the sites.
+  std::vector<uint32_t> find(const Diagnostic& diagnostic);
+  const std::vector<uint32_t>& with_message(const std::string& message);
+
+private:
+  const std::vector<CatalogueSite>& sites_;
+  std::unordered_map<std::string, std::vector<uint32_t>> by_message_;
 };
 
 struct SiteCounts {

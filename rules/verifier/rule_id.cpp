@@ -145,6 +145,11 @@ bool fits_template(std::string_view message, std::string_view pattern, std::stri
 
 std::string rule_id(Stage stage, std::string_view message) {
   message = message.substr(0, message.find(" (Producer: "));
+  if (stage == Stage::passes) {
+    std::string id = "passes/";
+    append_words(id, fixed_words_of_parser(message.substr(0, message.find('\n'))));
+    return id;
+  }
   const bool is_parser = stage == Stage::parser;
   const auto templates = is_parser ? std::span<const std::string_view>(parser_templates)
                                    : std::span<const std::string_view>(verifier_templates);

@@ -28,9 +28,6 @@ struct Survey::FileFindings {
 Survey::Survey(Workspace workspace, const Limits& limits, bool sampled, const Progress& progress)
     : workspace_(std::move(workspace)), limits_(limits),
       tree_(workspace_.even_if_damaged([&] { return walk(workspace_); })) {
-  if (llvm::is_contained(llvm::map_range(tree_.files, std::mem_fn(&TreeFile::path)),
-                         standard_input_path))
-    standard_input_ = FileContents::standard_input(limits.max_size);
   std::vector<FileFindings> files(tree_.files.size());
   std::atomic<uint64_t> done = 0;
   tbb::parallel_for(size_t{0}, files.size(), [&](size_t file) {
@@ -57,9 +54,7 @@ Survey::with_modules(uint32_t file,
   const std::string_view path = tree_.files[file].path;
   if (tree_.files[file].stamp.size > limits_.max_size)
     return is_named_as_module(path) ? "it is larger than --max-size" : "";
-  const bool is_piped = path == standard_input_path;
-  const FileContents opened = is_piped ? FileContents() : FileContents(std::string(path));
-  const FileContents& contents = is_piped ? standard_input_ : opened;
+  const FileContents contents = contents_of(tree_.files[file], workspace_, limits_.max_size);
   if (!contents)
     return contents.error();
   const Input input = open_input(path, contents.bytes(), tree_.files[file].is_named, limits_);

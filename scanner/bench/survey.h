@@ -51,7 +51,6 @@ private:
   Workspace workspace_;
   Limits limits_;
   Tree tree_;
-  FileContents standard_input_;
   std::vector<SurveyedModule> modules_;
   uint64_t invalid_modules_ = 0;
   std::vector<SkippedFile> unreadable_;

@@ -15,7 +15,7 @@ std::string outcome_of(const ModuleResult& result) {
   const bool is_valid = result.verdict == Verdict::valid;
   std::string outcome(name_of(result.verdict));
   if (!is_valid && error != result.diagnostics.end())
-    outcome = error->rule + (error->intrinsic.empty() ? "" : ", " + error->intrinsic);
+    outcome = error->rule + error->subject_suffix();
   if (result.status != (is_valid ? Status::ok : Status::unexpected))
     outcome += fmt::format(" ({})", name_of(result.status));
   return outcome;

@@ -48,6 +48,15 @@ struct StageTime {
   double seconds = 0;
 };
 
+/// What --passes came to with one LLVM.
+struct PipelineRun {
+  std::string pipeline;
+  std::string version;         ///< of the library that had the passes
+  uint64_t modules = 0;        ///< that it ran on
+  uint64_t without_target = 0; ///< valid modules for whose target the pipeline does not parse
+  uint64_t unreadable = 0;     ///< valid modules that this library rejects before any pass
+};
+
 struct ScanResult {
   Workspace workspace;
   Tree tree;
@@ -59,6 +68,7 @@ struct ScanResult {
   double seconds = 0;
   std::span<const Llvm* const> llvms = chosen_llvms();
   std::string version_advice; ///< a sentence, if failures point to another LLVM
+  std::vector<PipelineRun> pipeline_runs; ///< with --passes, one for each LLVM
 };
 
 /// Finds nothing when there is neither a PATH nor an index: `workspace.roots` is then empty.

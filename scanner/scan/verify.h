@@ -26,6 +26,9 @@ Verified finish_verify_job(const ModuleSource& source, std::string_view file_byt
 ModuleResult verify_alone(const ModuleSource& source, std::string_view file_bytes,
                           const Limits& limits);
 
+/// For a job that did not return.
+ModuleResult describe_end(const JobOutcome& outcome);
+
 /// For a file that is not read because it is larger than `limits.max_size`.
 ModuleResult too_large_result(uint64_t size, const Limits& limits);
 

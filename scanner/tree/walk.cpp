@@ -388,6 +388,12 @@ void look_up_in_index(TreeFile& file, const Index& index, uint32_t previous_entr
   file.unchanged = entry != nullptr && entry->stamp == file.stamp && !entry->racy;
 }
 
+FileContents contents_of(const TreeFile& file, const Workspace&, uint64_t max_size) {
+  if (file.path == standard_input_path)
+    return FileContents::standard_input(max_size);
+  return FileContents(std::string(file.path));
+}
+
 Tree walk(const Workspace& workspace) {
   auto storage = std::make_shared<Storage>(Storage{workspace.index});
   Walker walker(workspace);

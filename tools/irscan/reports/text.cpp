@@ -108,6 +108,8 @@ std::string describe_diagnostic(std::string_view path, const Diagnostic& diagnos
     text += note_line("note", note.text, palette);
   if (!diagnostic.hint.empty())
     text += note_line("hint", diagnostic.hint, palette);
+  if (!diagnostic.command.empty())
+    text += note_line("repeat", diagnostic.command, palette);
   return text;
 }
 

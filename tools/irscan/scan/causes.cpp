@@ -17,10 +17,9 @@ std::string rule_of(const ReportedModule& module) {
   return main ? main->rule : std::string(name_of(module.result->verdict));
 }
 
-/// ", llvm.memcpy", or nothing.
-std::string intrinsic_suffix(const ReportedModule& module) {
+std::string subject_suffix(const ReportedModule& module) {
   const Diagnostic* main = module.main_diagnostic();
-  return main && !main->intrinsic.empty() ? ", " + main->intrinsic : "";
+  return main ? main->subject_suffix() : "";
 }
 
 /// Modules with the same cause are listed under one heading.
@@ -31,7 +30,7 @@ std::string cause_of(const ReportedModule& module) {
   if (rule == "parser/invalid-intrinsic-signature" ||
       rule.starts_with("verifier/intrinsic-has-incorrect-"))
     rule = "signature";
-  return rule + intrinsic_suffix(module);
+  return rule + subject_suffix(module);
 }
 
 std::string title_of(const std::vector<const ReportedModule*>& group) {
@@ -41,7 +40,7 @@ std::string title_of(const std::vector<const ReportedModule*>& group) {
   std::string title;
   for (const std::string& rule : rules)
     title.append(title.empty() ? "" : " or ").append(rule);
-  return title + intrinsic_suffix(*group.front());
+  return title + subject_suffix(*group.front());
 }
 
 } // namespace
@@ -51,6 +50,7 @@ std::vector<const ReportedModule*> select_modules(const ScanReport& report, bool
   std::vector<const ReportedModule*> selected;
   for (const ReportedModule& module : report.modules) {
     const bool repeats_log = !every_dump &&
+                             !module.result->is_from_passes() &&
                              (module.file->record.log || follows_broken_dump(*module.result)) &&
                              !selected.empty() && selected.back()->file == module.file;
     if (is_wanted(module) && !repeats_log)

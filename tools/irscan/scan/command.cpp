@@ -1,6 +1,7 @@
 // irscan scan: verifies and indexes a tree, and reports on it.
 #include "tools/irscan/commands.h"
 
+#include "scanner/passes/run_on_tree.h"
 #include "scanner/scan/version_advice.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
@@ -55,6 +56,9 @@ int scan_command(CommandLine& line) {
             "Folders or files, or - for standard input; by default, every root of the index");
   ScanReportFlags report(line);
   line.flag("--no-verify", options.no_verify, "Only index");
+  std::string passes;
+  line.text("--passes", passes, "PIPELINE",
+            "Run this pipeline of opt on every valid module, and verify the result");
   line.flag("--ignore-run-lines", options.verify.ignore_run_lines,
             "Read each file as llvm-as or opt would, and call every failure unexpected");
   line.flag("--allow-incomplete-ir", options.verify.allow_incomplete_ir,
@@ -70,23 +74,35 @@ int scan_command(CommandLine& line) {
               "  irscan llvm/test\n"
               "  irscan llvm/test --report=json -o before.json\n"
               "  irscan llvm/test --baseline before.json\n"
+              "  irscan llvm/test/Transforms --passes 'default<O2>' --llvm build\n"
               "  clang -O2 -mllvm -print-after-all -c a.c 2>&1 | irscan -");
   line.parse();
   if (options.no_verify && line.given("--baseline"))
     throw Error("--baseline compares verdicts, and --no-verify gives none");
+  if (options.no_verify && line.given("--passes"))
+    throw Error("--passes runs on valid modules, and --no-verify finds none");
   common.apply();
   check_incomplete_ir(options.verify);
   report.read_baseline();
+  std::vector<Pipeline> pipelines;
+  if (line.given("--passes"))
+    for (const Llvm* llvm : chosen_llvms())
+      pipelines.emplace_back(passes, options.limits.with(*llvm));
 
   options.workspace.inherit_selection = false;
   options.write_index = !options.workspace.no_index;
   // Never destroyed: freeing every file's record would be a tenth of a rescan.
-  static const ScanResult& result = *new ScanResult(scan_with_progress(options));
+  static ScanResult& result = *new ScanResult(scan_with_progress(options));
   if (result.workspace.roots.empty()) {
     Output output;
     output.write(line.help());
     output.flush();
     return 2;
+  }
+  if (!pipelines.empty()) {
+    ProgressBar bar("Running passes");
+    options.on_progress = [&](uint64_t done, uint64_t total) { bar.update(done, total); };
+    run_on_tree(pipelines, result, options);
   }
   const int exit_code = report.write(result, common);
   point_out_recorded_globs(result.workspace, options.workspace.selection);

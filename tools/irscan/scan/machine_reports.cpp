@@ -25,6 +25,12 @@ void write_totals(JsonWriter& json, const ScanReport& report) {
   };
   write_counts("verdicts", verdict_names, report.verdicts);
   write_counts("statuses", status_names, report.statuses);
+  if (const PipelineRun* run = report.pipeline_run)
+    json.key("passes").object([&] {
+      json.member("pipeline", run->pipeline).member("llvm", run->version);
+      json.member("modules", run->modules).member("without_target", run->without_target);
+      json.member("unreadable", run->unreadable);
+    });
 }
 
 void write_summary(JsonWriter& json, const ScanReport& report) {
@@ -50,6 +56,8 @@ void write_diagnostics(JsonWriter& json, const ReportedModule& module) {
       json.member("intrinsic", diagnostic.intrinsic);
     if (!diagnostic.hint.empty())
       json.member("hint", diagnostic.hint);
+    if (!diagnostic.command.empty())
+      json.member_or_null("pass", diagnostic.pass).member("command", diagnostic.command);
     if (!diagnostic.demangled.empty())
       json.member("demangled", diagnostic.demangled);
     if (!diagnostic.origin.empty())
@@ -128,6 +136,9 @@ RuleDescription describe_rule(std::string_view id) {
   const std::string_view stage = id.substr(0, id.find('/'));
   std::string words(id.substr(stage.size() + 1));
   std::ranges::replace(words, '-', ' ');
+  if (stage == "passes")
+    return {words, fmt::format("While the pipeline of --passes ran: {}.", words),
+            "Run the command that comes with the result, or `irscan reduce --passes`."};
   return {words, fmt::format("LLVM's {} reports: {}.", stage, words),
           "Mend the IR. If the failure is the point of the test, run the tool that reads it under "
           "`not`, and check the message."};
@@ -168,6 +179,8 @@ void add_results(std::vector<SarifResult>& results, const ScanReport& report,
       added.message += "\nNote: " + note.text;
     if (!diagnostic.hint.empty())
       added.message += "\nHint: " + diagnostic.hint;
+    if (!diagnostic.command.empty())
+      added.message += "\nRepeat: " + diagnostic.command;
     if (result.status != Status::ok && !result.reason.empty())
       added.message += fmt::format("\nStatus {}: {}", name_of(result.status), result.reason);
   }

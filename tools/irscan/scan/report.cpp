@@ -111,7 +111,7 @@ void compare_with_baseline(std::vector<ReportedModule>& modules, const ScanResul
 ReportedLog summarise_log(const ScannedFile& file, size_t llvm) {
   ReportedLog log{&file};
   for (const ModuleResult& dump : file.record_of(llvm).modules) {
-    if (dump.status == Status::unexpected && log.broken++ == 0 &&
+    if (dump.status == Status::unexpected && !dump.is_from_passes() && log.broken++ == 0 &&
         file.record.log->mixed_at_line == 0)
       log.first_broken = &dump;
     log.unknown += dump.status == Status::unknown;
@@ -159,6 +159,8 @@ bool ReportedModule::is_new_error(const Diagnostic& diagnostic) const {
 
 ScanReport::ScanReport(const ScanResult& scan, const OldReport* baseline, size_t llvm)
     : scan(scan), baseline(baseline) {
+  if (!scan.pipeline_runs.empty())
+    pipeline_run = &scan.pipeline_runs[llvm];
   modules.reserve(scan.files.size());
   for (const ScannedFile& file : scan.files) {
     bytes += file.size;

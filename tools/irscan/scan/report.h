@@ -52,6 +52,7 @@ struct ScanReport {
   std::vector<ReportedModule> modules;
   std::vector<ReportedLog> logs;
   uint64_t bytes = 0;
+  const PipelineRun* pipeline_run = nullptr; ///< with --passes
   std::array<uint64_t, verdict_names.size()> verdicts{};
   std::array<uint64_t, status_names.size()> statuses{};
   /// In the first LLVM's report, those of the others. They have the same modules in the same order.

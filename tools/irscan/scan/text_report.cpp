@@ -2,7 +2,9 @@
 // summary of text_summary.cpp.
 #include "tools/irscan/scan/report.h"
 
+#include "scanner/passes/run_on_tree.h"
 #include "scanner/scan/disagreements.h"
+#include "support/shell_word.h"
 #include "support/text.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/text.h"
@@ -183,6 +185,23 @@ private:
       write_note("note", "LLVM accepts the module, but only by dropping its debug info");
     if (result.status != Status::ok && !result.reason.empty())
       write_note(name_of(result.status), result.reason);
+    if (result.status == Status::unexpected && is_worth_reducing(module))
+      write_note("reduce", command_to_reduce(module));
+  }
+
+  static bool is_worth_reducing(const ReportedModule& module) {
+    constexpr uint64_t large_file = 100'000;
+    const Verdict verdict = module.result->verdict;
+    return module.file->size >= large_file && verdict != Verdict::valid &&
+           verdict != Verdict::parse_error && verdict != Verdict::too_large;
+  }
+
+  std::string command_to_reduce(const ReportedModule& module) const {
+    const std::string command =
+        reduce_command(*module.file, *module.result, module.llvm ? *module.llvm : first_llvm());
+    return module.result->is_from_passes()
+               ? command + " --passes " + shell_word(report_.pipeline_run->pipeline)
+               : command;
   }
 
   /// The main diagnostic, and the first error of each other rule.

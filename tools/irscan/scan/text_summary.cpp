@@ -144,11 +144,21 @@ std::string outcome_line(const ScanReport& report, const Palette& palette) {
                      palette.reset);
 }
 
+std::string pipeline_line(const PipelineRun& run) {
+  std::string left_out;
+  add_count(left_out, run.without_target, "whose target lacks a pass of it");
+  add_count(left_out, run.unreadable, "that opt would reject");
+  return fmt::format("  passes:   {} ran on {}, with LLVM {}{}\n", printable(run.pipeline),
+                     counted(run.modules, "module"), printable(run.version),
+                     left_out.empty() ? "" : "; not on " + left_out);
+}
+
 std::string totals_of(const ScanReport& report) {
   return report.modules.empty() ? ""
-                                : fmt::format("  verdicts: {}\n  statuses: {}\n",
+                                : fmt::format("  verdicts: {}\n  statuses: {}\n{}",
                                               list_counts(verdict_names, report.verdicts),
-                                              list_counts(status_names, report.statuses));
+                                              list_counts(status_names, report.statuses),
+ report.pipeline_run ? pipeline_line(*report.pipeline_run) : "");
 }
 
 std::string totals_of_others(const ScanReport& report, const Palette& palette) {

@@ -134,26 +134,6 @@ size_t word_value_end(IrTokens tokens, size_t place) {
   return token_at(tokens, end).is('(') ? group_end(tokens, end) : place;
 }
 
-/// The place after the value that starts at `place`, or `place` itself if none does.
-size_t value_end(IrTokens tokens, size_t place) {
-  const IrToken& first = token_at(tokens, place);
-  switch (first.kind) {
-  case Token::local:
-  case Token::global:
-  case Token::number:
-  case Token::pattern:
-    return place + 1;
-  case Token::metadata:
-    return token_at(tokens, place + 1).is('(') ? group_end(tokens, place + 1) : place + 1;
-  case Token::word:
-    return word_value_end(tokens, place);
-  default:
-    if (first.is('!'))
-      return group_end(tokens, place + 1);
-    return opens_bracket(first) && !first.is('(') ? group_end(tokens, place) : place;
-  }
-}
-
 /// An argument is a type, attributes and a value: `ptr noundef %p`. In `metadata i32 %x` the inner
 /// type counts, and a debug record's `!12` has none.
 IrOperand read_argument(IrTokens tokens) {
@@ -251,6 +231,25 @@ std::string_view text_of(IrTokens tokens) {
 
 size_t type_end(IrTokens tokens, size_t place) {
   return std::max(place, TypeReader(tokens).read_type(place, 0));
+}
+
+size_t value_end(IrTokens tokens, size_t place) {
+  const IrToken& first = token_at(tokens, place);
+  switch (first.kind) {
+  case Token::local:
+  case Token::global:
+  case Token::number:
+  case Token::pattern:
+    return place + 1;
+  case Token::metadata:
+    return token_at(tokens, place + 1).is('(') ? group_end(tokens, place + 1) : place + 1;
+  case Token::word:
+    return word_value_end(tokens, place);
+  default:
+    if (first.is('!'))
+      return group_end(tokens, place + 1);
+    return opens_bracket(first) && !first.is('(') ? group_end(tokens, place) : place;
+  }
 }
 
 std::string spell_type(IrTokens type) {

@@ -20,6 +20,9 @@ std::string_view text_of(IrTokens tokens);
 /// The place after the type that starts at `place`, or `place` itself if none does.
 size_t type_end(IrTokens tokens, size_t place);
 
+/// Likewise for a value.
+size_t value_end(IrTokens tokens, size_t place);
+
 /// A type spaced as LLVM prints it.
 std::string spell_type(IrTokens type);
 

@@ -37,7 +37,8 @@ void place_at_function(Diagnostic& diagnostic, const ModuleSource& source) {
   if (source.is_bitcode || diagnostic.function.empty())
     return;
   const std::string_view text = source.bytes();
-  if (const Outline outline(text); const auto* definition = outline.definition_of("@" + diagnostic.function))
+  if (const Outline outline(text);
+      const auto* definition = outline.definition_of("@" + diagnostic.function))
     diagnostic.line =
         source.file_line(LineCounter(text).line_at(Span::of(definition->text, text).begin));
 }
@@ -74,7 +75,9 @@ public:
     if (!reopened.error.empty() || reopened.contents.shrank()) {
       const std::scoped_lock lock(mutex_);
       scan_.skipped.push_back(
-          {file.path, "unreadable: " + (reopened.error.empty() ? FileContents::shrank_reason : reopened.error), true});
+          {file.path,
+           "unreadable: " + (reopened.error.empty() ? FileContents::shrank_reason : reopened.error),
+           true});
     }
   }
 
@@ -90,18 +93,20 @@ private:
     {
       const std::scoped_lock lock(mutex_);
       PipelineRun& run = scan_.pipeline_runs[llvm];
-      ++(has_run                                      ? run.modules
+      ++(has_run                                       ? run.modules
          : reply.result == Pipeline::Result::not_valid ? run.unreadable
                                                        : run.without_target);
     }
     const auto command = [&](bool verifies_each) {
       const Llvm& used = *scan_.llvms[llvm];
-      const std::string opt = opt_of(used) + " " + pipeline.opt_arguments(form.reading, verifies_each);
-      const bool is_whole_file = source.part.empty() && !source.is_rewritten &&
-                                 source.in_file.size() == file.size;
-      return is_whole_file ? opt + " " + shell_word(file.path)
-                           : fmt::format("{} --passes {} | {}", reduce_command(file, result, used),
-                                         shell_word(pipeline.text()), opt);
+      const std::string opt =
+          opt_of(used) + " " + pipeline.opt_arguments(form.reading, verifies_each);
+      const bool is_whole_file =
+          source.part.empty() && !source.is_rewritten && source.in_file.size() == file.size;
+      return is_whole_file
+                 ? opt + " " + shell_word(file.path)
+                 : fmt::format("{} --passes {} | {}", reduce_invocation(file, result, used),
+                               shell_word(pipeline.text()), opt);
     };
     if (std::optional<ModuleResult> failure = Pipeline::failure_in(outcome)) {
       const std::string repeats = command(pipeline.blame(*failure, source, form));
@@ -110,7 +115,8 @@ private:
         place_at_function(diagnostic, source);
       }
       const std::string& pass = failure->diagnostics.front().pass;
-      result.reason = fmt::format("it is valid until {} runs", pass.empty() ? "the pipeline" : pass);
+      result.reason =
+          fmt::format("it is valid until {} runs", pass.empty() ? "the pipeline" : pass);
       result.verdict = failure->verdict;
       result.status = Status::unexpected;
       result.diagnostics = std::move(failure->diagnostics);
@@ -141,7 +147,8 @@ void run_on_tree(std::span<const Pipeline> pipelines, ScanResult& scan,
     total += is_wanted ? scan.files[file].size : 0;
   }
   // Largest first, so that none is left to run alone at the end.
-  std::ranges::stable_sort(files, std::greater(), [&](size_t file) { return scan.files[file].size; });
+  std::ranges::stable_sort(files, std::greater(),
+                           [&](size_t file) { return scan.files[file].size; });
 
   TreeRun run(pipelines, scan, options);
   std::atomic<size_t> next = 0;
@@ -158,11 +165,13 @@ void run_on_tree(std::span<const Pipeline> pipelines, ScanResult& scan,
 
   for (const PipelineRun& counts : scan.pipeline_runs)
     if (counts.modules == 0 && counts.without_target > 0)
-      throw Error(fmt::format("--passes {}: it has a pass of a target that no valid module here has",
-                              shell_word(counts.pipeline)));
+      throw Error(
+          fmt::format("--passes {}: it has a pass of a target that no valid module here has",
+                      shell_word(counts.pipeline)));
 }
 
-std::string reduce_command(const ScannedFile& file, const ModuleResult& module, const Llvm& llvm) {
+std::string reduce_invocation(const ScannedFile& file, const ModuleResult& module,
+                              const Llvm& llvm) {
   std::string command = "irscan reduce " + shell_word(file.path);
   if (!module.part.empty())
     command += " --part " + shell_word(module.part);

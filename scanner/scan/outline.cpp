@@ -14,11 +14,15 @@ std::vector<IrToken> lex_code(std::string_view text) {
   return tokens;
 }
 
-bool Outline::Statement::is_terminator() const {
+bool is_terminator(const Opcode& opcode) {
   static constexpr std::string_view terminators[] = {
       "br",     "callbr", "catchret", "catchswitch", "cleanupret", "indirectbr",
       "invoke", "resume", "ret",      "switch",      "unreachable"};
-  return opcode != nullptr && is_one_of(opcode->name, terminators);
+  return is_one_of(opcode.name, terminators);
+}
+
+bool Outline::Statement::is_terminator() const {
+  return opcode != nullptr && irscan::is_terminator(*opcode);
 }
 
 Outline::Outline(std::string_view text) {

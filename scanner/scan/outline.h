@@ -16,6 +16,8 @@ namespace irscan {
 /// Without comments.
 std::vector<IrToken> lex_code(std::string_view text);
 
+bool is_terminator(const Opcode& opcode);
+
 class Outline {
 public:
   struct Statement {

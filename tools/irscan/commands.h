@@ -9,6 +9,7 @@ namespace irscan {
 
 int scan_command(CommandLine& line);
 int rules_command(CommandLine& line);
+int reduce_command(CommandLine& line);
 int bench_command(CommandLine& line);
 int serve_command(CommandLine& line);
 int merge_command(CommandLine& line);
@@ -28,6 +29,7 @@ struct Command {
 constexpr Command commands[] = {
     {"scan", scan_command, "Verify every module under PATH with LLVM, and index the tree"},
     {"rules", rules_command, "List the rules that the tree triggers, and the checks it misses"},
+    {"reduce", reduce_command, "Print a small module that fails as FILE does"},
     {"bench", bench_command, "Measure what the verifier's rules cost"},
     {"serve", serve_command, "Serve a web page and an HTTP API for searching the tree"},
     {"merge", merge_command, "Join the indexes and verdicts of a sharded scan"},

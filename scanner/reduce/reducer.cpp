@@ -22,14 +22,15 @@ public:
       : best_(std::move(draft)), goal_(goal), has_focus_(best_.focus().has_value()) {}
 
   Draft run() {
+    const bool is_fine = goal_.grain == Goal::Grain::phrases;
     // The numbers of globals are the likeliest reason for the first attempt to fail.
-    if (!apply_all(isolate_focus)) {
+    if (!attempt(isolate_focus(best_), Filler::zero)) {
       apply(quote_numbers);
       apply(isolate_focus);
     }
-    while (drop_statements() || (!goal_.keeps_statements_whole && simplify_statements())) {
+    while (drop_statements() || (is_fine && simplify_statements())) {
     }
-    if (!goal_.keeps_statements_whole) {
+    if (is_fine) {
       apply(tidy_names);
       apply_singly(unquote_numbers);
     }
@@ -42,9 +43,11 @@ private:
   bool drop_statements() {
     bool has_changed = apply(drop_globals);
     has_changed |= apply(dispose_globals);
-    if (!goal_.keeps_statements_whole)
-      has_changed |= apply(drop_attachments);
     has_changed |= apply(quote_numbers);
+    if (goal_.grain == Goal::Grain::globals)
+      return has_changed;
+    if (goal_.grain == Goal::Grain::phrases)
+      has_changed |= apply(drop_attachments);
     has_changed |= apply(drop_blocks, Filler::parameter);
     has_changed |= apply(drop_instructions, Filler::parameter);
     has_changed |= apply(fold_branches, Filler::parameter);
@@ -68,8 +71,6 @@ private:
     has_changed |= apply(inline_attribute_groups);
     return has_changed;
   }
-
-  bool apply_all(Step step) { return attempt(step(best_), Filler::zero); }
 
   /// For a step whose edits exclude each other.
   bool apply_singly(Step step) { return apply(step, Filler::zero, /*largest_run=*/1); }

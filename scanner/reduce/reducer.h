@@ -8,10 +8,12 @@
 namespace irscan::reduce {
 
 struct Goal {
+  /// The smallest things that may go. Above `phrases`, numbers stay in quotes.
+  enum class Grain : uint8_t { globals, statements, phrases };
+
   /// Once it has said yes, that draft is the best so far.
   std::function<bool(const edit::PrintedDraft&)> accepts;
-  /// Removes only whole statements, and keeps the quotes that make names of numbers.
-  bool keeps_statements_whole = false;
+  Grain grain = Grain::phrases;
   /// The fault may be that the phi in focus lacks an entry, or has one too many.
   bool spares_focus = false;
   /// A node in focus need not stay where it was, as long as LLVM verifies it.

@@ -1,5 +1,6 @@
 #include "scanner/rules/coverage.h"
 
+#include "rules/verifier/rule_id.h"
 #include "scanner/inputs/intrinsic_names.h"
 #include "support/file_contents.h"
 #include "support/paths.h"
@@ -93,6 +94,26 @@ Catalogue catalogue_of(const ScanResult& scan, const std::string& source, const 
       path.empty() ? std::vector<CheckSite>() : sites_of(path, limits, scan.workspace.index.get()));
   catalogue.source_path = path;
   return catalogue;
+}
+
+CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id) {
+  const std::vector<CatalogueRule> uncovered = catalogue.uncovered_rules();
+  std::vector<const CatalogueRule*> alike;
+  for (const std::vector<CatalogueRule>* rules : {&catalogue.rules, &uncovered})
+    for (const CatalogueRule& rule : *rules) {
+      if (names_rule(id, rule.id))
+        return rule;
+      if (rule.id.find(id) != std::string::npos)
+        alike.push_back(&rule);
+    }
+  std::string message = fmt::format("nothing in the tree triggers a rule '{}'", id);
+  if (!catalogue.sites.empty())
+    message += fmt::format(", and {} has no check for it", catalogue.source_path);
+  alike.resize(std::min<size_t>(alike.size(), 10));
+  for (const CatalogueRule* rule : alike)
+    message +=
+        fmt::format("{}\n  {}", rule == alike.front() ? "; these are like it:" : "", rule->id);
+  throw Error(message);
 }
 
 } // namespace irscan

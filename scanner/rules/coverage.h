@@ -14,4 +14,8 @@ namespace irscan {
 Catalogue catalogue_of(const ScanResult& scan, const std::string& source,
                        const Limits& limits = {});
 
+/// Also finds a rule that nothing triggers, if the verifier's source has its check. Throws Error,
+/// with some ids that contain `id`, if there is no such rule.
+CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id);
+
 } // namespace irscan

@@ -1,6 +1,9 @@
 // irscan bench: measures what the verifier's rules cost.
 #include "tools/irscan/commands.h"
 
+#include "scanner/bench/guarded.h"
+#include "scanner/rules/coverage.h"
+#include "support/text.h"
 #include "tools/irscan/bench/report.h"
 #include "tools/irscan/bench/runner.h"
 #include "tools/irscan/common_flags.h"
@@ -8,6 +11,7 @@
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/destination.h"
 
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -29,6 +33,32 @@ std::function<bool(const std::string&)> filter_of(const std::string& pattern) {
   if (!regex->ok())
     throw Error(fmt::format("--filter: {}", regex->error()));
   return [regex](const std::string& name) { return RE2::PartialMatch(name, *regex); };
+}
+
+/// For a rule that guards no construct, the profile tells what its family costs.
+std::function<bool(const std::string&)> filter_for_rule(const std::string& id,
+                                                        const std::string& source,
+                                                        const ScanOptions& options,
+                                                        const ConstructKinds& kinds) {
+  const Catalogue catalogue = catalogue_of(scan_with_progress(options), source, options.limits);
+  const CatalogueRule rule = rule_named(catalogue, id);
+  if (!rule.id.starts_with("verifier/"))
+    throw Error(rule.id + " is no rule of the verifier, which is all that bench times");
+  std::set<std::string> names = benchmarks_for(rule, catalogue, kinds);
+  if (names.empty()) {
+    notice(fmt::format(
+        "{} guards nothing that can be timed by itself; the profile has the cost of {}", rule.id,
+        rule.sites.empty()
+            ? "each family of rules"
+            : fmt::format("its family, '{}'", name_of(catalogue.sites[rule.sites[0]].family))));
+    names.insert(profile_name);
+  } else {
+    notice(fmt::format("{} guards {}", rule.id, fmt::join(names, ", ")));
+  }
+  return [names](std::string_view name) {
+    return names.contains(consume(name, "builtin/") ? "intrinsic/" + std::string(name)
+                                                    : std::string(name));
+  };
 }
 
 Comparison compare_with(const std::vector<Series>& baseline, const BenchResults& results) {
@@ -57,6 +87,8 @@ int bench_command(CommandLine& line) {
   BenchmarkChoice choice;
   Limits limits;
   std::string filter;
+  std::string rule;
+  std::string source;
   std::string baseline_path;
   std::string report = "text";
   std::string output_path;
@@ -64,6 +96,9 @@ int bench_command(CommandLine& line) {
   line.list("PATH", workspace_options.paths, "PATH",
             "Folders or files; by default every root of the index, or else built-in examples");
   line.text("--filter", filter, "REGEX", "Run the benchmarks whose names match, rare ones too");
+  line.text("--rule", rule, "ID", "Time the constructs that this rule of the verifier guards");
+  line.path("--source", source, "Verifier.cpp",
+            "For --rule: the verifier's source, as for 'irscan rules'");
   line.flag("--all", choice.all, "Time every intrinsic in the tree, not just the 100 most used");
   line.number("--repetitions", repetitions, 1, 1000,
               "How often to run each benchmark (default: 20)");
@@ -80,6 +115,7 @@ int bench_command(CommandLine& line) {
               "Examples:\n"
               "  irscan bench llvm/test\n"
               "  irscan bench llvm/test --filter 'profile|masked'\n"
+              "  irscan bench llvm/test --rule masked-load-alignment-must-be-a-power-of-2\n"
               "  irscan bench llvm/test --report=json -o old.json\n"
               "  irscan bench llvm/test --baseline old.json\n"
               "  irscan bench llvm/test --llvm old-build --llvm build");
@@ -88,6 +124,11 @@ int bench_command(CommandLine& line) {
   const auto llvms = chosen_llvms();
   if (llvms.size() > 2 || (llvms.size() == 2 && line.given("--baseline")))
     throw Error("bench compares two LLVMs, or one with a --baseline");
+  if (line.given("--rule") && (line.given("--filter") || choice.all))
+    throw Error("--rule chooses the benchmarks, so it does not go with --filter or --all");
+  if (line.given("--source") && !line.given("--rule"))
+    throw Error("--source goes with --rule");
+  const Limits limits_for_rule = limits;
   limits.llvm = &builtin_llvm(); // only it can read the tree for examples
   if (line.given("--filter"))
     choice.filter = filter_of(filter);
@@ -105,6 +146,11 @@ int bench_command(CommandLine& line) {
   protect_inputs(output_path, workspace);
   const ConstructKinds kinds(limits);
   const bool has_examples = !kinds.names().empty();
+  if (line.given("--rule") && !has_examples)
+    throw Error("--rule needs the tuned engine, which irscan runs without");
+  if (line.given("--rule"))
+    choice.filter = filter_for_rule(
+        rule, source, {.workspace = workspace_options, .limits = limits_for_rule}, kinds);
   if (!has_examples)
     notice("only growth/ is timed: the profile and the other benchmarks need the tuned engine, "
            "which irscan runs without");
@@ -139,7 +185,8 @@ int bench_command(CommandLine& line) {
   for (const std::string& name : plan.without_example)
     notice(fmt::format("{} is not timed: no example of it stays valid when repeated", name));
   if (plan.benchmarks.empty() && !profile)
-    throw Error(fmt::format("no benchmark matches '{}'", filter));
+    throw Error(line.given("--rule") ? "the tree has no valid use of that to time"
+                                     : fmt::format("no benchmark matches '{}'", filter));
 
   BenchResults results =
       run_benchmarks(std::move(plan.benchmarks), repetitions, progress_of("Benchmarking"));

@@ -2,13 +2,13 @@
 // misses.
 #include "tools/irscan/commands.h"
 
-#include "rules/verifier/rule_id.h"
 #include "scanner/rules/coverage.h"
 #include "scanner/scan/version_advice.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/reports/destination.h"
 #include "tools/irscan/rules/report.h"
+#include "tools/irscan/rules/write_tests.h"
 
 #include <unistd.h>
 
@@ -16,31 +16,6 @@
 #include <utility>
 
 namespace irscan {
-namespace {
-
-/// Also finds a rule that nothing triggers, if the verifier's source has its check. Throws Error,
-/// with some ids that contain `id`, if there is no such rule.
-CatalogueRule rule_named(const Catalogue& catalogue, const std::string& id) {
-  const std::vector<CatalogueRule> uncovered = catalogue.uncovered_rules();
-  std::vector<const CatalogueRule*> alike;
-  for (const std::vector<CatalogueRule>* rules : {&catalogue.rules, &uncovered})
-    for (const CatalogueRule& rule : *rules) {
-      if (names_rule(id, rule.id))
-        return rule;
-      if (rule.id.find(id) != std::string::npos)
-        alike.push_back(&rule);
-    }
-  std::string message = fmt::format("nothing in the tree triggers a rule '{}'", id);
-  if (!catalogue.sites.empty())
-    message += fmt::format(", and {} has no check for it", catalogue.source_path);
-  alike.resize(std::min<size_t>(alike.size(), 10));
-  for (const CatalogueRule* rule : alike)
-    message +=
-        fmt::format("{}\n  {}", rule == alike.front() ? "; these are like it:" : "", rule->id);
-  throw Error(message);
-}
-
-} // namespace
 
 int rules_command(CommandLine& line) {
   ScanOptions options;
@@ -53,6 +28,7 @@ int rules_command(CommandLine& line) {
   line.path("--source", source, "Verifier.cpp",
             "The verifier's source, or a checkout; by default, the checkout around the tree");
   line.flag("--uncovered", uncovered, "List the checks that nothing triggers");
+  TestWriter writer(line);
   ReportFlags report(line, {"text", "json"});
   add_selection_flags(line, options.workspace.selection);
   add_limit_flags(line, options.limits);
@@ -60,8 +36,11 @@ int rules_command(CommandLine& line) {
   line.footer("Examples:\n"
               "  irscan rules\n"
               "  irscan rules verifier/instruction-does-not-dominate-all-uses\n"
-              "  irscan rules --uncovered --source llvm/lib/IR/Verifier.cpp");
+              "  irscan rules --uncovered --source llvm/lib/IR/Verifier.cpp\n"
+              "  irscan rules --uncovered --write-tests new-tests --seconds 300");
   line.parse();
+  const bool writes_tests = writer.is_wanted(line);
+  uncovered |= writes_tests;
   common.apply();
   if (id == standard_input_path || access(id.c_str(), F_OK) == 0) // a path, with no id before it
     options.workspace.paths.push_back(std::exchange(id, {}));
@@ -74,7 +53,7 @@ int rules_command(CommandLine& line) {
   if (scan.workspace.roots.empty())
     notice("there is no index here and no PATH, so nothing covers any check");
   const bool is_complete = !report_unreadable(scan.skipped);
-  const Catalogue catalogue = catalogue_of(scan, source, options.limits);
+  Catalogue catalogue = catalogue_of(scan, source, options.limits);
   if (uncovered && catalogue.sites.empty())
     throw Error("--uncovered needs the verifier's source: give --source llvm/lib/IR/Verifier.cpp");
 
@@ -82,6 +61,8 @@ int rules_command(CommandLine& line) {
   protect_file(report.output_path, catalogue.source_path, "the verifier's source");
   Output output(report.output_path, is_complete ? 0 : 2);
   const Palette palette = common.palette(output);
+  if (writes_tests)
+    writer.run(scan, options, catalogue);
   if (!id.empty()) {
     const CatalogueRule rule = rule_named(catalogue, id);
     if (report.format == "json")
@@ -90,9 +71,14 @@ int rules_command(CommandLine& line) {
       print_rule(output, catalogue, rule, palette);
   } else if (report.format == "json") {
     write_rules_json(output, catalogue, uncovered ? catalogue.uncovered_rules() : catalogue.rules,
-                     false);
+                     false, [&](JsonWriter& json) {
+                       if (writes_tests)
+                         writer.write_json(json, catalogue);
+                     });
   } else {
     (uncovered ? print_uncovered : print_rules)(output, catalogue, palette);
+    if (writes_tests)
+      writer.print(output, catalogue, palette);
   }
   output.flush();
 

@@ -161,7 +161,8 @@ void print_uncovered(Output& output, const Catalogue& catalogue, const Palette& 
 }
 
 void write_rules_json(Output& output, const Catalogue& catalogue,
-                      std::span<const CatalogueRule> rules, bool with_triggers) {
+                      std::span<const CatalogueRule> rules, bool with_triggers,
+                      const std::function<void(JsonWriter&)>& write_more) {
   write_report_object(output, JsonLayout::indented(2), [&](JsonWriter& json) {
     json.objects("rules", rules, [&](const CatalogueRule& rule) {
       json.member("id", rule.id).member("message", rule.message);
@@ -173,6 +174,8 @@ void write_rules_json(Output& output, const Catalogue& catalogue,
                      [&](const Trigger& trigger) { write_trigger(json, trigger); });
     });
     write_coverage(json, catalogue);
+    if (write_more)
+      write_more(json);
   });
 }
 

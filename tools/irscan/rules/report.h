@@ -6,6 +6,7 @@
 #include "support/output.h"
 #include "support/terminal.h"
 
+#include <functional>
 #include <span>
 
 namespace irscan {
@@ -25,6 +26,7 @@ void write_site(JsonWriter& json, const CatalogueSite& site);
 
 /// The report in JSON. `rules` are those to list; the coverage is that of the whole catalogue.
 void write_rules_json(Output& output, const Catalogue& catalogue,
-                      std::span<const CatalogueRule> rules, bool with_triggers);
+                      std::span<const CatalogueRule> rules, bool with_triggers,
+                      const std::function<void(JsonWriter&)>& write_more = {});
 
 } // namespace irscan

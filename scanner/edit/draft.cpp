@@ -61,8 +61,14 @@ Lexed::Lexed(const Statement& statement)
 
 Draft::Draft(std::string_view text) {
   IrReader reader(text);
-  while (const IrStatement* read = reader.next())
-    statements.push_back(statement_from(*read));
+  while (const IrStatement* read = reader.next()) {
+    // The reader takes the `gv:` of a summary's `^1 = gv: (...)` for a label.
+    if (!statements.empty() && statements.back().defined.kind == Token::summary &&
+        (read->kind == Kind::label || (read->kind == Kind::other && !read->tokens[0].starts_line)))
+      statements.back().text = {statements.back().text.begin(), read->tokens.back().text.end()};
+    else
+      statements.push_back(statement_from(*read));
+  }
 }
 
 size_t Draft::end_of(size_t place) const {

@@ -62,7 +62,10 @@ Edits drop_blocks(const Draft& draft) {
   Edits edits;
   for (const size_t function : draft.functions())
     for (const FunctionBlock& block : blocks_at(draft, function))
-      if (block.begin > function + 1 && !has_focus(draft, block))
+      // An entry that leads nowhere gives its place to the next block.
+      if ((block.begin > function + 1 || (block.successors.empty() && block.end < draft.size() &&
+                                          draft[block.end].kind == Kind::label)) &&
+          !has_focus(draft, block))
         edits.emplace_back([begin = block.begin, end = block.end](Editor& editor) {
           editor.mending.matches_phis = true;
           for (size_t place = begin; place < end; ++place)

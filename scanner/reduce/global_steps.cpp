@@ -2,6 +2,7 @@
 
 #include "index/lex/ir_tokens.h"
 #include "scanner/edit/phrases.h"
+#include "support/sort_unique.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -71,8 +72,7 @@ void drop(Editor& editor, size_t place) {
 
 /// Whether it has any effect while nothing refers to it.
 bool stands_alone(const Statement& statement) {
-  return !statement.is_node() && statement.kind != Kind::attributes &&
-         statement.defined.kind != Token::local && statement.defined.kind != Token::comdat;
+  return !statement.is_node() && !is_one_of(statement.name().first, "#%$^");
 }
 
 /// The places at the top level, but for that of the function or variable with the focus.
@@ -85,20 +85,32 @@ std::vector<size_t> beside_focus(const Draft& draft) {
 
 } // namespace
 
-Edits isolate_focus(const Draft& draft) {
+Edits isolate_focus(const Draft& draft, size_t radius) {
   const std::vector<size_t> path = path_to_focus(draft);
   if (path.empty())
     return {};
-  const size_t kept = draft.top_of(path.back());
+  auto others = draft.definitions();
+  std::vector<size_t> kept = {draft.top_of(path.back())};
+  for (size_t next = 0; radius > 0; --radius)
+    for (const size_t ring_end = kept.size(); next < ring_end; ++next)
+      for (size_t place = kept[next], end = draft.end_of(place); place < end; ++place)
+        for_each_name(draft[place], [&](const Name& name) {
+          if (const auto found = others.find(name); name.first == '@' && found != others.end()) {
+            kept.push_back(found->second);
+            others.erase(found);
+          }
+        });
+  sort_unique(kept);
   const Edit drop_others = [kept](Editor& editor) {
     for (const size_t place : editor.draft().top_level()) {
       const Statement& statement = editor.draft()[place];
       // The target, and named metadata, change what the rest means.
-      if (place != kept && (statement.defined.kind == Token::global || !stands_alone(statement)))
+      if (!std::ranges::binary_search(kept, place) &&
+          (statement.defined.kind == Token::global || !stands_alone(statement)))
         drop(editor, place);
     }
   };
-  return {drop_others, prune_debug_info(draft, path)};
+  return {drop_others, prune_debug_info(draft, path, kept)};
 }
 
 Edits drop_globals(const Draft& draft) {

@@ -16,32 +16,36 @@ using namespace edit;
 
 namespace {
 
-/// Cuts the references of a node, but for those to `next`, and those that LLVM insists on. Returns
-/// the names that are left.
-std::vector<Name> prune_node(Editor& editor, size_t place, const Name& next) {
+struct Reference {
+  Name target;
+  Span span;                   ///< what is replaced to cut it; empty if LLVM insists on it
+  std::string_view substitute; ///< for that
+  bool is_in_tuple = false;
+};
+
+std::vector<Reference> references_in(const Statement& statement) {
   constexpr std::string_view needed[] = {"scope:", "file:", "unit:", "var:", "expr:", "inlinedAt:"};
-  const Lexed node(editor.draft()[place]);
+  constexpr std::string_view nullable[] = {"baseType:", "types:", "value:"};
+  const Lexed node(statement);
   const IrTokens tokens = node.tokens;
   const auto opening = std::ranges::find_if(tokens, opens_bracket);
   if (opening == tokens.end())
     return {};
-  const bool is_tuple = opening->is('{');
-  const bool is_variable = opening[-1].text.ends_with("Variable");
-  std::vector<Name> left;
+  const bool is_global_variable = opening[-1].text == "!DIGlobalVariable";
+  std::vector<Reference> references;
   for_each_element(enclosed_by(tokens, opening - tokens.begin()), [&](IrTokens element) {
     const IrToken& target = element.back();
+    const std::string_view field = element.front().text;
     if (!is_reference(target))
       return;
-    const std::string_view field = element.front().text;
-    if (name_in(target) == next || (is_tuple ? next.first == 0 : is_one_of(field, needed)) ||
-        (is_variable && field == "type:"))
-      left.push_back(name_in(target));
-    else if (field == "baseType:" || field == "types:" || field == "value:")
-      editor.replace(place, node.span_of(target), "null");
+    if (is_one_of(field, needed) || (is_global_variable && field == "type:"))
+      references.push_back({name_in(target)});
+    else if (is_one_of(field, nullable))
+      references.push_back({name_in(target), node.span_of(target), "null"});
     else
-      editor.replace(place, node.span_of(element), "");
+      references.push_back({name_in(target), node.span_of(element), "", opening->is('{')});
   });
-  return left;
+  return references;
 }
 
 } // namespace
@@ -77,33 +81,53 @@ std::vector<size_t> path_to_focus(const Draft& draft) {
   return path;
 }
 
-Edit prune_debug_info(const Draft& draft, std::span<const size_t> path) {
+Edit prune_debug_info(const Draft& draft, std::span<const size_t> path, std::vector<size_t> kept) {
   llvm::DenseMap<size_t, Name> next_on_path;
   for (size_t step = 1; step < path.size(); ++step)
     next_on_path[path[step]] = draft[path[step - 1]].name();
-  return [next_on_path, top = draft.top_of(path.back())](Editor& editor) {
+  for (const size_t place : draft.top_level())
+    if (draft[place].defined.kind == Token::metadata && !draft[place].is_node())
+      kept.push_back(place);
+  return [next_on_path, kept](Editor& editor) {
     // Only the nodes that stay are edited, which in a large module are very few.
     const Draft& draft = editor.draft();
     auto unseen = draft.definitions();
-    std::vector<size_t> queue;
+    std::vector<size_t> queue = kept;
     const auto reach = [&](const Name& name) {
-      if (const auto found = unseen.find(name); name.first == '!' && found != unseen.end()) {
+      if (const auto found = unseen.find(name);
+          found != unseen.end() && draft[found->second].is_node()) {
         queue.push_back(found->second);
         unseen.erase(found);
       }
     };
-    for (size_t place = 0, end = draft.end_of(top); place < draft.size(); ++place)
-      if ((place >= top && place < end) ||
-          (draft[place].defined.kind == Token::metadata && !draft[place].is_node()))
-        for_each_name(draft[place], reach);
     for (size_t next = 0; next < queue.size(); ++next) {
-      const size_t place = queue[next];
-      if (draft[place].is_focus || !draft[place].is_node())
-        for_each_name(draft[place], reach);
-      else
-        std::ranges::for_each(prune_node(editor, place, next_on_path.lookup(place)), reach);
+      const size_t top = queue[next];
+      if (draft[top].is_focus || !draft[top].is_node()) {
+        for (size_t place = top, end = draft.end_of(top); place < end; ++place)
+          for_each_name(draft[place], reach);
+        continue;
+      }
+      // Tuples off the path are left whole, since most are no debug info.
+      const Name onward = next_on_path.lookup(top);
+      for (const auto& [target, span, substitute, is_in_tuple] : references_in(draft[top]))
+        if (span.size() == 0 || target == onward || (is_in_tuple && onward.first == 0))
+          reach(target);
+        else
+          editor.replace(top, span, std::string(substitute));
     }
   };
+}
+
+Edits cut_references(const Draft& draft) {
+  Edits edits;
+  for (const size_t place : draft.top_level())
+    if (draft[place].defined.kind == Token::metadata)
+      for (const Reference& reference : references_in(draft[place]))
+        if (reference.span.size() > 0)
+          edits.emplace_back([place, reference](Editor& editor) {
+            editor.replace(place, reference.span, std::string(reference.substitute));
+          });
+  return edits;
 }
 
 Edits drop_attachments(const Draft& draft) {

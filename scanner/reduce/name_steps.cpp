@@ -1,5 +1,6 @@
 #include "scanner/reduce/steps.h"
 
+#include "index/lex/intrinsics.h"
 #include "index/lex/ir_tokens.h"
 #include "scanner/edit/blocks.h"
 #include "scanner/edit/phrases.h"
@@ -119,6 +120,19 @@ Edits unquote_numbers(const Draft& draft) {
   add({0, draft.size()}, '@', "g");
   for (const size_t place : draft.top_level())
     add({place, draft.end_of(place)}, '%', "v");
+  return edits;
+}
+
+Edits drop_type_suffixes(const Draft& draft) {
+  const auto definitions = draft.definitions();
+  Edits edits;
+  for (size_t place = 0; place < draft.size(); ++place)
+    for (const IrToken& token : lex_code(draft[place].text))
+      if (token.text.starts_with("@llvm.") && !definitions.contains(name_in(token)))
+        edits.emplace_back([=, span = Span::of(token.text, draft[place].text)](Editor& editor) {
+          editor.replace(place, span,
+                         "@" + std::string(IntrinsicNames().base_name(token.text.substr(1))));
+        });
   return edits;
 }
 

@@ -23,14 +23,13 @@ public:
 
   Draft run() {
     const bool is_fine = goal_.grain == Goal::Grain::phrases;
-    // The numbers of globals are the likeliest reason for the first attempt to fail.
-    if (!attempt(isolate_focus(best_), Filler::zero)) {
-      apply(quote_numbers);
-      apply(isolate_focus);
-    }
+    // Before LLVM 18, no global with a number can go until they all have names.
+    if (has_focus_ && !isolate() && apply(quote_numbers))
+      isolate();
     while (drop_statements() || (is_fine && simplify_statements())) {
     }
     if (is_fine) {
+      apply(drop_type_suffixes);
       apply(tidy_names);
       apply_singly(unquote_numbers);
     }
@@ -40,14 +39,27 @@ public:
 private:
   using Step = Edits (*)(const Draft&);
 
+  /// Failed attempts cost little, since they leave little. Debug info is pruned only at the finest
+  /// grain.
+  bool isolate() {
+    for (const size_t edits : {2, 1})
+      for (const size_t radius : {0, 1, 3})
+        if ((edits == 1 || goal_.grain == Goal::Grain::phrases) &&
+            attempt(std::span<const Edit>(isolate_focus(best_, radius)).first(edits), Filler::zero))
+          return true;
+    return false;
+  }
+
   bool drop_statements() {
     bool has_changed = apply(drop_globals);
     has_changed |= apply(dispose_globals);
     has_changed |= apply(quote_numbers);
     if (goal_.grain == Goal::Grain::globals)
       return has_changed;
-    if (goal_.grain == Goal::Grain::phrases)
+    if (goal_.grain == Goal::Grain::phrases) {
       has_changed |= apply(drop_attachments);
+      has_changed |= apply(cut_references);
+    }
     has_changed |= apply(drop_blocks, Filler::parameter);
     has_changed |= apply(drop_instructions, Filler::parameter);
     has_changed |= apply(fold_branches, Filler::parameter);

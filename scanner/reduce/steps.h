@@ -14,8 +14,9 @@ using Edits = std::vector<Edit>;
 
 // ---- global_steps.cpp ----
 
-/// Keeps only what the focus needs. One success does most of the work on a large module.
-Edits isolate_focus(const edit::Draft& draft);
+/// Keeps only the globals within `radius` references of the focus. A second edit prunes their debug
+/// info. One success does most of the work on a large module.
+Edits isolate_focus(const edit::Draft& draft, size_t radius);
 /// Makes definitions declarations, and lets everything at the top level go once it is unused.
 Edits drop_globals(const edit::Draft& draft);
 /// The two halves of that, for when the fault needs one of them.
@@ -30,8 +31,11 @@ Edits inline_attribute_groups(const edit::Draft& draft);
 
 /// An edit for each kind of attachment, and one for debug records.
 Edits drop_attachments(const edit::Draft& draft);
-/// Cuts the references in debug info that lead away from the focus, as far as they are optional.
-Edit prune_debug_info(const edit::Draft& draft, std::span<const size_t> path_to_focus);
+/// Cuts the optional references between nodes.
+Edits cut_references(const edit::Draft& draft);
+/// Cuts all of those at once, in the debug info of the `kept` globals, but for the path's.
+Edit prune_debug_info(const edit::Draft& draft, std::span<const size_t> path_to_focus,
+                      std::vector<size_t> kept);
 /// The places of the statements through which the focus is reached, from the focus back.
 std::vector<size_t> path_to_focus(const edit::Draft& draft);
 /// Has a reference skip a node, or be null.
@@ -60,6 +64,8 @@ Edits zero_values(const edit::Draft& draft);
 Edits quote_numbers(const edit::Draft& draft);
 /// Takes those quotes off again where LLVM allows it, and else writes `%v7`.
 Edits unquote_numbers(const edit::Draft& draft);
+/// An intrinsic without a declaration needs no suffix, and an edit may have made its own wrong.
+Edits drop_type_suffixes(const edit::Draft& draft);
 /// Drops labels that nothing uses, and numbers metadata from 0.
 Edits tidy_names(const edit::Draft& draft);
 

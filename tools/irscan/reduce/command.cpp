@@ -106,13 +106,12 @@ Reduced reduce_within_limits(const FoundFailure& found, BestSoFar& best) {
       .on_better = [&](const Reduced& one) { best.set(one.as_test(trial)); }};
   for (double limit = quick;; limit *= 10) {
     trial.limits.timeout_seconds = std::min(limit, whole_limit);
-    Reduced reduced = reduce_failure(found.start, trial, options);
+    const Reduced reduced = reduce_failure(found.start, trial, options);
     // This also shows that no crash was the work of an earlier module.
-    const auto is_kept = [&](const Diagnostic& error) {
-      return is_same_error(error, reduced.error);
-    };
-    if (std::ranges::any_of(failure_of(reduced.text, found.trial).errors, is_kept))
-      return reduced;
+    const Failure confirmed = failure_of(reduced.text, found.trial);
+    for (const Diagnostic& error : confirmed.errors)
+      if (is_same_error(error, reduced.error))
+        return {reduced.text, confirmed, error};
     best.set(found.start.as_test(trial));
     if (trial.limits.confirms_crashes && limit >= whole_limit)
       throw Error(found.where + ": it does not fail every time, so it cannot be reduced");

@@ -168,10 +168,10 @@ int reduce_command(CommandLine& line) {
   const KeepLargeWorkers keep;
   const FoundFailure found = find_failure(options, choice, pipeline ? &*pipeline : nullptr);
   const Diagnostic& error = found.start.error;
+  best.set(found.start.as_test(found.trial));
   notice(fmt::format("reducing {} ({}) for {}{}", found.where,
                      counted(count_newlines(found.start.text), "line"), error.rule,
                      error.subject_suffix()));
-  best.set(found.start.as_test(found.trial));
   best.set(reduce_within_limits(found, best).as_test(found.trial));
   best.write("reduced to");
   return 0;

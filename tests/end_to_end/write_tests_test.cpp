@@ -1,0 +1,102 @@
+// irscan rules --write-tests, and irscan bench --rule.
+#include "helpers/reports.h"
+#include "helpers/run_line.h"
+#include "helpers/usage_errors.h"
+
+#include <gmock/gmock.h>
+
+namespace irscan::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+/// A checkout with no failing test, and with one check that no module can trigger.
+class WriteTests : public ::testing::Test, public Sandbox {
+protected:
+  void SetUp() override {
+    write("llvm/lib/IR/Verifier.cpp", R"(void Verifier::verifyFunctionAttrs() {
+  Check(a, "Attributes 'noinline and alwaysinline' are incompatible!");
+}
+void Verifier::visitLoadInst() {
+  Check(b, "Never seen");
+}
+void Verifier::visitDIDerivedType() {
+  CheckDI(c, "invalid base type");
+}
+void Verifier::visitIntrinsicCall() {
+  switch (ID) {
+  case Intrinsic::prefetch:
+    Check(d, "locality argument to llvm.prefetch must be 0-3");
+  }
+}
+)");
+    write("llvm/test/a.ll", R"(declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
+define i8 @f(ptr %p) noinline {
+  call void @llvm.prefetch.p0(ptr %p, i32 0, i32 3, i32 1)
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+declare void @g() alwaysinline
+!types = !{!0}
+!0 = !DIDerivedType(tag: DW_TAG_pointer_type, baseType: !1)
+!1 = !DIBasicType(name: "int")
+)");
+  }
+
+  RunResult write_tests(const std::string& folder, Words more = {}) const {
+    more.insert(more.begin(), {"rules", "llvm/test", "--uncovered", "--write-tests", folder,
+                               "--tries", "12000", "--report=json"});
+    return irscan(more);
+  }
+};
+
+TEST_F(WriteTests, WritesTestsThatPassAndCoverTheirChecks) {
+  const RunResult result = write_tests("llvm/test/new");
+  EXPECT_EQ(result.exit_code, 0) << result.err;
+  EXPECT_THAT(json_each(result, "tests", "sites/0/line"), ElementsAre("2", "8", "13"));
+  EXPECT_THAT(json_each(result, "rules", "id"), ElementsAre("verifier/never-seen"));
+  for (const std::string& test : json_each(result, "tests", "path")) {
+    expect_run_line_to_pass(*this, test);
+    EXPECT_LE(std::ranges::count(read(test), '\n'), 10) << read(test);
+  }
+  EXPECT_EQ(json_at(irscan({"rules", "llvm/test", "--report=json"}), "sites/covered"), "3");
+  EXPECT_EQ(irscan({"llvm/test"}).exit_code, 0);
+  EXPECT_THAT(json_each(write_tests("more"), "tests", "path"), IsEmpty());
+}
+
+TEST_F(WriteTests, OneSeedGivesTheSameTestsAndOverwritesNothing) {
+  write_tests("one", {"-j1"});
+  write_tests("two");
+  EXPECT_EQ(shell("diff -r one two").exit_code, 0);
+  write("two/invalid-base-type.ll", "mine");
+  write_tests("two");
+  EXPECT_EQ(read("two/invalid-base-type.ll"), "mine");
+  EXPECT_EQ(shell("diff -rq one two | grep Only").out, "Only in two: invalid-base-type-2.ll\n");
+}
+
+TEST_F(WriteTests, RefusesWhatCannotWork) {
+  write("empty/a.txt", "");
+  expect_usage_errors(
+      *this,
+      {{{"rules", "llvm/test", "--seed", "2"}, "goes with --write-tests"},
+       {{"rules", "llvm/test", "--write-tests", "empty/a.txt/x"}, "cannot make the folder"},
+       {{"rules", "empty", "--source", "llvm", "--write-tests", "x"}, "no small valid module"}});
+}
+
+TEST_F(WriteTests, BenchTimesWhatARuleGuards) {
+  SKIP_WITHOUT_TUNED_ENGINE();
+  const auto bench = [&](const char* rule) {
+    return irscan({"bench", "llvm/test", "--rule", rule, "--repetitions", "1"});
+  };
+  EXPECT_THAT(bench("never-seen").out, HasSubstr("op/load"));
+  EXPECT_THAT(bench("locality-argument-to-llvm-prefetch-must-be-0-3").out,
+              HasSubstr("intrinsic/prefetch"));
+  EXPECT_THAT(bench("invalid-base-type").err, HasSubstr("its family, 'debug info'"));
+  expect_usage_errors(*this, {{{"bench", "llvm/test", "--rule", "never"}, "verifier/never-seen"},
+                              {{"bench", "--rule", "a", "--filter", "b"}, "does not go with"}});
+}
+
+} // namespace
+} // namespace irscan::testing

@@ -278,7 +278,7 @@ private:
   }
 
   void report(const Sites& sites, const reduce::Reduced& reduced) {
-    FoundTest test{reduced.as_test(trial_), reduced.error, sites};
+    FoundTest test{reduced.as_test(trial_), reduced.error, "", sites};
     if (sites.empty()) {
       // Crashes have no message to tell them apart by, so what the module is made of must do.
       std::vector<std::string> features = {reduced.error.rule};
@@ -286,6 +286,9 @@ private:
         for_each_feature(statement, intrinsics_,
                          [&](std::string_view name) { features.emplace_back(name); });
       sort_unique(features);
+      for (const std::string& name : features)
+        if ((name.starts_with('!') && !name.ends_with(':')) || name.starts_with(intrinsic_prefix))
+          append_item(test.subject, " ", name);
       if (crashes_reported_.insert(features).second)
         options_.on_crash(std::move(test));
     } else if (is_news(sites)) {

@@ -14,6 +14,7 @@ namespace irscan::mutate {
 struct FoundTest {
   std::string text; ///< with its RUN line
   Diagnostic error;
+  std::string subject; ///< of a crash: the intrinsics and metadata in it, such as "!prof llvm.abs"
   std::vector<uint32_t> sites; ///< those that may have printed it; none for a crash
 };
 

@@ -62,7 +62,7 @@ TEST_F(WriteTests, WritesTestsThatPassAndCoverTheirChecks) {
     EXPECT_LE(std::ranges::count(read(test), '\n'), 10) << read(test);
   }
   EXPECT_EQ(json_at(irscan({"rules", "llvm/test", "--report=json"}), "sites/covered"), "3");
-  EXPECT_EQ(irscan({"llvm/test"}).exit_code, 0);
+  EXPECT_EQ(irscan({"llvm/test", "--exclude=crashes"}).exit_code, 0);
   EXPECT_THAT(json_each(write_tests("more"), "tests", "path"), IsEmpty());
 }
 

@@ -1,5 +1,6 @@
 #include "tools/irscan/rules/write_tests.h"
 
+#include "rules/verifier/rule_id.h"
 #include "support/descriptor.h"
 #include "support/paths.h"
 #include "support/replace_file.h"
@@ -32,7 +33,8 @@ bool TestWriter::is_wanted(const CommandLine& line) const {
 TestWriter::Written TestWriter::write(mutate::FoundTest test, const std::string& folder,
                                       std::string_view suffix) const {
   constexpr size_t longest_name = 70;
-  std::string name = test.error.rule.substr(test.error.rule.find('/') + 1);
+  std::string name = test.subject.empty() ? test.error.rule : rule_id(Stage::verifier, test.subject);
+  name.erase(0, name.find('/') + 1);
   if (name.size() > longest_name)
     name.resize(std::min(name.rfind('-', longest_name), longest_name));
   std::error_code failure;

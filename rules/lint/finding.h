@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace irscan {
 
@@ -54,6 +55,16 @@ private:
   std::bitset<lint_rule_count> rules_;
 };
 
+/// Replaces some bytes within one line. It never adds or removes a line.
+struct LineEdit {
+  uint32_t line = 0;   ///< from 1
+  uint32_t column = 0; ///< in bytes, from 1; a byte-order mark does not count
+  uint32_t length = 0; ///< of what is replaced, in bytes; 0 inserts
+  std::string text;
+
+  IRSCAN_FIELDS(line, column, length, text)
+};
+
 struct Finding {
   LintRule rule = LintRule::misspelt_directive;
   uint32_t line = 0;
@@ -62,8 +73,10 @@ struct Finding {
   std::string fix;     ///< empty if there is none to suggest
   std::string subject; ///< the FileCheck prefix at fault; another test may turn out to enable it
   std::string source_line;
+  /// What `fix` comes to, if it is certain: all of these together, in the order of the text.
+  std::vector<LineEdit> edits;
 
-  IRSCAN_FIELDS(rule, line, column, message, fix, subject, source_line)
+  IRSCAN_FIELDS(rule, line, column, message, fix, subject, source_line, edits)
 };
 
 } // namespace irscan

@@ -33,7 +33,8 @@ add_room(index irscan_support TBB::tbb re2_static zstd::libzstd_static llvm_supp
 include(cmake/engine.cmake)
 add_room(rules irscan_engine)
 add_room(scanner irscan_rules)
-target_include_directories(irscan_scanner SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+target_include_directories(irscan_scanner SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS}
+  ${IRSCAN_TOML_INCLUDE_DIR})
 add_room(tools irscan_scanner simdjson_static benchmark::benchmark Boost::headers)
 
 set_property(SOURCE support/version.cpp PROPERTY COMPILE_DEFINITIONS

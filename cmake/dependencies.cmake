@@ -8,6 +8,8 @@ find_package(benchmark REQUIRED)
 find_package(mimalloc REQUIRED)
 find_package(Boost REQUIRED CONFIG) # only its headers, for Beast
 find_package(LibArchive 3.4 REQUIRED) # only its headers; it is loaded when first needed
+# Only its headers, as its CMake package would link a shared library.
+find_path(IRSCAN_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_package(simdjson REQUIRED)

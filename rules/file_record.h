@@ -1,5 +1,5 @@
-// Everything that a scan keeps about one file. It depends on that file's name and bytes, and on
-// whether it was given as a PATH, but on no other file.
+// Everything that a scan keeps about one file. It depends on that file's name and bytes, on
+// whether it was given as a PATH and on the settings, but on no other file.
 #pragma once
 
 #include "rules/lit/use.h"
@@ -29,6 +29,7 @@ struct FileRecord {
   /// than a list, since every scan decodes every record.
   std::string passes;
   std::string triples;
+  std::string generators; ///< the script that wrote its checks; an archive may have several
 
   /// What it does with other files, if it is a test.
   std::vector<ExternalUse> external_uses;
@@ -42,9 +43,10 @@ struct FileRecord {
   std::vector<Unverified> unverified; ///< sorted, each once
   /// It was given as a PATH, and its name alone does not make it a module.
   bool was_named = false;
+  uint32_t conventions = 0; ///< the digest of those under which it was read
 
   IRSCAN_FIELDS(modules, passes, triples, external_uses, is_read_by_own_test, as_opt_reads_it, log,
-                unverified, was_named)
+                unverified, was_named, generators, conventions)
 };
 
 } // namespace irscan

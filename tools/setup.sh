@@ -9,8 +9,8 @@ tested_llvms=(22 21 19)
 # What a build needs besides LLVM.
 build_packages=(
   g++ cmake ninja-build mold pkgconf libarchive-dev libbenchmark-dev libboost-dev libcli11-dev
-  libfmt-dev libmimalloc-dev libre2-dev libsimdjson-dev libtbb-dev libxxhash-dev libzstd-dev
-  zlib1g-dev
+  libfmt-dev libmimalloc-dev libre2-dev libsimdjson-dev libtbb-dev libtomlplusplus-dev
+  libxxhash-dev libzstd-dev zlib1g-dev
 )
 
 by_hand="then run this again with IRSCAN_NO_INSTALL=1. See docs/building.md."

@@ -27,6 +27,7 @@ constexpr FieldName fields[] = {
     {"rule", Field::rule, "files with a diagnostic of this rule"},
     {"pass", Field::pass, "files whose RUN lines name this pass"},
     {"triple", Field::triple, "files with this in a target triple"},
+    {"generated", Field::generated, "tests whose checks this update script wrote; * for any"},
 };
 
 std::string quote(std::string_view value) {

@@ -36,6 +36,7 @@ enum class Field : uint8_t {
   rule,
   pass,
   triple,
+  generated,
 };
 
 constexpr bool finds_text(Field field) { return field < Field::in; }

@@ -64,7 +64,8 @@ constexpr std::string_view english_words[] = {
     "a",     "also",    "an",    "are",  "be",   "because", "but",     "by",    "can",  "cannot",
     "does",  "doesn't", "don't", "for",  "from", "has",     "have",    "here",  "if",   "is",
     "it",    "lines",   "must",  "need", "of",   "only",    "should",  "that",  "the",  "there",
-    "these", "this",    "uses",  "was",  "we",   "when",    "whether", "which", "will", "with"};
+    "these", "this",    "uses",  "was",  "we",   "when",    "whether", "which", "will", "with",
+    "on", "since", "so", "than", "they", "its", "unless", "where", "would", "may"};
 
 /// Words that take a colon in a comment and are no FileCheck prefix.
 constexpr std::string_view remark_labels[] = {
@@ -107,6 +108,7 @@ Comments read_comments(std::string_view text, const TestScript& script,
     }
     if (is_check) {
       last_check_line = number;
+      comments.has_checks = true;
       if (!comments.words.empty() && comments.words.back().line + 1 == number)
         comments.words.back().is_beside_check = true;
       continue;
@@ -132,6 +134,20 @@ Comments read_comments(std::string_view text, const TestScript& script,
       comments.words.push_back(found);
   }
   return comments;
+}
+
+std::optional<LineEdit> edit_to_directive(const LeadingWord& comment, std::string_view directive) {
+  LineEdit edit{comment.line, comment.column, uint32_t(comment.word.size()),
+                std::string(directive)};
+  if (comment.rest.starts_with("{LITERAL}:"))
+    return edit;
+  edit.text += ':';
+  const std::string_view after = trim_start(comment.rest);
+  if (after.starts_with(':') || comment.rest.starts_with("; "))
+    edit.length += comment.rest.size() - after.size() + 1;
+  else if (!after.empty() && (after.size() == comment.rest.size() || is_one_of(after[0], ";-=")))
+    return std::nullopt;
+  return edit;
 }
 
 bool is_prose(std::string_view text) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "index/lex/lit/checks.h"
+#include "rules/lint/finding.h"
 
 #include <cstdint>
 #include <span>
@@ -33,12 +34,17 @@ struct NegativeCheck {
 struct Comments {
   std::vector<LeadingWord> words; ///< only those with a colon or a capital letter
   std::vector<NegativeCheck> negative_checks;
+  bool has_checks = false; ///< under an enabled prefix
 };
 
 /// `prefixes` are the enabled ones, sorted. In IR only comments are looked at. In other tests every
 /// line is, since a `.test` file needs no comment markers.
 Comments read_comments(std::string_view text, const TestScript& script,
                        std::span<const std::string> prefixes, bool is_ir);
+
+/// Puts `directive` and a colon in the place of the word, and of a colon or a slip for one that
+/// follows. Nothing if other punctuation follows, which may or may not be part of the pattern.
+std::optional<LineEdit> edit_to_directive(const LeadingWord& comment, std::string_view directive);
 
 /// Whether it reads as English rather than as a pattern for a compiler's output.
 bool is_prose(std::string_view text);

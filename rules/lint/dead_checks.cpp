@@ -31,16 +31,53 @@ constexpr std::string_view suffixes[] = {"NEXT", "SAME", "NOT", "DAG", "LABEL", 
 /// More prefixes than any real test has would make the comparisons quadratic.
 constexpr size_t max_prefixes_compared = 256;
 
-/// The suffix that `tail` is a typo of: NEXT for NXT, LABEL for Label, and DAG for DAG-RE.
-std::string_view intended_suffix(std::string_view tail) {
-  const std::string upper = ascii::uppercased(tail);
+/// The directive that a word was meant to be.
+struct Intent {
+  std::string directive;   ///< empty if there is none
+  bool is_certain = false; ///< else the word may as well be a prefix that nothing enables
+  std::string surplus;     ///< what the word has after that directive, as `-RE` in CHECK-DAG-RE
+};
+
+/// Whether they differ only in the order or the doubling of letters, as LABLE and LABELL do.
+bool has_same_letters(std::string_view a, std::string_view b) {
+  return std::set(a.begin(), a.end()) == std::set(b.begin(), b.end()) && a.size() >= b.size();
+}
+
+/// The suffix that `tail`, in upper case, is a typo of: NEXT for NXT, and COUNT-4 for COUNT4.
+Intent intended_suffix(std::string_view tail) {
+  std::string_view stem = without_trailing_digits(tail);
+  const std::string_view count = tail.substr(stem.size());
+  stem.remove_suffix(stem.ends_with('-') || stem.ends_with('_') ? 1 : 0);
+  if (!count.empty() && edit_distance(stem, "COUNT", 1) <= 1)
+    return {fmt::format("COUNT-{}", count), count.find_first_not_of('0') != count.npos};
   for (const std::string_view suffix : suffixes) {
-    const bool has_more = upper.starts_with(suffix) && upper.find_first_of("-_") == suffix.size();
+    const bool has_more = tail.starts_with(suffix) && tail.find_first_of("-_") == suffix.size();
     const size_t allowed = suffix.size() > 4 ? 2 : 1;
-    if (has_more || edit_distance(upper, suffix, allowed) <= allowed)
-      return suffix == "COUNT" ? "COUNT-<n>" : suffix;
+    const size_t distance = edit_distance(tail, suffix, allowed);
+    if (!has_more && distance > allowed)
+      continue;
+    if (suffix == "COUNT")
+      return {"COUNT-<n>"};
+    if (has_more)
+      return {std::string(suffix), false, std::string(tail.substr(suffix.size()))};
+    // HOT, DBG and SME are one edit from a suffix, and are likely prefixes too. NXT and LABL are
+    // not. NEXT2 and NEXTX were written on purpose.
+    const bool is_unlike_words = distance == 1 && suffix != "NOT" && suffix != "DAG" &&
+                                 suffix != "SAME" && tail[0] == suffix[0] &&
+                                 !tail.starts_with(suffix);
+    return {std::string(suffix), has_same_letters(tail, suffix) || is_unlike_words};
   }
   return {};
+}
+
+/// Whether `written` has a slip in the CHECK of `enabled`, from which it is one edit away. XHECK and
+/// CHEC_K are no slips: they are ways to switch a line off.
+bool misspells_check(std::string_view written, std::string_view enabled) {
+  const auto crosses = [](std::string_view word) {
+    return std::ranges::count_if(word, [](char c) { return is_one_of(c, "X_-"); });
+  };
+  return contains_text(enabled, "CHECK") && !contains_text(written, "CHECK") &&
+         written[0] == enabled[0] && crosses(written) == crosses(enabled);
 }
 
 /// What follows a word's colon, or nothing if it has none. The colons of `llvm::Value` and
@@ -73,7 +110,8 @@ public:
   void examine(const Comments& comments) {
     for (const LeadingWord& comment : comments.words) {
       const CheckDirective name = split_directive_name(comment.word);
-      if (is_enabled(name.prefix) || is_enabled(comment.word))
+      if (is_enabled(name.prefix) || is_enabled(comment.word) ||
+          (name.prefix != comment.word && !pattern_of(comment) && may_be_enabled(name.prefix)))
         examine_punctuation(comment, name);
       else if (pattern_of(comment))
         lines_of_[name.prefix].push_back(&comment);
@@ -90,6 +128,19 @@ private:
     return std::binary_search(prefixes_.begin(), prefixes_.end(), prefix);
   }
 
+  /// `--check-prefix=CHECK-%ptrsize` may enable CHECK-64.
+  bool may_be_enabled(std::string_view prefix) const {
+    return is_enabled(prefix) || std::ranges::any_of(compared(), [&](std::string_view enabled) {
+             const size_t variable = enabled.find_first_of("%$");
+             return variable != enabled.npos && variable != 0 &&
+                    prefix.starts_with(enabled.substr(0, variable));
+           });
+  }
+
+  std::span<const std::string> compared() const {
+    return prefixes_.first(std::min(prefixes_.size(), max_prefixes_compared));
+  }
+
   /// A command in a comment is a RUN line that was switched off on purpose, and its checks with it:
   /// `; XUN: llc %s | FileCheck %s --check-prefix=MIPS`.
   void note_disabled_prefixes(std::string_view text) {
@@ -100,12 +151,19 @@ private:
       disabled_prefixes_.insert(std::move(prefix));
   }
 
-  void report_misspelt(const LeadingWord& comment, std::string_view written,
-                       std::string_view meant) {
+  /// `pattern` is what the directive would check. FileCheck refuses one that has none.
+  void report_misspelt(const LeadingWord& comment, std::string_view written, const Intent& meant,
+                       std::string_view pattern, std::optional<LineEdit> edit) {
     findings_.push_back({LintRule::misspelt_directive, comment.line, comment.column,
                          fmt::format("FileCheck ignores '{}'", written),
-                         fmt::format("write '{}:'", meant),
+                         meant.surplus.empty()
+                             ? fmt::format("write '{}:'", meant.directive)
+                             : fmt::format("a directive has one suffix, at its end, so '{}' cannot "
+                                           "follow '{}'",
+                                           meant.surplus, meant.directive),
                          std::string(split_directive_name(comment.word).prefix)});
+    if (edit && meant.is_certain && trim(pattern).empty() == meant.directive.ends_with("-EMPTY"))
+      findings_.back().edits.push_back(std::move(*edit));
   }
 
   /// Case 1: the word is an enabled directive, so the fault is in what follows it.
@@ -115,11 +173,16 @@ private:
     const bool is_surely_directive = has_suffix || comment.word.starts_with("CHECK");
     if (!comment.follows_marker && !is_surely_directive)
       return; // `ARM r0, r1`, outside any comment
-    if (!report_text_before_colon(comment, has_suffix) &&
-        lacks_colon(comment, name, is_surely_directive))
-      findings_.push_back({LintRule::misspelt_directive, comment.line, comment.column,
-                           fmt::format("FileCheck ignores '{}' without a colon", comment.word),
-                           fmt::format("write '{}:'", comment.word)});
+    if (report_text_before_colon(comment, has_suffix) ||
+        !lacks_colon(comment, name, is_surely_directive))
+      return;
+    findings_.push_back({LintRule::misspelt_directive, comment.line, comment.column,
+                         fmt::format("FileCheck ignores '{}' without a colon", comment.word),
+                         fmt::format("write '{}:'", comment.word)});
+    // `; CHECK register allocation` may be a remark after all.
+    const bool is_certain = has_suffix || comment.rest.find_first_of("%@$[{,") != std::string::npos;
+    if (auto edit = edit_to_directive(comment, comment.word); edit && is_certain)
+      findings_.back().edits.push_back(std::move(*edit));
   }
 
   /// Returns whether something stands between the word and its colon that is a typo.
@@ -137,7 +200,12 @@ private:
       meant += '-' + suffix; // `; CHECK NEXT: ret` and `; CHECK.NEXT: ret`
     else if (!between.empty())
       return false;
-    report_misspelt(comment, std::string(comment.word) + std::string(to_colon) + ':', meant);
+    const std::string written = std::string(comment.word) + std::string(to_colon) + ':';
+    const std::string_view pattern = comment.rest.substr(to_colon.size() + 1);
+    // `; ARM : the older cores` explains a prefix, and `; CHECK COUNT: x` lacks its number.
+    const bool is_certain = !is_prose(pattern) && suffix != "COUNT";
+    report_misspelt(comment, written, {meant, is_certain}, pattern,
+                    LineEdit{comment.line, comment.column, uint32_t(written.size()), meant + ':'});
     return true;
   }
 
@@ -161,43 +229,61 @@ private:
     return comment.is_beside_check && after.find_first_of("%@$[{,") != after.npos;
   }
 
-  /// Case 2: the enabled directive that `word` is a typo of; empty if there is none. `is_rare` says
-  /// that few lines have the word's prefix, and `takes_suffixes` that one of them adds a suffix.
-  std::string intended_directive(std::string_view word, bool is_rare, bool takes_suffixes) const {
+  /// CHECK-64-SAME for CHECK-SAME-64, if CHECK-64 may be enabled; else empty.
+  std::string with_suffix_last(std::string_view word) const {
+    if (split_directive_name(word).prefix != word)
+      return {};
+    for (const std::string_view suffix : suffixes)
+      if (const size_t at = word.find(fmt::format("-{}-", suffix)); at != word.npos)
+        if (const std::string prefix = std::string(word).erase(at, suffix.size() + 1);
+            suffix != "COUNT" && may_be_enabled(prefix))
+          return fmt::format("{}-{}", prefix, suffix);
+    return {};
+  }
+
+  /// Case 2: the enabled directive that `word` is a typo of. `is_rare` says that few lines have the
+  /// word's prefix, and `takes_suffixes` that one of them adds a suffix.
+  Intent intended_directive(std::string_view word, bool is_rare, bool takes_suffixes) const {
+    if (std::string reordered = with_suffix_last(word); !reordered.empty())
+      return {std::move(reordered), true};
     const std::string_view own_prefix = split_directive_name(word).prefix;
+    const std::string own_suffix(word.substr(own_prefix.size()));
     const std::string upper = ascii::uppercased(word);
     const std::string upper_prefix = ascii::uppercased(own_prefix);
-    std::string nearest;
-    for (const std::string& prefix :
-         prefixes_.first(std::min(prefixes_.size(), max_prefixes_compared))) {
+    Intent nearest;
+    for (const std::string& prefix : compared()) {
       const std::string enabled = ascii::uppercased(prefix);
-      // The case is wrong: `; CHECk-NEXT: ret`.
+      // The case is wrong: `; CHECk-NEXT: ret`. But `; Check: ret` may start a sentence.
       if (upper_prefix == enabled)
-        return prefix + std::string(word.substr(own_prefix.size()));
+        return {prefix + own_suffix, word.size() > 1 && std::ranges::any_of(word.substr(1), ascii::is_upper)};
 
       // The suffix or its dash is wrong: `; CHECK-NXT:` and `; CHECK_NEXT:`.
       std::string_view tail = upper;
       if (consume(tail, enabled)) {
         const bool lacks_dash = !consume(tail, "-") && !consume(tail, "_");
         consume(tail, "-");
-        const std::string_view suffix = intended_suffix(tail);
+        Intent suffix = intended_suffix(tail);
         // CHECKNEXT is a typo, but ARMHOT would need two: the dash, and NOT.
-        const bool has_two_typos = lacks_dash && suffix != tail;
+        const bool has_two_typos = lacks_dash && suffix.directive != tail;
         // CHECK-HOT is a prefix, and no typo of CHECK-NOT, if there is a CHECK-HOT-NEXT too.
-        const bool is_own_prefix = takes_suffixes && !tail.starts_with(suffix);
-        if (!suffix.empty() && !has_two_typos && !is_own_prefix)
-          return fmt::format("{}-{}", prefix, suffix);
+        const bool is_own_prefix = takes_suffixes && !tail.starts_with(suffix.directive);
+        if (!suffix.directive.empty() && !has_two_typos && !is_own_prefix) {
+          suffix.directive.insert(0, prefix + '-');
+          return suffix;
+        }
         if (tail.empty())
-          return prefix; // `; CHECk-: ret`
+          return {prefix}; // `; CHECK-: ret`, which may have lost a suffix
       }
 
       // The prefix is one edit away: `; CHEKC: ret`. But CHECK and CHECK2, or CHECK-LE and
       // CHECK-BE, differ on purpose, and so do short prefixes such as ARM and ARC.
+      if (enabled.size() <= 3 || edit_distance(upper_prefix, enabled, 1) > 1)
+        continue;
       const bool has_digit = own_prefix.find_first_of("0123456789") != own_prefix.npos;
       const bool has_short_end = own_prefix.size() - own_prefix.rfind('-') <= 3;
-      if (is_rare && !has_digit && !has_short_end && enabled.size() > 3 &&
-          edit_distance(upper_prefix, enabled, 1) <= 1)
-        nearest = prefix + std::string(word.substr(own_prefix.size()));
+      const bool is_slip = misspells_check(upper_prefix, enabled);
+      if (is_slip || (is_rare && !has_digit && !has_short_end && !nearest.is_certain))
+        nearest = {prefix + own_suffix, is_slip};
     }
     return nearest;
   }
@@ -283,10 +369,11 @@ private:
         lines, [&](const LeadingWord* comment) { return comment->word != prefix; });
     Lines checks;
     for (const LeadingWord* comment : lines) {
-      const std::string meant =
-          is_disabled ? "" : intended_directive(comment->word, is_rare, takes_suffixes);
-      if (is_typo_of(*comment, meant))
-        report_misspelt(*comment, std::string(comment->word) + ':', meant);
+      const Intent meant =
+          is_disabled ? Intent() : intended_directive(comment->word, is_rare, takes_suffixes);
+      if (is_typo_of(*comment, meant.directive))
+        report_misspelt(*comment, std::string(comment->word) + ':', meant, *pattern_of(*comment),
+                        edit_to_directive(*comment, meant.directive));
       else if (looks_like_check(*comment))
         checks.push_back(comment);
     }

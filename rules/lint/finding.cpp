@@ -1,7 +1,12 @@
 #include "rules/lint/finding.h"
 
+#include "index/query/spelling.h"
 #include "rules/verifier/rule_id.h"
+#include "support/error.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 
 namespace irscan {
@@ -42,6 +47,12 @@ constexpr std::array<LintRuleText, lint_rule_count> texts = {{
     {"lint/outdated-intrinsic", false,
      "An intrinsic has an old suffix or signature, or is a debug intrinsic",
      "Write it as LLVM prints it; its meaning stays the same."},
+    {"lint/stale-check", true, "A check wants IR that LLVM never prints",
+     "Regenerate the checks, or write what LLVM prints today."},
+    {"lint/prefix-without-checks", true, "FileCheck refuses an enabled prefix that has no check",
+     "Write its checks, or take it off the FileCheck command."},
+    {"lint/misspelt-ignore", true, "An irscan-ignore comment names no rule",
+     "Correct the rule's id, or delete the comment."},
 }};
 
 } // namespace
@@ -55,11 +66,50 @@ std::optional<LintRule> find_lint_rule(std::string_view id) {
   return std::nullopt;
 }
 
+std::string advice_on_unknown_rule(std::string_view id) {
+  std::vector<std::string_view> ids;
+  ids.reserve(texts.size());
+  for (const LintRuleText& text : texts)
+    ids.push_back(id.starts_with("lint/") ? text.id : text.id.substr(text.id.find('/') + 1));
+  const std::string_view nearest = nearest_name(id, ids);
+  return nearest.empty() ? "`irscan lint --help` lists them" : fmt::format("did you mean '{}'?", nearest);
+}
+
+void RuleSwitches::add(std::string_view id, bool is_on) {
+  if (id == "all")
+    (is_on ? enables_all_ : disables_all_) = true;
+  else if (const std::optional<LintRule> rule = find_lint_rule(id))
+    (is_on ? enabled_ : disabled_).set(*rule, true);
+  else
+    throw Error(fmt::format("'{}' is no lint rule; {}", id, advice_on_unknown_rule(id)));
+}
+
+LintRuleSet RuleSwitches::applied_to(LintRuleSet rules) const {
+  if (enables_all_)
+    rules.rules_.set();
+  if (disables_all_)
+    rules.rules_.reset();
+  rules.rules_ = (rules.rules_ | enabled_.rules_) & ~disabled_.rules_;
+  return rules;
+}
+
+LintRuleSet LintRuleSet::all() {
+  LintRuleSet set;
+  set.rules_.set();
+  return set;
+}
+
 LintRuleSet LintRuleSet::defaults() {
   LintRuleSet set;
   for (size_t rule = 0; rule < texts.size(); ++rule)
     set.rules_[rule] = texts[rule].is_default;
   return set;
+}
+
+void sort_findings(std::vector<Finding>& findings) {
+  std::ranges::sort(findings, {}, [](const Finding& found) {
+    return std::tie(found.line, found.column, found.rule, found.message);
+  });
 }
 
 } // namespace irscan

@@ -5,9 +5,8 @@
 
 #include "rules/lit/tools.h"
 #include "support/characters.h"
+#include "support/sort_unique.h"
 #include "support/text.h"
-
-#include <set>
 
 namespace irscan {
 namespace {
@@ -17,6 +16,13 @@ constexpr std::string_view ir_printers[] = {"opt", "llvm-dis", "llvm-link", "llv
 bool prints_ir(const ShellCommand& command) {
   const std::string_view tool = plain_tool_name(command.tool);
   return !command.must_fail && (is_one_of(tool, ir_printers) || command.has_flag("emit-llvm"));
+}
+
+/// Whether what it prints does not come from the chosen LLVM's printer. `dxil-dis` is LLVM 3.7's.
+bool prints_own_text(const ShellCommand& command) {
+  constexpr std::string_view tools[] = {"dxil-dis", "echo", "sed", "split-file"};
+  const std::string_view tool = plain_tool_name(command.tool);
+  return is_one_of(tool, tools) || kind_of_tool(tool) == ToolKind::rewrites_text;
 }
 
 constexpr auto is_name_character = ascii::Set::alphanumeric_and("_.");
@@ -42,9 +48,8 @@ void add_spellings(std::string_view text, bool is_call, const Spelling& origin,
       // `load i32, i32* %p`
       spelling.kind = Spelling::Kind::pointer_type;
       spelling.text += '*';
-    } else if (!stands_alone || word.size() < 4 ||
-               word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != word.npos) {
-      continue; // `%nocapture`, `add` and `i128` are not taken for attributes
+    } else if (!stands_alone || !may_be_attribute(word)) {
+      continue;
     }
     spellings.push_back(std::move(spelling));
   }
@@ -72,30 +77,56 @@ void add_pattern(std::string_view pattern, bool is_literal, Spelling origin,
   }
 }
 
+/// Calls `visit` with each FileCheck command, and the command whose output it is likely to read.
+void for_each_filecheck(const TestScript& script, const auto& visit) {
+  const ShellCommand* writer = nullptr;
+  for (const ShellCommand& command : script.commands)
+    if (is_filecheck(command))
+      visit(command, writer);
+    else if (command.tool != "cat" && command.tool != "grep")
+      writer = &command;
+}
+
 } // namespace
+
+bool may_be_attribute(std::string_view word) {
+  return word.size() >= 4 &&
+         std::ranges::all_of(word, [](char c) { return ascii::is_lower(c) || c == '_'; });
+}
+
+CheckedOutputs checked_outputs(const TestScript& script) {
+  CheckedOutputs outputs;
+  for_each_filecheck(script, [&](const ShellCommand& filecheck, const ShellCommand* writer) {
+    // An error may quote any IR, and a script may have rewritten it.
+    const bool must_match = writer != nullptr && !writer->must_fail && !filecheck.must_fail &&
+                            !filecheck.may_fail && !prints_own_text(*writer);
+    for (const std::string& prefix : check_prefixes(filecheck)) {
+      (writer != nullptr && prints_ir(*writer) ? outputs.of_ir : outputs.of_other).push_back(prefix);
+      if (must_match)
+        outputs.of_success.push_back(prefix);
+    }
+  });
+  sort_unique(outputs.of_ir);
+  sort_unique(outputs.of_other);
+  sort_unique(outputs.of_success);
+  return outputs;
+}
 
 std::vector<Spelling> forbidden_spellings(const Comments& comments, const TestScript& script,
                                           std::string_view text) {
   std::vector<Spelling> spellings;
-  // A prefix counts if it only ever checks printed IR: in assembly, old spellings may be right.
-  std::set<std::string, std::less<>> for_ir;
-  std::set<std::string, std::less<>> for_other_output;
-  const ShellCommand* writer = nullptr; // whose output the next FileCheck is likely to read
-  for (const ShellCommand& command : script.commands) {
-    if (!is_filecheck(command)) {
-      writer = command.tool == "cat" || command.tool == "grep" ? writer : &command;
-      continue;
-    }
-    const bool checks_ir = writer != nullptr && prints_ir(*writer);
-    if (!comments.negative_checks.empty())
-      for (std::string& prefix : check_prefixes(command))
-        (checks_ir ? for_ir : for_other_output).insert(std::move(prefix));
-    if (checks_ir)
-      for (const std::string_view pattern : command.values_of("implicit-check-not"))
-        add_pattern(pattern, false, {.line = command.line}, spellings);
-  }
+  for_each_filecheck(script, [&](const ShellCommand& filecheck, const ShellCommand* writer) {
+    if (writer != nullptr && prints_ir(*writer))
+      for (const std::string_view pattern : filecheck.values_of("implicit-check-not"))
+        add_pattern(pattern, false, {.line = filecheck.line}, spellings);
+  });
+  if (comments.negative_checks.empty())
+    return spellings;
+  const CheckedOutputs outputs = checked_outputs(script);
   for (const auto& [line, directive] : comments.negative_checks) {
-    if (!for_ir.contains(directive.prefix) || for_other_output.contains(directive.prefix))
+    // A prefix counts if it only ever checks printed IR: in assembly, old spellings may be right.
+    if (!std::ranges::binary_search(outputs.of_ir, directive.prefix) ||
+        std::ranges::binary_search(outputs.of_other, directive.prefix))
       continue;
     const size_t offset = directive.pattern.data() - text.data();
     add_pattern(directive.pattern, directive.is_literal,

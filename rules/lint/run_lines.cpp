@@ -1,12 +1,15 @@
 #include "rules/lint/run_lines.h"
 
 #include "rules/lint/comments.h"
+#include "rules/lit/file_check_command.h"
 #include "rules/lit/tools.h"
 #include "support/characters.h"
 #include "support/edit_distance.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace irscan {
 namespace {
@@ -36,6 +39,32 @@ bool is_run_with_addition(std::string_view word) {
 bool is_crossed_out_run(std::string_view word) {
   return word.find_first_of("X_-") != word.npos || word == "UN" ||
          (word.size() > 3 && word.starts_with("RUN") && word != "RUNN");
+}
+
+bool has_check(std::string_view text, const std::string& prefix) {
+  for (size_t at = 0; (at = find_text(text, prefix, at)) != text.npos;
+       at = next_line_start(text, at))
+    if (find_check_directive(line_around(text, at), {&prefix, 1}))
+      return true;
+  return false;
+}
+
+/// Whether the test itself is the command's check file, as against `FileCheck --input-file %s %t`.
+bool takes_checks_from_test(const ShellCommand& filecheck) {
+  return std::ranges::count(filecheck.arguments, "%s") >
+         std::ranges::count(filecheck.values_of("input-file"), "%s");
+}
+
+/// Whether FileCheck reads checks that a program has made of the test: `pick-lines < %s > %t`.
+bool preprocesses_checks(const TestScript& script) {
+  const auto reads_made_file = [](const ShellCommand& command) {
+    return is_filecheck(command) && !takes_checks_from_test(command) &&
+           std::ranges::any_of(command.arguments, [&](std::string_view word) {
+             return word.starts_with("%t") && word != command.value_of("input-file");
+           });
+  };
+  return std::ranges::any_of(script.commands, reads_made_file) &&
+         std::ranges::count(script.commands, "split-file", &ShellCommand::tool) == 0;
 }
 
 } // namespace
@@ -75,11 +104,42 @@ void find_dead_run_lines(const Comments& comments, std::vector<Finding>& finding
                           fmt::format("lit ignores '{}'{}, so this command never runs", written,
                                       has_colon ? "" : " without a colon right after it"),
                           "write 'RUN:'"});
+      if (auto edit = edit_to_directive(comment, "RUN"))
+        findings.back().edits.push_back(std::move(*edit));
     } else if (is_near || is_fixme || is_crossed_out) { // but not `; FUNC: call @f(ptr %s)`
       findings.push_back({LintRule::disabled_run, comment.line, comment.column,
                           fmt::format("this command is switched off with '{}'", written)});
       deliberate_until = std::max(deliberate_until, comment.line + 1);
     }
+  }
+}
+
+void find_prefixes_without_checks(const TestScript& script, std::string_view text,
+                                  std::vector<Finding>& findings) {
+  constexpr size_t most_prefixes = 256; // each may cost a search of the whole text
+  const auto sets_options = [](const LitLine& line) {
+    return contains_text(line.body, "FILECHECK_OPTS");
+  };
+  if (std::ranges::any_of(script.lines, sets_options))
+    return;
+  std::set<std::string> seen;
+  for (const ShellCommand& command : script.commands) {
+    // A substitution such as `%FileCheck` may allow unused prefixes.
+    if (command.tool != "FileCheck" || !takes_checks_from_test(command))
+      continue;
+    const std::optional<FileCheckJob> options = read_file_check_options(command);
+    if (!options || options->allow_unused_prefixes || !options->comment_prefixes.empty() ||
+        (options->prefixes.empty() && !options->implicit_check_not.empty()))
+      continue;
+    for (const std::string& prefix : check_prefixes(command))
+      if (seen.size() < most_prefixes && !prefix.empty() &&
+          std::ranges::all_of(prefix, is_prefix_character) && seen.insert(prefix).second &&
+          !has_check(text, prefix))
+        findings.push_back(
+            {LintRule::prefix_without_checks, command.line, 0,
+             fmt::format("the prefix '{}' is enabled and has no check, which FileCheck refuses",
+                         prefix),
+             "write its checks, or take it off the command"});
   }
 }
 
@@ -121,7 +181,7 @@ bool may_hide_prefixes(const TestScript& script) {
   };
   if (prefixes.empty())
     return std::ranges::any_of(script.commands, may_be_checker);
-  return std::ranges::any_of(prefixes, is_variable) ||
+  return std::ranges::any_of(prefixes, is_variable) || preprocesses_checks(script) ||
          std::ranges::any_of(script.commands, has_hidden_options);
 }
 

@@ -12,6 +12,10 @@ namespace irscan {
 /// were switched off on purpose, as in `; XUN: llc %s`.
 void find_dead_run_lines(const Comments& comments, std::vector<Finding>& findings);
 
+/// Reports each prefix that a FileCheck command enables and `text` has no check for.
+void find_prefixes_without_checks(const TestScript& script, std::string_view text,
+                                  std::vector<Finding>& findings);
+
 /// The commands under `not` whose output goes to no pipe and no file, so that any error passes.
 std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& script);
 
@@ -19,7 +23,7 @@ std::vector<const ShellCommand*> find_unchecked_failures(const TestScript& scrip
 bool tests_filecheck(const TestScript& script);
 
 /// Whether checks may be run under prefixes that the RUN lines do not spell out, as when lit's
-/// configuration or the shell supplies FileCheck or its options.
+/// configuration or the shell supplies FileCheck or its options, or a program rewrites the checks.
 bool may_hide_prefixes(const TestScript& script);
 
 } // namespace irscan

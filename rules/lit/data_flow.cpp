@@ -182,8 +182,8 @@ bool writes_elsewhere(const ShellCommand& command) {
 
 class CommandSimulator {
 public:
-  CommandSimulator(std::string_view file_name, std::string_view text)
-      : file_name_(file_name), files_(file_name, text, flow.contents) {}
+  CommandSimulator(std::string_view file_name, std::string_view text, bool is_named_as_ir)
+      : is_test_named_as_ir_(is_named_as_ir), files_(file_name, text, flow.contents) {}
 
   void simulate(const ShellCommand& command) {
     command_ = &command;
@@ -429,10 +429,9 @@ private:
 
   bool is_named_as_ir(const Operand& operand) const {
     const Content& content = *operand.stream.content;
+    const std::string& name = content.other_file.empty() ? content.source.part : content.other_file;
     return has_ir_suffix(operand.name) || operand.stream.is_assembled ||
-           has_ir_suffix(!content.other_file.empty()    ? content.other_file
-                         : !content.source.part.empty() ? content.source.part
-                                                        : file_name_);
+           (name.empty() ? is_test_named_as_ir_ : has_ir_suffix(name));
   }
 
   /// Whether `argument` is the only file that a command could read, as in `opt -S %t/module`. It is
@@ -525,7 +524,7 @@ private:
     return {};
   }
 
-  std::string_view file_name_;
+  bool is_test_named_as_ir_;
   VirtualFiles files_;
   const ShellCommand* command_ = nullptr;
   Stream stdin_;
@@ -536,8 +535,8 @@ private:
 } // namespace
 
 DataFlow trace_data_flow(const TestScript& script, std::string_view file_name,
-                         std::string_view text) {
-  CommandSimulator simulator(file_name, text);
+                         std::string_view text, bool is_named_as_ir) {
+  CommandSimulator simulator(file_name, text, is_named_as_ir);
   for (const ShellCommand& command : script.commands)
     simulator.simulate(command);
   std::ranges::sort(simulator.flow.checks, {}, [](const CheckedStream& check) {

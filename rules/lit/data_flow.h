@@ -70,6 +70,6 @@ struct DataFlow {
 };
 
 DataFlow trace_data_flow(const TestScript& script, std::string_view file_name,
-                         std::string_view text);
+                         std::string_view text, bool is_named_as_ir);
 
 } // namespace irscan

@@ -12,6 +12,7 @@
 
 #include "index/lex/language.h"
 #include "rules/lit/data_flow.h"
+#include "rules/lit/generator.h"
 #include "rules/lit/output_checks.h"
 #include "rules/lit/passes_and_triples.h"
 #include "rules/lit/pieces.h"
@@ -40,8 +41,11 @@ struct ByModule {
 
 } // namespace
 
-LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir)
-    : file_name_(file_name), script_(text), flow_(trace_data_flow(script_, file_name, text)),
+LitTest::LitTest(std::string_view file_name, std::string_view text, bool is_ir,
+                 const Conventions& conventions)
+    : file_name_(file_name), script_(text, conventions.substitutions),
+      flow_(trace_data_flow(script_, file_name, text,
+                            has_ir_suffix(file_name) || conventions.names_as_ir(file_name))),
       check_budget_(DataFlow::work_allowed_for(text)) {
   plan_modules(is_ir);
   note_limit();
@@ -241,6 +245,8 @@ std::vector<ExternalUse> LitTest::external_uses() const {
 
 void LitTest::fill(FileRecord& record, const Limits& limits) const {
   record_passes_and_triples(script_, record);
+  if (script_.is_test())
+    record.generators = file_name(find_generator(flow_.contents.front().source.bytes()));
   record.external_uses = external_uses();
   for (size_t i = 0; i < record.modules.size(); ++i) {
     ModuleResult& module = record.modules[i];

@@ -3,6 +3,7 @@
 
 #include "index/lex/lit/script.h"
 #include "rules/file_record.h"
+#include "rules/lit/conventions.h"
 #include "rules/lit/data_flow.h"
 #include "rules/lit/use.h"
 
@@ -15,7 +16,8 @@ namespace irscan {
 class LitTest {
 public:
   /// `text` must outlive it. `is_ir` says that the file is a module even if no RUN line reads it.
-  LitTest(std::string_view file_name, std::string_view text, bool is_ir);
+  LitTest(std::string_view file_name, std::string_view text, bool is_ir,
+          const Conventions& conventions = no_conventions);
 
   const TestScript& script() const { return script_; }
   const DataFlow& data_flow() const { return flow_; }
@@ -27,7 +29,8 @@ public:
   std::vector<ModuleUse> uses_of(size_t module, Verdict verdict) const;
 
   /// `record.modules` must hold the results of those modules, in order. Sets their statuses, and
-  /// adds the passes, triples and other files that the RUN lines name. It may run jobs.
+  /// adds the test's generator, and the passes, triples and other files that the RUN lines name. It
+  /// may run jobs.
   void fill(FileRecord& record, const Limits& limits) const;
 
 private:

@@ -63,7 +63,7 @@ Survey::with_modules(uint32_t file,
   if (!contents)
     return contents.error();
   const Input input = open_input(path, contents.bytes(), tree_.files[file].is_named, limits_);
-  use(find_modules(input, {}).sources);
+  use(find_modules(input, {}, *tree_.files[file].conventions).sources);
   return contents.shrank() ? FileContents::shrank_reason : input.error;
 }
 

@@ -22,7 +22,7 @@ ModuleResult result_of_loss(const Unpacked::Loss& loss) {
           .diagnostics = {{.rule = rule, .message = loss.message}}};
 }
 
-/// Joins the members' `passes`, or their `triples`.
+/// Joins one of the members' lists, such as `passes`.
 std::string union_of(const std::vector<FileRecord>& records, std::string FileRecord::* list) {
   std::set<std::string_view> names;
   for (const FileRecord& record : records)
@@ -60,12 +60,12 @@ const ArchiveModules::Member& ArchiveModules::member_with(size_t source) const {
   return *std::prev(std::ranges::upper_bound(members, source, {}, &Member::first_source));
 }
 
-void add_archive_modules(FileModules& modules, const Input& input, const VerifyOptions& options) {
+void add_archive_modules(FileModules& modules, const Input& input, const VerifyOptions& options, const Conventions& conventions) {
   auto archive = std::make_shared<ArchiveModules>(ArchiveModules{input.unpacked});
   archive->members.reserve(input.unpacked->files.size());
   for (const Unpacked::File& file : input.unpacked->files) {
     const Input member{file.path, file.bytes, file.kind, input.is_named && file.part.empty()};
-    archive->members.push_back({&file, find_modules(member, options), modules.sources.size()});
+    archive->members.push_back({&file, find_modules(member, options, conventions), modules.sources.size()});
     for (const ModuleSource& source : archive->members.back().modules.sources)
       modules.sources.emplace_back(source).part = part_within(file.part, source.part);
   }
@@ -78,6 +78,8 @@ FileRecord make_archive_record(const FileModules& modules, std::vector<ModuleRes
   std::vector<FileRecord> records = records_of_members(modules, std::move(results), limits);
   FileRecord whole;
   whole.was_named = modules.was_named;
+  whole.conventions = modules.conventions;
+  whole.generators = union_of(records, &FileRecord::generators);
   whole.passes = union_of(records, &FileRecord::passes);
   whole.triples = union_of(records, &FileRecord::triples);
   for (size_t number = 0; number < records.size(); ++number) {

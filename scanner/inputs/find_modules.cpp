@@ -82,13 +82,13 @@ bool is_ir_in_disguise(std::string_view path, std::string_view bytes) {
 }
 
 /// For a file that is neither bitcode, an archive nor a log.
-void add_modules_of_text(FileModules& modules, const Input& input) {
+void add_modules_of_text(FileModules& modules, const Input& input, const Conventions& conventions) {
   const std::string_view bytes = input.bytes;
   const bool is_text = input.kind == FileKind::text;
   const bool is_mir = input.path == standard_input_path && is_text && find_ir_in_mir(bytes);
   // An "a.ll.gz" that is not compressed, or has lost its first bytes, is still meant as a module.
   const std::string_view path = is_mir ? "-.mir" : without_compression_suffix(input.path);
-  const bool is_by_name = has_ir_suffix(path) || path == standard_input_path;
+  const bool is_by_name = has_ir_suffix(path) || path == standard_input_path || conventions.names_as_ir(path);
   const bool is_by_content =
       !is_by_name && ((is_text && language_of_text(path, bytes) == Language::ll) ||
                       is_ir_in_disguise(path, bytes));
@@ -101,7 +101,7 @@ void add_modules_of_text(FileModules& modules, const Input& input) {
   if (is_ir && is_text)
     modules.sources = modules_as_printed(path, bytes);
   if (modules.sources.empty() && may_be_test && !modules.ignores_run_lines) {
-    auto test = std::make_shared<LitTest>(file_name(path), bytes, is_ir);
+    auto test = std::make_shared<LitTest>(file_name(path), bytes, is_ir, conventions);
     modules.sources = test->take_modules();
     modules.test = std::move(test);
   } else if (modules.sources.empty() && is_ir) {
@@ -148,15 +148,17 @@ bool is_read_otherwise_when_named(std::string_view path, FileKind kind) {
          !is_program(path);
 }
 
-bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named) {
-  return record.was_named == is_named || !is_read_otherwise_when_named(path, kind);
+bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named, const Conventions& conventions) {
+  return record.conventions == conventions.digest &&
+         (record.was_named == is_named || !is_read_otherwise_when_named(path, kind));
 }
 
-FileModules find_modules(const Input& input, const VerifyOptions& options) {
+FileModules find_modules(const Input& input, const VerifyOptions& options, const Conventions& conventions) {
   FileModules modules{.bytes = input.bytes, .ignores_run_lines = options.ignore_run_lines};
   modules.was_named = input.is_named && !has_ir_suffix(without_compression_suffix(input.path));
+  modules.conventions = conventions.digest;
   if (input.kind == FileKind::archive) {
-    add_archive_modules(modules, input, options);
+    add_archive_modules(modules, input, options, conventions);
   } else if (input.kind == FileKind::text && is_pass_log(input.path, input.bytes)) {
     PassLog log = split_pass_log(input.bytes);
     modules.sources = std::move(log.dumps);
@@ -169,7 +171,7 @@ FileModules find_modules(const Input& input, const VerifyOptions& options) {
       sort_unique(modules.unverified);
     }
     if (input.kind != FileKind::bitcode)
-      add_modules_of_text(modules, input);
+      add_modules_of_text(modules, input, conventions);
   }
   for (ModuleSource& source : modules.sources)
     source.reading.allow_incomplete_ir |= options.allow_incomplete_ir;
@@ -183,6 +185,7 @@ FileRecord make_record(const FileModules& modules, std::vector<ModuleResult> res
   FileRecord record{std::move(results)};
   record.unverified = modules.unverified;
   record.was_named = modules.was_named;
+  record.conventions = modules.conventions;
   record.log = modules.log;
   if (record.log)
     judge_dumps(modules.sources, record.modules, modules.bytes, *record.log);

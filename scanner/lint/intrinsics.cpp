@@ -126,15 +126,15 @@ ModuleLint lint_module(const ModuleSource& source, const Limits& limits) {
   ModuleLint lint;
   if (outcome.end == JobOutcome::End::timeout || outcome.end == JobOutcome::End::out_of_memory)
     lint.limit_passed = outcome.text;
-  const auto add = [&](Finding finding, TextPlace place) {
+  const auto add = [&](Finding finding, TextPlace place, std::string function = {}) {
     finding.line = place.line;
     finding.column = place.column;
-    lint.findings.push_back(std::move(finding));
+    lint.findings.push_back({std::move(finding), std::move(function)});
   };
   const auto reply = outcome.reply_or_empty<FindUpgradesJob>();
   for (const auto& [name, place, upgrade] : reply.calls)
     if (std::optional<Finding> finding = examine(name, upgrade, intrinsic_names(limits), lint))
-      add(std::move(*finding), place);
+      add(std::move(*finding), place, name);
   if (reply.dropped_debug_info)
     add({.rule = LintRule::debug_info_dropped,
          .message = "LLVM drops all debug info on load, as the module has no "

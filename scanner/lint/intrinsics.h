@@ -10,8 +10,12 @@
 
 namespace irscan {
 
+struct ModuleFinding : Finding {
+  std::string function; ///< the `llvm.*` function that it is about, if any
+};
+
 struct ModuleLint {
-  std::vector<Finding> findings; ///< with the module's own lines
+  std::vector<ModuleFinding> findings; ///< with the module's own lines
   /// Each llvm.* function that is renamed on load, and its new name.
   std::vector<std::pair<std::string, std::string>> renamed;
   std::vector<std::string> unknown; ///< the llvm.* functions that are no intrinsics

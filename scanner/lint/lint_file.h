@@ -3,7 +3,8 @@
 
 #include "engine/jobs.h"
 #include "rules/lint/finding.h"
-#include "rules/lint/negative_checks.h"
+#include "rules/lint/ignores.h"
+#include "rules/lit/conventions.h"
 
 #include <cstdint>
 #include <string>
@@ -13,27 +14,28 @@
 
 namespace irscan {
 
-/// What a CHECK-NOT forbids. It becomes a finding if LLVM turns out never to print it.
-struct ForbiddenSpelling {
-  Spelling spelling;
-  std::string source_line;
-};
-
 struct FileLint {
-  std::vector<Finding> findings;
-  std::vector<ForbiddenSpelling> forbidden;
+  std::vector<Finding> findings; ///< by line
+  std::vector<Finding> ignored;  ///< those that a comment silences
+  Ignores ignores;
   /// A path from this file's folder, and a prefix, for each `FileCheck %S/path --check-prefix=X`.
   std::vector<std::pair<std::string, std::string>> prefixes_for_other_files;
-  std::string limit_passed;    ///< why LLVM could not read one of its modules in full, if so
-  uint32_t first_run_line = 0; ///< 0 if it is no test
+  std::string limit_passed; ///< why LLVM could not read one of its modules in full, if so
+  bool is_test = false;
   bool names_other_files = false;
-  uint64_t hash = 0; ///< of a test
+  uint64_t hash = 0; ///< of a test, or of a file with findings
+
+  /// To `findings` or to `ignored`, at the end.
+  void add(Finding finding) {
+    (ignores.silences(finding) ? ignored : findings).push_back(std::move(finding));
+  }
 };
 
-/// Runs jobs of its own. `rules` only saves work: the findings may be of any rule.
+/// Applies `rules` to a text in memory, in jobs of its own. Two things need the other files, and are
+/// left to `lint`: lint/identical-test, and prefixes that only another test enables. `shown_path`
+/// is for advice that names the file; by default it is `path`.
 FileLint lint_file(std::string_view path, std::string_view text, const LintRuleSet& rules,
-                   const Limits& limits);
-
-Finding stale_check_finding(const ForbiddenSpelling& forbidden, std::string_view printed_instead);
+                   const Limits& limits, const Conventions& conventions = no_conventions,
+                   std::string_view shown_path = {});
 
 } // namespace irscan

@@ -3,14 +3,39 @@
 #include "scanner/lint/spellings.h"
 
 #include "scanner/inputs/intrinsic_names.h"
+#include "support/characters.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
 
+#include <map>
+#include <mutex>
+
 namespace irscan {
 namespace {
 
-using Answer = std::optional<std::string>; // what is printed instead, if the spelling is stale
+using Answer = StaleAnswer;
+
+/// Remembers the answers to one kind of question.
+template <class Value>
+class Answers {
+public:
+  const Value& to(const std::string& question, const Limits& limits, const auto& ask) {
+    const std::pair key(&limits.chosen_llvm(), question);
+    std::unique_lock lock(mutex_);
+    if (const auto found = known_.find(key); found != known_.end())
+      return found->second;
+    lock.unlock();
+    // The user's limits are meant for modules, and must not decide what is remembered.
+    Value value = ask(Limits{.in_process = limits.in_process, .llvm = limits.llvm});
+    lock.lock();
+    return known_.try_emplace(key, std::move(value)).first->second;
+  }
+
+private:
+  std::mutex mutex_;
+  std::map<std::pair<const Llvm*, std::string>, Value> known_;
+};
 
 /// A declaration of `@f` as LLVM prints it.
 struct Reprinted {
@@ -39,8 +64,8 @@ std::optional<Reprinted> reprint(const std::string& declaration, const Limits& l
                    std::string(trim(group.substr(0, group.rfind('}'))))};
 }
 
-Answer ask_about_attribute(const std::string& word, const Limits& limits) {
-  const auto on_parameter = reprint(fmt::format("declare void @f(ptr {})", word), limits);
+Answer ask_about_attribute(const std::string& word, bool may_be_on_parameter, const Limits& limits) {
+  const auto on_parameter = !may_be_on_parameter ? std::nullopt : reprint(fmt::format("declare void @f(ptr {})", word), limits);
   const auto on_function = reprint(fmt::format("declare void @f(ptr) {}", word), limits);
   if ((on_parameter && on_parameter->has(word)) || (on_function && on_function->has(word)))
     return std::nullopt;
@@ -76,20 +101,63 @@ Answer ask_about_intrinsic(std::string_view name, const Limits& limits) {
   return upgrade.kind == Upgrade::Kind::removed ? Answer("") : std::nullopt;
 }
 
+/// The verifier looks at an intrinsic's signature only where it is called. It does that first, and
+/// its complaints about the arguments themselves say nothing of the signature.
+bool has_wrong_types(const WrittenCall& declared, const Limits& limits) {
+  std::string arguments;
+  for (const std::string& type : declared.parameters) {
+    if (type == "...")
+      return false;
+    append_item(arguments, ", ",
+                type + (type == "metadata" ? " !{}" : type == "token" ? " none" : " undef"));
+  }
+  const std::string module =
+      fmt::format("declare {}\ndefine void @f() {{\n  call {} @{}({})\n  ret void\n}}\n",
+                  declared.signature(), declared.result, declared.name, arguments);
+  const auto reply = run_job(limits, VerifyJob{}, module).reply_or_empty<VerifyJob>();
+  return std::ranges::any_of(reply.complaints, [](const Complaint& complaint) {
+    const std::string message = ascii::lowered(complaint.message);
+    return message.starts_with("intrinsic has incorrect") ||
+           (message.starts_with("intrinsic ") && contains_text(message, " type") &&
+            contains_text(message, " expected "));
+  });
+}
+
+DeclarationAnswer reprint_declaration(const WrittenCall& written, const Limits& limits) {
+  using enum DeclarationAnswer::Kind;
+  const JobOutcome outcome = run_job(limits, PrintJob{}, "declare " + written.signature());
+  if (!outcome.returned() || outcome.reply<PrintJob>().error)
+    return {unreadable};
+  const size_t start = outcome.attachment.find("\ndeclare ");
+  if (start == std::string::npos)
+    return {removed};
+  const std::string_view line = rest_of_line(outcome.attachment, start + 1);
+  const size_t name = line.find(intrinsic_mention);
+  if (name == line.npos)
+    return {unreadable};
+  WrittenCall printed = read_written_call(line, name);
+  if (!printed.has_all_types() || printed.may_have_more)
+    return {unreadable};
+  return {has_wrong_types(printed, limits) ? wrong_types : valid, std::move(printed)};
+}
+
 } // namespace
 
-std::map<SpellingKey, std::string> find_stale_spellings(const std::set<SpellingKey>& spellings,
-                                                        const Limits& limits) {
-  std::map<SpellingKey, std::string> stale;
-  for (const SpellingKey& spelling : spellings) {
-    const auto& [kind, text] = spelling;
-    const Answer answer = kind == Spelling::Kind::intrinsic ? ask_about_intrinsic(text, limits)
-                          : kind == Spelling::Kind::word    ? ask_about_attribute(text, limits)
-                                                            : ask_about_type(text, limits);
-    if (answer)
-      stale.emplace(spelling, *answer);
-  }
-  return stale;
+// The answers are never destroyed, as a server's threads may outlive `main`.
+
+StaleAnswer ask_about_spelling(Spelling::Kind kind, const std::string& text, const Limits& limits) {
+  static auto& answers = *new std::array<Answers<Answer>, Spelling::kind_count>;
+  return answers[size_t(kind)].to(text, limits, [&](const Limits& own) {
+    return kind == Spelling::Kind::intrinsic ? ask_about_intrinsic(text, own)
+           : kind == Spelling::Kind::pointer_type ? ask_about_type(text, own)
+               : ask_about_attribute(text, kind == Spelling::Kind::word, own);
+  });
+}
+
+const DeclarationAnswer& ask_about_declaration(const WrittenCall& written, const Limits& limits) {
+  static auto& answers = *new Answers<DeclarationAnswer>;
+  return answers.to(written.signature(), limits,
+                    [&](const Limits& own) { return reprint_declaration(written, own); });
 }
 
 } // namespace irscan

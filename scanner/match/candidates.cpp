@@ -60,11 +60,11 @@ public:
     const StoredFile::Verdicts* verdicts = records_.find(stored);
     if (verdicts == nullptr || stored.lost_tables_of(*verdicts))
       return {.scanned_otherwise = true};
-    if (verdicts->is_ordinary && !file.is_named && verdicts->facts == stored.indexed_facts &&
+    if (verdicts->is_ordinary && !file.is_named && file.conventions->digest == 0 && verdicts->facts == stored.indexed_facts &&
         !may_match(entry))
       return {.is_candidate = false};
     const auto record = decode<FileRecord>(verdicts->record);
-    if (!holds_for(record, file.path, entry.kind, file.is_named))
+    if (!holds_for(record, file.path, entry.kind, file.is_named, *file.conventions))
       return {};
     const size_t unparsed =
         std::ranges::count(record.modules, Verdict::parse_error, &ModuleResult::verdict);

@@ -210,7 +210,7 @@ private:
       result.skipped.push_back({shown(file), "unreadable: " + opened.input.error, true});
       return;
     }
-    opened.modules = find_modules(opened.input, {});
+    opened.modules = find_modules(opened.input, {}, *file.conventions);
     if (const auto& unpacked = opened.input.unpacked; unpacked && !unpacked->losses.empty()) {
       result.skipped.push_back({shown(file), unpacked->problem(), file.is_named});
       return;

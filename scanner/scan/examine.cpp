@@ -91,7 +91,7 @@ Examiner::LlvmSet Examiner::recall(uint32_t file, StoredFile& stored) {
     if (verdicts == nullptr ||
         (llvm == 0 && segments_ != nullptr && stored.lost_tables_of(*verdicts)) ||
         !holds_for(scanned.record_of(llvm), scanned.absolute, entry.kind,
-                   result_.tree.files[file].is_named))
+                   result_.tree.files[file].is_named, *result_.tree.files[file].conventions))
       pending[llvm] = true;
   }
   // Other limits may have unpacked other modules, and reports pair those of the LLVMs by number.
@@ -112,7 +112,7 @@ void Examiner::refuse_as_too_large(uint32_t file) {
   states_[file].is_new = true;
   result_.files[file].kind = FileKind::too_large;
   FileRecord record;
-  if (is_named_as_module(found.path)) {
+  if (is_named_as_module(found.path) || found.conventions->names_as_ir(found.path)) {
     record.modules.push_back(too_large_result(found.stamp.size, options_.limits));
     record.modules.back().status = Status::unexpected;
   } else if (found.is_named || is_named_as_package(found.path)) {
@@ -181,7 +181,7 @@ bool Examiner::open(OpenFile& file) {
   if (scanned.kind == FileKind::text)
     state.entry.language = language_of_text(input.path, input.bytes);
   if (!options_.no_verify)
-    file.modules = find_modules(input, options_.verify);
+    file.modules = find_modules(input, options_.verify, *result_.tree.files[file.number].conventions);
   file.jobs = plan_verify_jobs(input, file.modules,
                                segments_ ? std::optional(segments_->block_size()) : std::nullopt);
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)

@@ -26,7 +26,8 @@ struct StoredFile {
     uint32_t limits_key = 0; ///< 0 if some job met a limit
     uint32_t facts = 0;      ///< their digest
     bool has_tables = false; ///< which the index holds only while it has these facts
-    /// It was no PATH, and all its modules are valid. That spares `match` decoding most records.
+    /// It was no PATH, was read under no conventions, and all its modules are valid. That spares
+    /// `match` decoding most records.
     bool is_ordinary = false;
     std::string_view record; ///< an encoded FileRecord
     IRSCAN_FIELDS(place, key, limits_key, facts, has_tables, is_ordinary, record)

@@ -61,6 +61,9 @@ bool file_meets(const Atom& atom, const FileFacts& file) {
   if (atom.field == Field::pass)
     return std::ranges::any_of(passes_of(*file.record),
                                [&](std::string_view pass) { return is_name_of(atom, pass); });
+  if (atom.field == Field::generated)
+    return std::ranges::any_of(split_at_blanks(file.record->generators),
+                               [&](std::string_view script) { return is_part_of(atom, script); });
   if (atom.field == Field::triple &&
       std::ranges::any_of(split_at_blanks(file.record->triples),
                           [&](std::string_view triple) { return is_part_of(atom, triple); }))

@@ -1,5 +1,5 @@
 // The atoms that hold for a file as a whole: path:, lang:, verdict:, status:, rule:, pass:,
-// triple:.
+// triple:, generated:.
 #pragma once
 
 #include "index/query/compiled_query.h"

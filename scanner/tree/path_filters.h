@@ -100,7 +100,7 @@ private:
   struct Glob;
   static bool any_takes(const std::vector<Glob>& globs, std::string_view path, bool is_folder);
 
-  const FileSelection& selection_;
+  FileSelection selection_;
   std::vector<Glob> include_;
   std::vector<Glob> exclude_;
 };

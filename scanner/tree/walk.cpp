@@ -80,12 +80,31 @@ std::string_view kind_of_special_file(mode_t mode) {
   return S_ISFIFO(mode) ? "pipe" : S_ISSOCK(mode) ? "socket" : "device";
 }
 
+/// The globs of a root's settings. A flag takes the place of the key of its name, and a PATH that
+/// the settings exclude was asked for all the same.
+FileSelection globs_from_settings(const Root& root) {
+  FileSelection globs = root.settings->selection;
+  if (globs == FileSelection{} || root.path == standard_input_path)
+    return {};
+  if (!Selector(globs).enters_folder(path_below(root.path, folder_of(root.settings->path))))
+    return {};
+  if (!root.selection.include.empty())
+    globs.include.clear();
+  if (!root.selection.exclude.empty())
+    globs.exclude.clear();
+  return globs;
+}
+
 class Walker {
 public:
   explicit Walker(const Workspace& workspace)
       : workspace_(workspace), index_(workspace.index.get()) {
-    for (const Root& root : workspace.roots)
+    for (const Root& root : workspace.roots) {
       selectors_.emplace_back(root.selection);
+      const FileSelection globs = globs_from_settings(root);
+      settings_selectors_.push_back(globs == FileSelection{} ? nullptr
+                                                             : std::make_unique<Selector>(globs));
+    }
   }
 
   void walk_root(Node& node);
@@ -104,6 +123,7 @@ private:
   std::string_view below_root(const Node& node, std::string_view path) const {
     return path_below(path, workspace_.roots[node.root].selection_base);
   }
+  bool fits_settings(const Node& node, std::string_view path, bool is_folder) const;
   void add_file(Node& node, std::string_view path, const struct stat& status) const;
   void skip(Node& node, std::string_view path, std::string_view reason, bool is_error) const {
     node.skipped.push_back({workspace_.roots[node.root].show(path), std::string(reason), is_error});
@@ -116,6 +136,7 @@ private:
   const Index* index_;
   const int64_t started_ns_ = wall_clock_ns();
   std::deque<Selector> selectors_;
+  std::vector<std::unique_ptr<Selector>> settings_selectors_; ///< null where there are no globs
   IgnoreRules::Repositories repositories_;
   /// Each folder's latest walk. It changes only while no task runs.
   std::map<Identity, const Node*> entered_;
@@ -126,7 +147,7 @@ void Walker::walk_root(Node& node) {
   const Root& root = workspace_.roots[node.root];
   struct stat status{};
   if (node.path == standard_input_path) {
-    node.files.push_back({.path = node.path, .root = node.root, .is_named = true});
+    node.files.push_back({.path = node.path, .root = node.root, .is_named = true, .conventions = &root.settings->conventions});
   } else if (stat(node.path.c_str(), &status) != 0) {
     skip_unreadable(node, node.path);
   } else if (S_ISDIR(status.st_mode)) {
@@ -254,6 +275,15 @@ bool is_ignored(const Node& node, std::string_view path, bool is_folder) {
   return node.ignore_rules && node.ignore_rules->ignores(path, is_folder);
 }
 
+bool Walker::fits_settings(const Node& node, std::string_view path, bool is_folder) const {
+  const Selector* selector = settings_selectors_[node.root].get();
+  if (selector == nullptr)
+    return true;
+  const std::string_view below =
+      path_below(path, folder_of(workspace_.roots[node.root].settings->path));
+  return is_folder ? selector->enters_folder(below) : selector->takes_file(below);
+}
+
 /// Notes a file that it leaves out. That must not depend on the shard, as all follow the same
 /// links.
 bool Walker::takes_file(Node& node, std::string_view name, std::string_view path) const {
@@ -261,7 +291,7 @@ bool Walker::takes_file(Node& node, std::string_view name, std::string_view path
     return false;
   const Selector& selector = selectors_[node.root];
   const std::string_view below = below_root(node, path);
-  const bool fits_globs = selector.takes_file(below);
+  const bool fits_globs = selector.takes_file(below) && fits_settings(node, path, /*is_folder=*/false);
   if (fits_globs && !is_ignored(node, path, /*is_folder=*/false))
     return selector.is_in_shard(below);
   node.left_out.insert(name);
@@ -283,7 +313,7 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
            S_ISLNK(status.st_mode);
   };
   if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
-    if (is_ignored(node, path, /*is_folder=*/true) ||
+    if (is_ignored(node, path, /*is_folder=*/true) || !fits_settings(node, path, /*is_folder=*/true) ||
         !selectors_[node.root].enters_folder(below_root(node, path))) {
       node.has_left_out = true;
       return;
@@ -314,6 +344,7 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
 
 void Walker::add_file(Node& node, std::string_view path, const struct stat& status) const {
   TreeFile file{path, FileStamp::of(status), node.root};
+  file.conventions = &workspace_.roots[node.root].settings->conventions;
   if (index_ != nullptr)
     look_up_in_index(file, *index_, node.files.empty() ? no_entry : node.files.back().entry);
   node.files.push_back(file);

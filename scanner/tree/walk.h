@@ -18,6 +18,7 @@ struct TreeFile {
   uint32_t entry = no_entry; ///< its number in the index
   bool unchanged = false;    ///< since the index read it, going by its stamp
   bool is_named = false;     ///< as a PATH
+  const Conventions* conventions = &no_conventions; ///< of its root's settings
 };
 
 struct SkippedFile {

@@ -8,6 +8,7 @@
 
 #include "support/descriptor.h"
 #include "support/paths.h"
+#include "support/sort_unique.h"
 #include "support/terminal.h"
 
 #include <fmt/format.h>
@@ -117,6 +118,22 @@ std::string choose_index_folder(const WorkspaceOptions& options) {
                                       : absolute_path(options.index_folder, current_folder());
 }
 
+std::vector<const Settings*> settings_of_roots(const WorkspaceOptions& options) {
+  const std::string current = current_folder();
+  SettingsFinder finder;
+  std::vector<const Settings*> all;
+  for (const std::string& typed : options.paths)
+    all.push_back(
+        &finder.find(typed == standard_input_path ? current : absolute_path(typed, current)));
+  if (options.paths.empty() && !options.no_index)
+    for (const IndexRoot& root : read_roots(choose_index_folder(options)))
+      all.push_back(&finder.find(root.path));
+  if (all.empty())
+    all.push_back(&finder.find(current));
+  sort_unique(all);
+  return all;
+}
+
 Workspace open_workspace(const WorkspaceOptions& options) {
   Workspace workspace{.current_folder = current_folder(),
                       .index_folder = choose_index_folder(options)};
@@ -150,6 +167,10 @@ Workspace open_workspace(const WorkspaceOptions& options) {
   if (options.paths.empty())
     for (const IndexRoot& recorded : workspace.recorded_roots)
       add_root(recorded.path, false, true);
+
+  SettingsFinder settings;
+  for (Root& root : workspace.roots)
+    root.settings = &settings.find(root.path == standard_input_path ? current : root.path);
 
   std::ranges::stable_sort(workspace.roots, {}, &Root::shown);
   workspace.roots.erase(std::ranges::unique(workspace.roots, {}, &Root::shown).begin(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/store/index.h"
+#include "scanner/settings/settings.h"
 
 #include <memory>
 #include <string>
@@ -31,6 +32,7 @@ struct Root {
   /// The current folder, if that lies beneath this root. Paths then print as seen from there: in
   /// "t/a", `irscan ..` shows "b.ll" rather than "../a/b.ll".
   std::string viewpoint;
+  const Settings* settings = &no_settings();
 
   /// How to print the root itself.
   std::string name() const { return shown.empty() ? "." : shown; }
@@ -81,6 +83,10 @@ std::string absolute_path(const std::string& typed, const std::string& current_f
 
 /// Where the index is or would be; empty with `no_index`.
 std::string choose_index_folder(const WorkspaceOptions& options);
+
+/// The settings that `open_workspace` would give the roots, each once; those of the current folder
+/// if there is no root.
+std::vector<const Settings*> settings_of_roots(const WorkspaceOptions& options);
 
 /// Opens the index, without reading more of it than its roots.
 Workspace open_workspace(const WorkspaceOptions& options);

@@ -9,7 +9,27 @@ namespace irscan {
 
 constexpr uint32_t most_threads = 1024;
 
-static void choose_llvms_named(std::vector<std::string> names) {
+static void choose_llvm_of_settings(const WorkspaceOptions& workspace) {
+  const std::vector<const Settings*> all = settings_of_roots(workspace);
+  const auto major_of = [](const Settings* settings) {
+    return settings->llvm != 0 ? settings->llvm : builtin_llvm().major_version();
+  };
+  const Settings* chosen = *std::ranges::max_element(all, {}, &Settings::llvm);
+  for (const Settings* other : all)
+    if (major_of(other) != major_of(chosen))
+      throw Error(fmt::format("{} asks for LLVM {}, but another PATH takes LLVM {}; run them "
+                              "apart, or give --llvm",
+                              chosen->path, chosen->llvm, major_of(other)));
+  if (chosen->llvm == 0 || chosen->llvm == builtin_llvm().major_version())
+    return;
+  try {
+    choose_llvms({&open_llvm(std::to_string(chosen->llvm))});
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", chosen->path, error.what()));
+  }
+}
+
+static void choose_llvms_named(std::vector<std::string> names, const WorkspaceOptions& workspace) {
   const char* setting = std::getenv("IRSCAN_LLVM");
   const bool is_from_setting = names.empty() && setting != nullptr && *setting != '\0';
   if (is_from_setting)
@@ -24,12 +44,14 @@ static void choose_llvms_named(std::vector<std::string> names) {
       throw Error((is_from_setting ? "IRSCAN_LLVM: " : "") + std::string(error.what()));
     }
   }
-  if (!llvms.empty())
+  if (llvms.empty())
+    choose_llvm_of_settings(workspace);
+  else
     choose_llvms(std::move(llvms));
 }
 
 CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms)
-    : takes_(llvms) {
+    : workspace_(workspace), takes_(llvms) {
   line.list("--llvm", llvms_, "WHICH",
             llvms == Llvms::one
                 ? "Use this LLVM: a major version, a libLLVM, a prefix or a build folder"
@@ -38,6 +60,7 @@ CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms l
   line.path("--index", workspace.index_folder, "DIR",
             "Use the index in DIR, not the nearest .irscan");
   line.flag("--no-index", workspace.no_index, "Neither read nor write an index");
+  line.flag("--no-config", no_config_, "Read no .irscan.toml");
   line.number("-j,--threads", threads_, 1, most_threads,
               "Use at most N threads (default: one for each core)");
   line.choice("--color", color_, {"auto", "always", "never"},
@@ -51,7 +74,7 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
     if (word == "--index" || word == "-j" || word == "--threads" || word == "--color" ||
         word == "--llvm")
       place += 2;
-    else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
+    else if (word == "--no-index" || word == "--no-config" || word.starts_with("--index=") || word.starts_with("-j") ||
              word.starts_with("--threads=") || word.starts_with("--color=") ||
              word.starts_with("--llvm="))
       place += 1;
@@ -66,7 +89,9 @@ void CommonFlags::apply() const {
     throw Error("this command takes one --llvm; scan, serve and bench can compare several");
   if (llvms_.size() > most_llvms)
     throw Error(fmt::format("--llvm may be given at most {} times", most_llvms));
-  choose_llvms_named(llvms_);
+  if (no_config_)
+    ignore_settings_files();
+  choose_llvms_named(llvms_, workspace_);
   if (threads_ == 0)
     return;
   // Never destroyed: lifting the limit at exit would start the threads that it held back.

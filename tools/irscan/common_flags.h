@@ -15,7 +15,7 @@ namespace irscan {
 /// Whether a command takes --llvm more than once.
 enum class Llvms : uint8_t { one, several };
 
-/// --llvm, --index, --no-index, -j and --color.
+/// --llvm, --index, --no-index, --no-config, -j and --color.
 class CommonFlags {
 public:
   CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms = Llvms::one);
@@ -29,7 +29,9 @@ public:
   Palette palette(const Output& output) const;
 
 private:
+  const WorkspaceOptions& workspace_;
   Llvms takes_;
+  bool no_config_ = false;
   std::vector<std::string> llvms_;
   uint32_t threads_ = 0;
   std::string color_ = "auto";

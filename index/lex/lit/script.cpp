@@ -97,18 +97,23 @@ public:
   static constexpr int max_depth = 32;
   static constexpr size_t max_growth = size_t{4} << 20;
 
+  explicit Substitutions(std::span<const Substitution> configured) : configured_(configured) {}
+
   /// Takes what follows DEFINE: or REDEFINE:, such as "%{name} = value".
   void define(std::string_view body);
 
   /// Appends the command to `out`, with a newline. Which features lit will have is not known, so a
   /// command with %if is appended once for each different choice of branches. The test's own path
   /// becomes %s, its folder %S and its temporary name %t; names from lit's configuration stay as
-  /// they are. False if it is past the limits.
+  /// they are, unless the settings give them. False if it is past the limits.
   bool expand(std::string_view command, std::string& out);
 
 private:
   bool substitute(std::string_view text, int depth, std::string& out);
+  /// Takes a defined or configured name off the front of `text`, and gives its value; else null.
+  const std::string* take_name(std::string_view& text) const;
 
+  std::span<const Substitution> configured_;
   std::map<std::string, std::string, std::less<>> definitions_;
   size_t growth_ = 0;
 };
@@ -203,21 +208,30 @@ bool Substitutions::expand(std::string_view command, std::string& out) {
   return growth_ <= max_growth;
 }
 
-bool Substitutions::substitute(std::string_view text, int depth, std::string& out) {
+const std::string* Substitutions::take_name(std::string_view& text) const {
   constexpr size_t longest_name = 256;
+  if (text.starts_with("%{")) {
+    const std::string_view name = text.substr(0, text.substr(0, longest_name).find('}') + 1);
+    if (const auto found = definitions_.find(name); found != definitions_.end()) {
+      text.remove_prefix(name.size());
+      return &found->second;
+    }
+  }
+  for (const auto& [name, value] : configured_)
+    if (consume(text, name))
+      return &value;
+  return nullptr;
+}
+
+bool Substitutions::substitute(std::string_view text, int depth, std::string& out) {
   for (size_t percent; (percent = text.find('%')) != npos;) {
     out += text.substr(0, percent);
     text.remove_prefix(percent);
-    if (text.starts_with("%{")) {
-      const std::string_view name = text.substr(0, text.substr(0, longest_name).find('}') + 1);
-      if (const auto found = definitions_.find(name); found != definitions_.end()) {
-        growth_ += found->second.size() + 1;
-        if (depth == max_depth || growth_ > max_growth ||
-            !substitute(found->second, depth + 1, out))
-          return false;
-        text.remove_prefix(name.size());
-        continue;
-      }
+    if (const std::string* value = take_name(text)) {
+      growth_ += value->size() + 1;
+      if (depth == max_depth || growth_ > max_growth || !substitute(*value, depth + 1, out))
+        return false;
+      continue;
     }
     const auto* synonym = std::ranges::find_if(synonyms, [&](const auto& entry) {
       return text.size() > 1 && text[1] == entry.first[1] && text.starts_with(entry.first);
@@ -278,8 +292,9 @@ std::vector<LitLine> find_lit_lines(std::string_view text) {
 
 std::optional<LitLine> find_lit_keyword(std::string_view line) { return next_keyword(line, 0); }
 
-TestScript::TestScript(std::string_view text) : lines(find_lit_lines(text)) {
-  Substitutions substitutions;
+TestScript::TestScript(std::string_view text, std::span<const Substitution> configured)
+    : lines(find_lit_lines(text)) {
+  Substitutions substitutions(configured);
   std::vector<std::pair<uint32_t, size_t>> command_ends; // a line, and its end in `expanded_`
   std::string joined;
   for (size_t next = 0; next < lines.size() && oversized_line == 0;) {

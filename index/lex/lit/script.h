@@ -27,11 +27,14 @@ std::vector<LitLine> find_lit_lines(std::string_view text);
 /// The first keyword on one line.
 std::optional<LitLine> find_lit_keyword(std::string_view line);
 
+/// A name of lit's configuration, such as `%not_opt`, and what it stands for.
+using Substitution = std::pair<std::string, std::string>;
+
 /// The commands of a test, with continuation lines joined and substitutions made.
 class TestScript {
 public:
-  /// `lines` points into `text`; nothing else does.
-  explicit TestScript(std::string_view text);
+  /// `lines` points into `text`; nothing else does. Of `configured`, the first that fits counts.
+  explicit TestScript(std::string_view text, std::span<const Substitution> configured = {});
   TestScript(const TestScript&) = delete;
   TestScript& operator=(const TestScript&) = delete;
 

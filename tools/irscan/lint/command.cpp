@@ -3,6 +3,7 @@
 
 #include "scanner/lint/lint.h"
 #include "support/error.h"
+#include "support/text.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/lint/report.h"
 #include "tools/irscan/progress.h"
@@ -22,31 +23,38 @@ std::string list_of_rules() {
   return text;
 }
 
-/// Each of `lists` holds ids or "all", with commas between them. With `want_all` only "all" is
-/// applied, and without it only the ids.
-void switch_rules(LintRuleSet& rules, const std::vector<std::string>& lists, bool is_on,
-                  bool want_all) {
+/// Each of `lists` holds ids or "all", with commas between them.
+void switch_rules(RuleSwitches& switches, const std::vector<std::string>& lists, bool is_on) {
   for (const std::string& list : lists)
-    for (const auto piece : std::views::split(list, ',')) {
-      const std::string_view id(piece.begin(), piece.end());
-      const std::optional<LintRule> named = find_lint_rule(id);
-      if (!named && id != "all")
-        throw Error(fmt::format("'{}' is no lint rule; `irscan lint --help` lists them", id));
-      for (size_t rule = 0; rule < lint_rule_count; ++rule)
-        if (want_all ? !named : named == LintRule(rule))
-          rules.set(LintRule(rule), is_on);
-    }
+    for (const auto piece : std::views::split(list, ','))
+      switches.add(std::string_view(piece.begin(), piece.end()), is_on);
 }
 
-/// An id wins over "all", so `--disable all --enable ID` leaves one rule. Otherwise --disable wins.
-LintRuleSet choose_rules(const std::vector<std::string>& enabled,
-                         const std::vector<std::string>& disabled) {
-  LintRuleSet rules = LintRuleSet::defaults();
-  for (const bool want_all : {true, false}) {
-    switch_rules(rules, enabled, true, want_all);
-    switch_rules(rules, disabled, false, want_all);
-  }
-  return rules;
+Fixing choose_fixing(const CommandLine& line, const WorkspaceOptions& workspace) {
+  if (!line.given("--fix") && !line.given("--diff"))
+    return Fixing::none;
+  if (line.given("--diff") && (line.given("--fix") || line.given("--report")))
+    throw Error("--diff only prints a patch, so it goes with neither --fix nor --report");
+  if (line.given("--baseline"))
+    throw Error("--fix and --diff take every fix, so they do not go with --baseline");
+  if (std::ranges::count(workspace.paths, standard_input_path) != 0)
+    throw Error("--fix and --diff need files, not standard input");
+  return line.given("--fix") ? Fixing::in_files : Fixing::to_patch;
+}
+
+/// Returns the exit code.
+int write_patch(const LintResult& result, const std::string& output_path) {
+  const bool has_fixes = std::ranges::any_of(result.files, &LintedFile::fixes);
+  const int exit_code = std::ranges::any_of(result.skipped, &SkippedFile::is_error) ? 2 : has_fixes ? 1 : 0;
+  Output output(output_path, exit_code);
+  const bool is_terminal = output.is_terminal();
+  for (const LintedFile& file : result.files)
+    for (std::string_view rest = file.patch; !rest.empty();) {
+      const std::string_view line = take_until(rest, '\n');
+      output.print("{}\n", is_terminal ? printable(line) : line);
+    }
+  output.flush();
+  return exit_code;
 }
 
 LintResult lint_with_progress(LintOptions options) {
@@ -65,6 +73,9 @@ int lint_command(CommandLine& line) {
   line.list("PATH", options.workspace.paths, "PATH", "Files and folders; else the index's roots");
   line.list("--enable", enabled, "ID", "Also apply this rule, or 'all'");
   line.list("--disable", disabled, "ID", "Leave out this rule, or 'all' but those enabled by name");
+  bool is_given = false;
+  line.flag("--fix", is_given, "Apply each fix that is certain, and list the tests to rerun");
+  line.flag("--diff", is_given, "Print those fixes as a patch, and change nothing");
   ReportFlags report_flags(line, {"text", "json", "sarif", "junit"});
   line.path("--baseline", baseline_path, "REPORT.json",
             "Compare with an earlier JSON report, and fail only on what is new");
@@ -76,11 +87,14 @@ int lint_command(CommandLine& line) {
       "\nExit code: 0 without findings, 1 with some, 2 on a usage error or an unreadable file.\n\n"
       "Examples:\n"
       "  irscan lint llvm/test\n"
-      "  irscan lint llvm/test --disable all --enable stale-check-not\n"
+      "  irscan lint llvm/test --disable all --enable stale-check --llvm build\n"
+      "  irscan lint llvm/test --fix\n"
       "  irscan lint llvm/test --baseline lint.json");
   line.parse();
   common.apply();
-  options.rules = choose_rules(enabled, disabled);
+  switch_rules(options.switches, enabled, true);
+  switch_rules(options.switches, disabled, false);
+  options.fixing = choose_fixing(line, options.workspace);
   protect_baseline(report_flags.output_path, report_flags.format, baseline_path);
   std::optional<OldReport> baseline;
   if (!baseline_path.empty())
@@ -92,8 +106,10 @@ int lint_command(CommandLine& line) {
   for (const SkippedFile& file : result.skipped)
     notice(fmt::format("{}: {}", printable(file.path), file.reason));
 
-  const LintReport report(result, options.rules, baseline ? &*baseline : nullptr);
   protect_inputs(report_flags.output_path, result.workspace);
+  if (options.fixing == Fixing::to_patch)
+    return write_patch(result, report_flags.output_path);
+  const LintReport report(result, options, baseline ? &*baseline : nullptr);
   Output output(report_flags.output_path, report.exit_code());
   if (report_flags.format == "json")
     report.write_json(output);

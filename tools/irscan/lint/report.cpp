@@ -7,7 +7,7 @@
 #include "tools/irscan/reports/sarif.h"
 #include "tools/irscan/reports/text.h"
 
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
 #include <array>
@@ -46,14 +46,50 @@ void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {
                   {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
                    finding.column},
                   finding.fix);
+    if (!finding.edits.empty())
+      json.objects("edits", finding.edits, [&](const LineEdit& edit) {
+        json.member("line", edit.line).member("column", edit.column);
+        json.member("length", edit.length).member("text", edit.text);
+      });
   });
+}
+
+bool knows_rule(const OldReport& baseline, LintRule rule) {
+  return baseline.known_rules ? std::ranges::count(*baseline.known_rules, text_of(rule).id) != 0
+                              : rule <= last_rule_of_first_release;
+}
+
+uint64_t count_ignored(const LintResult& result) {
+  uint64_t ignored = 0;
+  for (const LintedFile& file : result.files)
+    ignored += file.ignored;
+  return ignored;
+}
+
+/// A revived check may fail, so the user must run these.
+void list_fixed_files(const LintResult& result, Output& output, const Palette& palette) {
+  uint64_t fixes = 0;
+  uint64_t files = 0;
+  std::string list;
+  for (const LintedFile& file : result.files)
+    if (file.fixes != 0) {
+      fixes += file.fixes;
+      ++files;
+      list += fmt::format("  {}\n", printable(file.path));
+    }
+  if (files == 0)
+    output.write("Nothing was fixed\n");
+  else
+    output.print("{}Fixed {}{}. A revived check may fail, so rerun {}:\n{}", palette.good,
+                 counted(fixes, "finding"), palette.reset,
+                 files == 1 ? "this test" : "these " + counted(files, "test"), list);
 }
 
 } // namespace
 
-LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
+LintReport::LintReport(const LintResult& result, const LintOptions& options,
                        const OldReport* baseline)
-    : result(result), has_baseline(baseline != nullptr) {
+    : result(result), options(options), has_baseline(baseline != nullptr) {
   for (const LintedFile& file : result.files)
     for (const Finding& finding : file.findings)
       findings.push_back({&file, &finding});
@@ -61,7 +97,7 @@ LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
     return;
   std::vector<Identity> now;
   now.reserve(findings.size());
-  for (const auto& [file, finding, is_new] : findings)
+  for (const auto& [file, finding, is_new, has_newer_rule] : findings)
     now.push_back({as_utf8(result.tree.files[file - result.files.data()].path),
                    std::string(text_of(finding->rule).id) + as_utf8(finding->message)});
   std::vector<std::string> old_paths = locate_today(*baseline, result.workspace, result.tree);
@@ -77,20 +113,22 @@ LintReport::LintReport(const LintResult& result, const LintRuleSet& rules,
     if (partners[i]) {
       findings[i].is_new = false;
       remains[*partners[i]] = true;
+    } else {
+      findings[i].has_newer_rule = !knows_rule(*baseline, findings[i].finding->rule);
     }
-  llvm::StringSet<> paths;
-  for (const TreeFile& file : result.tree.files)
-    paths.insert(as_utf8(file.path));
+  llvm::StringMap<LintRuleSet> rules_of;
+  for (size_t i = 0; i < result.files.size(); ++i)
+    rules_of[as_utf8(result.tree.files[i].path)] = result.files[i].rules;
   for (size_t i = 0; i < before.size(); ++i)
     if (const auto rule = find_lint_rule(baseline->findings[i].rule);
-        !remains[i] && rule && rules.has(*rule) && paths.contains(before[i].path))
+        !remains[i] && rule && rules_of.lookup(before[i].path).has(*rule))
       fixed.push_back(&baseline->findings[i]);
 }
 
 int LintReport::exit_code() const {
   if (std::ranges::any_of(result.skipped, &SkippedFile::is_error))
     return 2;
-  return std::ranges::any_of(findings, &ReportedFinding::is_new) ? 1 : 0;
+  return std::ranges::any_of(findings, &ReportedFinding::fails) ? 1 : 0;
 }
 
 void LintReport::write_text(Output& output, const Palette& palette) const {
@@ -107,22 +145,47 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
     if (counts[rule] != 0)
       output.print("{:>7}  {:<28} {}{}{}\n", with_commas(counts[rule]), text_of(LintRule(rule)).id,
                    palette.faint, text_of(LintRule(rule)).summary, palette.reset);
-  output.print("{}{}{} in {}", shown == 0 ? palette.good : palette.warning,
-               counted(shown, has_baseline ? "new finding" : "finding"), palette.reset,
+  const uint64_t of_newer_rules = std::ranges::count_if(findings, &ReportedFinding::has_newer_rule);
+  output.print("{}{}{} in {}", shown == of_newer_rules ? palette.good : palette.warning,
+               counted(shown - of_newer_rules, has_baseline ? "new finding" : "finding"), palette.reset,
                counted(result.files.size(), "file"));
   if (has_baseline)
     output.print("; {} in the baseline too, {} fixed", with_commas(findings.size() - shown),
                  with_commas(fixed.size()));
+  if (of_newer_rules != 0)
+    output.print("; {} by rules newer than the baseline", with_commas(of_newer_rules));
+  if (const uint64_t ignored = count_ignored(result); ignored != 0)
+    output.print("; {} ignored by comments", with_commas(ignored));
+  const uint64_t fixable = std::ranges::count_if(findings, [&](const ReportedFinding& reported) {
+    return reported.is_new && is_fixed_with(options.switches, *reported.finding);
+  });
+  if (fixable != 0 && options.fixing == Fixing::none)
+    output.print("; --fix mends {}", with_commas(fixable));
   output.print(" ({:.2f} s)\n", result.seconds);
+  if (options.fixing != Fixing::none)
+    list_fixed_files(result, output, palette);
 }
 
 void LintReport::write_json(Output& output) const {
   write_report_object(output, row_layout, [&](JsonWriter& json) {
     write_roots(json, result.workspace);
+    json.break_line(section_indent).key("known_rules").array([&] {
+      for (size_t rule = 0; rule < lint_rule_count; ++rule)
+        json.value(text_of(LintRule(rule)).id);
+    });
     write_findings(json.break_line(section_indent), "findings", findings);
+    json.member("ignored", count_ignored(result));
+    if (options.fixing != Fixing::none)
+      write_rows(json.break_line(section_indent), "fixed_files",
+                 result.files | std::views::filter(&LintedFile::fixes), [&](const LintedFile& file) {
+                   json.member("path", file.path).member("fixes", file.fixes);
+                 });
     if (has_baseline)
       json.break_line(section_indent).key("baseline").object([&] {
-        write_findings(json, "new", findings | std::views::filter(&ReportedFinding::is_new));
+        write_findings(json, "new", findings | std::views::filter(&ReportedFinding::fails));
+        if (std::ranges::any_of(findings, &ReportedFinding::has_newer_rule))
+          write_findings(json.break_line(section_indent), "of_newer_rules",
+                         findings | std::views::filter(&ReportedFinding::has_newer_rule));
         write_rows(json.break_line(section_indent), "fixed", fixed,
                    [&](const OldFinding* old) { write_finding(json, *old, {}); });
         json.break_line(section_indent).key("changed").array([] {}); // only a scan has any
@@ -134,7 +197,7 @@ void LintReport::write_json(Output& output) const {
 void LintReport::write_sarif(Output& output) const {
   std::vector<SarifResult> results;
   results.reserve(findings.size());
-  for (const auto& [file, finding, is_new] : findings)
+  for (const auto& [file, finding, is_new, has_newer_rule] : findings)
     results.push_back(
         {.path = file->path,
          .below_root = file->below_root,
@@ -156,7 +219,7 @@ void LintReport::write_junit(Output& output) const {
       continue;
     JunitCase& test = cases.emplace_back(JunitCase{.path = file.path});
     for (; next != findings.end() && next->file == &file; ++next) {
-      if (!next->is_new)
+      if (!next->fails())
         continue;
       if (std::exchange(test.outcome, JunitCase::Outcome::failed) == JunitCase::Outcome::passed) {
         test.type = text_of(next->finding->rule).id;

@@ -14,18 +14,22 @@ struct ReportedFinding {
   const LintedFile* file = nullptr;
   const Finding* finding = nullptr;
   bool is_new = true; ///< the baseline, if there is one, does not have it
+  bool has_newer_rule = false; ///< the irscan that wrote the baseline could not have found it
+
+  bool fails() const { return is_new && !has_newer_rule; }
 };
 
 /// Points into the result and the baseline that it was made from.
 struct LintReport {
   const LintResult& result;
+  const LintOptions& options;
   bool has_baseline = false;
   std::vector<ReportedFinding> findings;
   std::vector<const OldFinding*> fixed;
 
   /// A finding is known by its file, rule and message, so it may move within its file. It counts as
   /// fixed only if its rule was applied to its file.
-  LintReport(const LintResult& result, const LintRuleSet& rules, const OldReport* baseline);
+  LintReport(const LintResult& result, const LintOptions& options, const OldReport* baseline);
 
   int exit_code() const;
 

@@ -23,6 +23,7 @@ int merge_command(CommandLine& line) {
     throw Error("merge needs the index folders of the shards\nSee 'irscan merge --help'.");
   if (destination.index_folder.empty() && !destination.no_index)
     throw Error("merge needs --index DIR for the joined index, or --no-index to report only");
+  ignore_settings_files(); // the shards were scanned under them, and their LLVM need not be here
   common.apply();
   report.read_baseline();
 

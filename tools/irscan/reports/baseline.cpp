@@ -103,6 +103,11 @@ OldReport read_old_report(const std::string& path, OldReport::Kind kind) try {
   else
     for (const element entry : entries_of(document, "findings", "lint"))
       report.findings.push_back(read_finding(entry));
+  if (array rules; document["known_rules"].get(rules) == simdjson::SUCCESS) {
+    report.known_rules.emplace();
+    for (const std::string_view rule : rules)
+      report.known_rules->push_back(rule);
+  }
   const std::string_view which = text_or_empty(document, "which");
   for (OldModule& module : report.modules)
     std::tie(module.llvm, module.which) =

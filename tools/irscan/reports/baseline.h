@@ -38,6 +38,7 @@ struct OldReport {
   std::vector<std::string_view> roots;
   std::vector<OldModule> modules;      ///< of a scan
   std::vector<OldFinding> findings;    ///< of a lint
+  std::optional<std::vector<std::string_view>> known_rules; ///< likewise; 0.1.0 wrote none
   std::shared_ptr<const void> storage; ///< keeps the views alive
 };
 

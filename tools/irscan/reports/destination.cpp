@@ -84,8 +84,10 @@ void protect_inputs(const std::string& output, const Workspace& workspace) {
     return;
   // The files of other shards count too.
   Workspace whole{.current_folder = workspace.current_folder, .roots = workspace.roots};
-  for (Root& root : whole.roots)
+  for (Root& root : whole.roots) {
     root.selection = {.no_ignore = true};
+    root.settings = &no_settings();
+  }
   for (const Tree tree = walk(whole); const TreeFile& file : tree.files)
     protect_file(output, std::string(file.path), role);
 }

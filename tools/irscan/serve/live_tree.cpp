@@ -17,6 +17,7 @@
 #include "support/terminal.h"
 #include "tools/irscan/progress.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <mimalloc.h>
 
 #include <algorithm>
@@ -76,9 +77,12 @@ bool FolderWatch::follow(const ScanResult& scan) {
     folders.insert(folder.path);
   // A root that is a file, or is missing for now, can only be seen from the folder above.
   std::unordered_set<std::string_view> above;
-  for (const Root& root : scan.workspace.roots)
+  for (const Root& root : scan.workspace.roots) {
     if (!folders.contains(root.path))
       above.insert(folder_of(root.path));
+    if (!root.settings->path.empty())
+      above.insert(folder_of(root.settings->path));
+  }
   folders.merge(above);
   std::ranges::for_each(folders, watch);
 
@@ -161,6 +165,10 @@ void LiveTree::follow_changes() {
 }
 
 bool LiveTree::has_changed() const {
+  SettingsFinder settings;
+  for (const Root& root : snapshot()->scan()->workspace.roots)
+    if (&settings.find(root.path) != root.settings)
+      return true;
   try {
     return stamps_are_racy_ || digest_of(walk(snapshot()->scan()->workspace)) != digest_;
   } catch (const DamagedData&) {
@@ -170,7 +178,13 @@ bool LiveTree::has_changed() const {
 
 void LiveTree::rescan() {
   const int64_t started_ns = wall_clock_ns();
+  const std::shared_ptr<const ScanResult> before = snapshot()->scan();
   publish(scan(options_), started_ns);
+  for (const auto& [old, now] : llvm::zip(before->workspace.roots, snapshot()->scan()->workspace.roots))
+    if (old.settings->llvm != now.settings->llvm)
+      tell_once(fmt::format("the settings name another LLVM now; the server keeps {} until it is "
+                            "started again",
+                            first_llvm().title()));
 }
 
 void LiveTree::publish(ScanResult scanned, int64_t started_ns) {

@@ -9,9 +9,11 @@ namespace {
 TreeLint::Result lint_and_keep_findings(const LintOptions& options) {
   LintResult linted = lint(options);
   TreeLint::Result result{.skipped = std::move(linted.skipped)};
-  for (LintedFile& file : linted.files)
+  for (LintedFile& file : linted.files) {
+    result.applied |= file.rules;
     if (!file.findings.empty())
       result.files.push_back({.path = std::move(file.path), .findings = std::move(file.findings)});
+  }
   return result;
 }
 

@@ -14,6 +14,7 @@ public:
   struct Result {
     std::vector<LintedFile> files; ///< only those with findings
     std::vector<SkippedFile> skipped;
+    LintRuleSet applied; ///< to some file
   };
 
   /// Starts the work.

@@ -34,10 +34,11 @@ Reply lint_route(const Call& call) {
   const std::optional<LintRule> wanted_rule = find_lint_rule(id);
   if (!id.empty() && !wanted_rule)
     throw HttpError(400, fmt::format("there is no lint rule '{}'", id));
-  if (wanted_rule && !text_of(*wanted_rule).is_default)
+  const TreeLint::Result& result = wait_for_lint(call);
+  // The settings may have turned it on.
+  if (wanted_rule && !text_of(*wanted_rule).is_default && !result.applied.has(*wanted_rule))
     throw HttpError(400,
                     fmt::format("{0} is off by default; 'irscan lint --enable {0}' runs it", id));
-  const TreeLint::Result& result = wait_for_lint(call);
 
   std::vector<RuleTotal> totals;
   for (size_t rule = 0; rule < lint_rule_count; ++rule)

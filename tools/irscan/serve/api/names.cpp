@@ -28,7 +28,10 @@ using Names = std::vector<std::string_view>;
 Names names_in_records(const ScanResult& scan, Field field) {
   std::unordered_set<std::string_view> names;
   for (const ScannedFile& file : scan.files) {
-    if (field != Field::rule)
+    if (field == Field::generated)
+      for (std::string_view rest = file.record.generators; !rest.empty();)
+        names.insert(take_until(rest, ' '));
+    else if (field != Field::rule)
       for (const auto name :
            field == Field::pass ? passes_of(file.record) : triples_of(file.record))
         names.insert(name);
@@ -64,6 +67,7 @@ Names values_of(const ScanResult& scan, Field field) {
   case Field::rule:
   case Field::pass:
   case Field::triple:
+  case Field::generated:
     return names_in_records(scan, field);
   default:
     return names;

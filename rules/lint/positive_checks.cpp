@@ -1,0 +1,75 @@
+#include "rules/lint/positive_checks.h"
+
+#include "support/characters.h"
+#include "support/text.h"
+
+namespace irscan {
+namespace {
+
+/// Analyses print things that look like IR, as in `NoAlias: i32* %a`. So a word counts only after
+/// one of these.
+constexpr std::string_view words_before_attributes[] = {"call", "declare", "define", "invoke"};
+constexpr std::string_view words_before_types[] = {"alloca",        "bitcast", "constant", "global",
+                                                   "getelementptr", "load",    "phi",      "store"};
+
+void visit_words(std::string_view masked, uint32_t line, uint32_t column,
+                 const WantedVisitor& visitor) {
+  static constexpr auto is_in_word = ascii::Set::alphanumeric_and("_.-");
+  std::optional<Spelling::Kind> attributes;
+  if (masked.starts_with("attributes #") || contains_text(masked, "Function Attrs:"))
+    attributes = Spelling::Kind::function_attribute;
+  bool has_types = false;
+  for (size_t start = 0, end = 0; start < masked.size(); start = end + 1) {
+    if (masked[start] == '"') {
+      end = std::min(masked.find('"', start + 1), masked.size());
+      continue;
+    }
+    end = ascii::run_end(masked, start, is_in_word);
+    const std::string_view word = masked.substr(start, end - start);
+    if (word.size() < 2 || (start != 0 && !is_one_of(masked[start - 1], " (")))
+      continue;
+    const char after = end == masked.size() ? ' ' : masked[end];
+    if (after == '*') {
+      if (has_types)
+        visitor.spelling(Spelling::Kind::pointer_type, masked.substr(start, word.size() + 1), line,
+                         column + start);
+    } else if (!attributes) {
+      if (is_one_of(word, words_before_attributes))
+        attributes = Spelling::Kind::word;
+      has_types = has_types || attributes || is_one_of(word, words_before_types);
+    } else if (may_be_attribute(word)) {
+      visitor.spelling(*attributes, word, line, column + start);
+    }
+  }
+}
+
+} // namespace
+
+void visit_wanted_ir(std::string_view text, const CheckedOutputs& outputs,
+                     const WantedVisitor& visitor) {
+  constexpr size_t longest = 4096; // the work on a pattern grows with the square of its length
+  text.remove_prefix(byte_order_mark_size(text));
+  LineCounter lines(text);
+  for (size_t start = 0; start < text.size(); start = next_line_start(text, start)) {
+    if (outputs.of_ir.empty()) { // most tests check assembly, and have few lines that matter
+      const size_t mention = find_text(text, intrinsic_mention, start);
+      if (mention == text.npos)
+        return;
+      start = line_start(text, mention);
+    }
+    const std::string_view line = rest_of_line(text, start);
+    const std::optional<CheckDirective> check = find_check_directive(line, outputs.of_success);
+    if (!check || check->kind == CheckKind::negative || check->pattern.size() > longest)
+      continue;
+    const std::string masked =
+        check->is_literal ? std::string(check->pattern) : masked_pattern(check->pattern);
+    const uint32_t number = lines.line_at(start);
+    const uint32_t column = check->pattern.data() - line.data() + 1;
+    for (size_t at = 0; (at = masked.find(intrinsic_mention, at)) != masked.npos; ++at)
+      visitor.call(read_written_call(masked, at), number, column + at);
+    if (std::ranges::binary_search(outputs.of_ir, check->prefix))
+      visit_words(masked, number, column, visitor);
+  }
+}
+
+} // namespace irscan

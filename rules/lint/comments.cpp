@@ -61,11 +61,11 @@ size_t trailing_comment(std::string_view line, size_t from, bool is_ir) {
 
 /// Words that are common in English and rare in IR and assembly, unlike "and", "or" and "to".
 constexpr std::string_view english_words[] = {
-    "a",     "also",    "an",    "are",  "be",   "because", "but",     "by",    "can",  "cannot",
-    "does",  "doesn't", "don't", "for",  "from", "has",     "have",    "here",  "if",   "is",
-    "it",    "lines",   "must",  "need", "of",   "only",    "should",  "that",  "the",  "there",
-    "these", "this",    "uses",  "was",  "we",   "when",    "whether", "which", "will", "with",
-    "on", "since", "so", "than", "they", "its", "unless", "where", "would", "may"};
+    "a",     "also",    "an",    "are",  "be",   "because", "but",     "by",    "can",   "cannot",
+    "does",  "doesn't", "don't", "for",  "from", "has",     "have",    "here",  "if",    "is",
+    "it",    "lines",   "must",  "need", "of",   "only",    "should",  "that",  "the",   "there",
+    "these", "this",    "uses",  "was",  "we",   "when",    "whether", "which", "will",  "with",
+    "on",    "since",   "so",    "than", "they", "its",     "unless",  "where", "would", "may"};
 
 /// Words that take a colon in a comment and are no FileCheck prefix.
 constexpr std::string_view remark_labels[] = {

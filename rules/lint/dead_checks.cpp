@@ -70,8 +70,8 @@ Intent intended_suffix(std::string_view tail) {
   return {};
 }
 
-/// Whether `written` has a slip in the CHECK of `enabled`, from which it is one edit away. XHECK and
-/// CHEC_K are no slips: they are ways to switch a line off.
+/// Whether `written` has a slip in the CHECK of `enabled`, from which it is one edit away. XHECK
+/// and CHEC_K are no slips: they are ways to switch a line off.
 bool misspells_check(std::string_view written, std::string_view enabled) {
   const auto crosses = [](std::string_view word) {
     return std::ranges::count_if(word, [](char c) { return is_one_of(c, "X_-"); });
@@ -203,7 +203,8 @@ private:
     const std::string written = std::string(comment.word) + std::string(to_colon) + ':';
     const std::string_view pattern = comment.rest.substr(to_colon.size() + 1);
     // `; ARM : the older cores` explains a prefix, and `; CHECK COUNT: x` lacks its number.
-    const bool is_certain = !is_prose(pattern) && suffix != "COUNT";
+    const bool is_certain =
+        (has_suffix || !between.empty() || !is_prose(pattern)) && suffix != "COUNT";
     report_misspelt(comment, written, {meant, is_certain}, pattern,
                     LineEdit{comment.line, comment.column, uint32_t(written.size()), meant + ':'});
     return true;
@@ -255,7 +256,9 @@ private:
       const std::string enabled = ascii::uppercased(prefix);
       // The case is wrong: `; CHECk-NEXT: ret`. But `; Check: ret` may start a sentence.
       if (upper_prefix == enabled)
-        return {prefix + own_suffix, word.size() > 1 && std::ranges::any_of(word.substr(1), ascii::is_upper)};
+        return {prefix + own_suffix, std::ranges::any_of(word.substr(1), [](char c) {
+                  return ascii::is_upper(c) || c == '-';
+                })};
 
       // The suffix or its dash is wrong: `; CHECK-NXT:` and `; CHECK_NEXT:`.
       std::string_view tail = upper;

@@ -72,7 +72,8 @@ std::string advice_on_unknown_rule(std::string_view id) {
   for (const LintRuleText& text : texts)
     ids.push_back(id.starts_with("lint/") ? text.id : text.id.substr(text.id.find('/') + 1));
   const std::string_view nearest = nearest_name(id, ids);
-  return nearest.empty() ? "`irscan lint --help` lists them" : fmt::format("did you mean '{}'?", nearest);
+  return nearest.empty() ? "`irscan lint --help` lists them"
+                         : fmt::format("did you mean '{}'?", nearest);
 }
 
 void RuleSwitches::add(std::string_view id, bool is_on) {

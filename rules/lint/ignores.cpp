@@ -29,7 +29,8 @@ Ignores::Ignores(std::string_view text, std::vector<Finding>& findings) {
       } else if (const std::optional<LintRule> rule = find_lint_rule(id)) {
         rules.set(*rule, true);
       } else {
-        findings.push_back({LintRule::misspelt_ignore, line, uint32_t(id.data() - start_of_line + 1),
+        findings.push_back({LintRule::misspelt_ignore, line,
+                            uint32_t(id.data() - start_of_line + 1),
                             "this comment ignores no rule called '" + std::string(id) + "'",
                             advice_on_unknown_rule(id)});
         break;

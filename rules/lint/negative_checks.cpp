@@ -101,7 +101,8 @@ CheckedOutputs checked_outputs(const TestScript& script) {
     const bool must_match = writer != nullptr && !writer->must_fail && !filecheck.must_fail &&
                             !filecheck.may_fail && !prints_own_text(*writer);
     for (const std::string& prefix : check_prefixes(filecheck)) {
-      (writer != nullptr && prints_ir(*writer) ? outputs.of_ir : outputs.of_other).push_back(prefix);
+      (writer != nullptr && prints_ir(*writer) ? outputs.of_ir : outputs.of_other)
+          .push_back(prefix);
       if (must_match)
         outputs.of_success.push_back(prefix);
     }

@@ -12,10 +12,10 @@ namespace irscan {
 
 struct Spelling {
   enum class Kind : uint8_t {
-    word,         ///< perhaps an attribute
-    pointer_type, ///< such as `i8*`
+    word,               ///< perhaps an attribute
+    pointer_type,       ///< such as `i8*`
     function_attribute, ///< perhaps one, where no attribute of a parameter can stand
-    intrinsic,    ///< the start of a name, or all of it when it ends in `(`
+    intrinsic,          ///< the start of a name, or all of it when it ends in `(`
   };
   static constexpr size_t kind_count = size_t(Kind::intrinsic) + 1;
 

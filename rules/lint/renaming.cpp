@@ -70,8 +70,8 @@ std::vector<LineEdit> edits_to_rename(std::string_view text, std::string_view ol
     if (mention.is_in_comment && !mention.call.fits_types_of(*types))
       continue;
     if (!is_declared || !mention.is_declaration())
-      edits.push_back({mention.line, mention.column + 1, uint32_t(old_name.size()),
-                       std::string(new_name)});
+      edits.push_back(
+          {mention.line, mention.column + 1, uint32_t(old_name.size()), std::string(new_name)});
     else if (mention.call.may_have_more || mention.call.result.empty() ||
              mention.text.find(';') != std::string_view::npos)
       return {}; // it takes several lines, or shares one with a check

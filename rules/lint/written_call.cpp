@@ -16,7 +16,9 @@ constexpr auto is_in_global_name = ascii::Set::alphanumeric_and("_.-$");
 constexpr bool is_mask(char c) { return c == any_text || c == one_word; }
 
 /// 1 for a bracket that opens, -1 for one that closes, else 0.
-constexpr int nesting_of(char c) { return is_one_of(c, "([{<") ? 1 : is_one_of(c, ")]}>") ? -1 : 0; }
+constexpr int nesting_of(char c) {
+  return is_one_of(c, "([{<") ? 1 : is_one_of(c, ")]}>") ? -1 : 0;
+}
 
 /// Just past the bracket that closes the one at `open`; npos if there is none.
 size_t past_brackets(std::string_view text, size_t open) {
@@ -117,11 +119,13 @@ std::string masked_pattern(std::string_view pattern) {
     const std::string_view rest = pattern.substr(at + 2);
     if (is_variable && rest.starts_with('['))
       continue; // FileCheck reads `[[[X]]` as a bracket and a variable
-    std::string_view regex = rest.substr(0, is_variable ? find_variable_end(rest) : rest.find("}}"));
+    std::string_view regex =
+        rest.substr(0, is_variable ? find_variable_end(rest) : rest.find("}}"));
     const size_t size = std::min(regex.size() + 4, pattern.size() - at);
     if (is_variable)
       take_until(regex, regex.starts_with('#') ? '\n' : ':');
-    masked.replace(at, size, size, regex.find_first_of(".^, \\:") != regex.npos ? any_text : one_word);
+    masked.replace(at, size, size,
+                   regex.find_first_of(".^, \\:") != regex.npos ? any_text : one_word);
     if (regex.starts_with('%'))
       masked[at] = '%';
     at += size - 1;

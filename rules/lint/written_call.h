@@ -22,9 +22,9 @@ struct WrittenCall {
   bool is_whole_name = false; ///< else it may go on
   std::string result;
   std::vector<std::string> parameters; ///< the call has at least so many
-  size_t placed = 0;              ///< how many of the first of them are sure to be in their places
-  bool may_have_more = true;      ///< than those
-  bool may_hide_a_space = false;  ///< `ptr {{.*}}` also matches `ptr addrspace(1) %p`
+  size_t placed = 0;             ///< how many of the first of them are sure to be in their places
+  bool may_have_more = true;     ///< than those
+  bool may_hide_a_space = false; ///< `ptr {{.*}}` also matches `ptr addrspace(1) %p`
 
   bool has_all_types() const;
   /// Whether it could be a call of `declared`, going by types alone.

@@ -60,12 +60,14 @@ const ArchiveModules::Member& ArchiveModules::member_with(size_t source) const {
   return *std::prev(std::ranges::upper_bound(members, source, {}, &Member::first_source));
 }
 
-void add_archive_modules(FileModules& modules, const Input& input, const VerifyOptions& options, const Conventions& conventions) {
+void add_archive_modules(FileModules& modules, const Input& input, const VerifyOptions& options,
+                         const Conventions& conventions) {
   auto archive = std::make_shared<ArchiveModules>(ArchiveModules{input.unpacked});
   archive->members.reserve(input.unpacked->files.size());
   for (const Unpacked::File& file : input.unpacked->files) {
     const Input member{file.path, file.bytes, file.kind, input.is_named && file.part.empty()};
-    archive->members.push_back({&file, find_modules(member, options, conventions), modules.sources.size()});
+    archive->members.push_back(
+        {&file, find_modules(member, options, conventions), modules.sources.size()});
     for (const ModuleSource& source : archive->members.back().modules.sources)
       modules.sources.emplace_back(source).part = part_within(file.part, source.part);
   }

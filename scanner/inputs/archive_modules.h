@@ -20,7 +20,8 @@ struct ArchiveModules {
 };
 
 /// `find_modules` and `make_record` for the kind `archive`.
-void add_archive_modules(FileModules& modules, const Input& input, const VerifyOptions& options, const Conventions& conventions);
+void add_archive_modules(FileModules& modules, const Input& input, const VerifyOptions& options,
+                         const Conventions& conventions);
 FileRecord make_archive_record(const FileModules& modules, std::vector<ModuleResult> results,
                                const Limits& limits);
 

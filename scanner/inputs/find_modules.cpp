@@ -88,7 +88,8 @@ void add_modules_of_text(FileModules& modules, const Input& input, const Convent
   const bool is_mir = input.path == standard_input_path && is_text && find_ir_in_mir(bytes);
   // An "a.ll.gz" that is not compressed, or has lost its first bytes, is still meant as a module.
   const std::string_view path = is_mir ? "-.mir" : without_compression_suffix(input.path);
-  const bool is_by_name = has_ir_suffix(path) || path == standard_input_path || conventions.names_as_ir(path);
+  const bool is_by_name =
+      has_ir_suffix(path) || path == standard_input_path || conventions.names_as_ir(path);
   const bool is_by_content =
       !is_by_name && ((is_text && language_of_text(path, bytes) == Language::ll) ||
                       is_ir_in_disguise(path, bytes));
@@ -148,12 +149,14 @@ bool is_read_otherwise_when_named(std::string_view path, FileKind kind) {
          !is_program(path);
 }
 
-bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named, const Conventions& conventions) {
+bool holds_for(const FileRecord& record, std::string_view path, FileKind kind, bool is_named,
+               const Conventions& conventions) {
   return record.conventions == conventions.digest &&
          (record.was_named == is_named || !is_read_otherwise_when_named(path, kind));
 }
 
-FileModules find_modules(const Input& input, const VerifyOptions& options, const Conventions& conventions) {
+FileModules find_modules(const Input& input, const VerifyOptions& options,
+                         const Conventions& conventions) {
   FileModules modules{.bytes = input.bytes, .ignores_run_lines = options.ignore_run_lines};
   modules.was_named = input.is_named && !has_ir_suffix(without_compression_suffix(input.path));
   modules.conventions = conventions.digest;

@@ -12,7 +12,8 @@ namespace {
 
 /// They must not overlap.
 std::string with_edits(std::string_view text, std::vector<const LineEdit*> edits) {
-  std::ranges::sort(edits, {}, [](const LineEdit* edit) { return std::pair(edit->line, edit->column); });
+  std::ranges::sort(edits, {},
+                    [](const LineEdit* edit) { return std::pair(edit->line, edit->column); });
   std::string edited(text.substr(0, byte_order_mark_size(text)));
   text.remove_prefix(edited.size());
   LineSeeker lines(text);
@@ -45,8 +46,9 @@ std::string patch_name(std::string_view side, std::string_view path) {
 
 void add_patch_line(std::string& patch, char sign, std::string_view line) {
   if (!line.empty()) // an edit may have emptied a last line that had no newline
-    (patch += sign).append(line).append(line.ends_with('\n') ? ""
-                                                             : "\n\\ No newline at end of file\n");
+    (patch += sign)
+        .append(line)
+        .append(line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
 }
 
 } // namespace
@@ -62,8 +64,9 @@ FixedText fix_text(std::string_view text, FileLint lint,
     for (const Finding& finding : fixed.lint.findings) {
       // A finding on a line that is already edited waits for the next turn.
       if (finding.edits.empty() || !is_wanted(finding) ||
-          std::ranges::any_of(finding.edits,
-                              [&](const LineEdit& edit) { return edited_lines.contains(edit.line); }))
+          std::ranges::any_of(finding.edits, [&](const LineEdit& edit) {
+            return edited_lines.contains(edit.line);
+          }))
         continue;
       ++fixed.fixes;
       for (const LineEdit& edit : finding.edits) {

@@ -47,7 +47,8 @@ void find_files(Lint& lint) {
 FileLint lint_text_of(const Lint& lint, size_t number, std::string_view text) {
   const TreeFile& file = lint.result.tree.files[number];
   const LintedFile& linted = lint.result.files[number];
-  return lint_file(file.path, text, linted.rules, lint.options.limits, *file.conventions, linted.path);
+  return lint_file(file.path, text, linted.rules, lint.options.limits, *file.conventions,
+                   linted.path);
 }
 
 void lint_one_file(Lint& lint, size_t number) {
@@ -152,10 +153,12 @@ std::string fix_one_file(Lint& lint, size_t number, const std::string& real_path
 void fix_files(Lint& lint) {
   std::map<std::string, std::vector<size_t>> by_real_path;
   for (size_t i = 0; i < lint.files.size(); ++i)
-    if (std::error_code gone; std::ranges::any_of(lint.files[i].findings, [&](const Finding& found) {
+    if (std::error_code gone;
+        std::ranges::any_of(lint.files[i].findings, [&](const Finding& found) {
           return is_fixed_with(lint.options.switches, found);
         }))
-      by_real_path[std::filesystem::weakly_canonical(lint.result.tree.files[i].path, gone)].push_back(i);
+      by_real_path[std::filesystem::weakly_canonical(lint.result.tree.files[i].path, gone)]
+          .push_back(i);
   tbb::parallel_for_each(by_real_path, [&](const auto& file) {
     const auto& [real_path, numbers] = file;
     const std::string problem = fix_one_file(lint, numbers.front(), real_path);
@@ -182,9 +185,9 @@ void find_identical_tests(Lint& lint) {
     if (first == i || !lint.result.files[i].rules.has(LintRule::identical_test))
       continue;
     file.add({LintRule::identical_test, 1, 1,
-         fmt::format("this test is identical to '{}'",
-                     relative_path(lint.result.tree.files[first].path, folder_of(found.path))),
-         "delete one of them, or make them differ as was meant"});
+              fmt::format("this test is identical to '{}'",
+                          relative_path(lint.result.tree.files[first].path, folder_of(found.path))),
+              "delete one of them, or make them differ as was meant"});
     sort_findings(file.findings);
   }
 }

@@ -28,9 +28,9 @@ struct LintedFile {
   std::string_view below_root;
   bool is_test = false;
   std::vector<Finding> findings; ///< by line; without those that were fixed
-  LintRuleSet rules;    ///< that were applied
-  uint32_t ignored = 0; ///< how many findings its comments silence
-  uint32_t fixes = 0;   ///< how many were fixed, in the file or in `patch`
+  LintRuleSet rules;             ///< that were applied
+  uint32_t ignored = 0;          ///< how many findings its comments silence
+  uint32_t fixes = 0;            ///< how many were fixed, in the file or in `patch`
   std::string patch;
 };
 

@@ -58,7 +58,7 @@ public:
   FileLint run(std::string_view shown_path) {
     const Comments comments = read_comments(text_, script_, prefixes_, is_ir_ && !is_split());
     has_runner_ = has_runner_ && (is_ir_ || comments.has_checks);
-    lint_.is_test = script_.is_test() || (has_runner_ && is_ir_);
+    lint_.is_test = script_.is_test();
     note_other_files();
 
     if (!tests_filecheck(script_)) {
@@ -80,7 +80,8 @@ public:
 
 private:
   /// A file in `Inputs` has no RUN lines of its own, and other tests may use its checks.
-  bool is_input() const { return !script_.is_test() && contains_text(path_, "/Inputs/"); }
+  bool is_input() const { return !script_.is_test() && is_among_inputs(); }
+  bool is_among_inputs() const { return contains_text(path_, "/Inputs/"); }
 
   bool is_split() const {
     return std::ranges::count(script_.commands, "split-file", &ShellCommand::tool) != 0;
@@ -106,7 +107,8 @@ private:
     if (!script_.is_test() && !has_runner_ && (is_input() || !is_ir_))
       return;
     std::vector<Finding> dead;
-    find_dead_checks(has_runner_ && !is_ir_ ? only_comments(comments) : comments, script_, prefixes_, dead);
+    find_dead_checks(has_runner_ && !is_ir_ ? only_comments(comments) : comments, script_,
+                     prefixes_, dead);
     // Rust's runner, for one, enables a prefix for each revision of a test.
     const bool has_hidden_prefix =
         !dead.empty() && ((has_runner_ && !is_ir_) || may_hide_prefixes(script_));
@@ -119,8 +121,10 @@ private:
           (!has_hidden_prefix && (script_.is_test() || finding.subject.starts_with("CHECK"))))
         findings_.push_back(std::move(finding));
     }
-    // A misspelt directive may be the check that is missing.
-    if (rules_.has(LintRule::prefix_without_checks) && !has_misspelt && is_meant_to_pass())
+    // A misspelt directive may be the check that is missing. lit runs nothing in `Inputs`, where
+    // such a file awaits its checks from a script.
+    if (rules_.has(LintRule::prefix_without_checks) && !has_misspelt && is_meant_to_pass() &&
+        !is_among_inputs())
       find_prefixes_without_checks(script_, text_, findings_);
   }
 

@@ -64,8 +64,11 @@ std::optional<Reprinted> reprint(const std::string& declaration, const Limits& l
                    std::string(trim(group.substr(0, group.rfind('}'))))};
 }
 
-Answer ask_about_attribute(const std::string& word, bool may_be_on_parameter, const Limits& limits) {
-  const auto on_parameter = !may_be_on_parameter ? std::nullopt : reprint(fmt::format("declare void @f(ptr {})", word), limits);
+Answer ask_about_attribute(const std::string& word, bool may_be_on_parameter,
+                           const Limits& limits) {
+  const auto on_parameter = !may_be_on_parameter
+                                ? std::nullopt
+                                : reprint(fmt::format("declare void @f(ptr {})", word), limits);
   const auto on_function = reprint(fmt::format("declare void @f(ptr) {}", word), limits);
   if ((on_parameter && on_parameter->has(word)) || (on_function && on_function->has(word)))
     return std::nullopt;
@@ -109,7 +112,9 @@ bool has_wrong_types(const WrittenCall& declared, const Limits& limits) {
     if (type == "...")
       return false;
     append_item(arguments, ", ",
-                type + (type == "metadata" ? " !{}" : type == "token" ? " none" : " undef"));
+                type + (type == "metadata" ? " !{}"
+                        : type == "token"  ? " none"
+                                           : " undef"));
   }
   const std::string module =
       fmt::format("declare {}\ndefine void @f() {{\n  call {} @{}({})\n  ret void\n}}\n",
@@ -149,7 +154,8 @@ StaleAnswer ask_about_spelling(Spelling::Kind kind, const std::string& text, con
   static auto& answers = *new std::array<Answers<Answer>, Spelling::kind_count>;
   return answers[size_t(kind)].to(text, limits, [&](const Limits& own) {
     return kind == Spelling::Kind::intrinsic ? ask_about_intrinsic(text, own)
-           : kind == Spelling::Kind::pointer_type ? ask_about_type(text, own)
+           : kind == Spelling::Kind::pointer_type
+               ? ask_about_type(text, own)
                : ask_about_attribute(text, kind == Spelling::Kind::word, own);
   });
 }

@@ -57,15 +57,15 @@ private:
     const IntrinsicNames intrinsics = intrinsic_names(limits_);
     const IntrinsicNames::Entry known = intrinsics.find(call.name);
     if (!call.is_whole_name && known.name != call.name &&
-        intrinsics.has_name_starting_with(call.name) &&
-        known.name.size() + 1 != call.name.size())
+        intrinsics.has_name_starting_with(call.name) && known.name.size() + 1 != call.name.size())
       return std::nullopt; // `@llvm.mem` starts several names
     if (call.name.starts_with("llvm.dbg.") && known)
       return ask_about_spelling(Spelling::Kind::intrinsic, call.name, limits_);
     if (known && !call.is_whole_name && call.parameters.empty())
       return std::nullopt;
 
-    const bool has_sure_types = call.is_whole_name && call.has_all_types() && !call.may_hide_a_space;
+    const bool has_sure_types =
+        call.is_whole_name && call.has_all_types() && !call.may_hide_a_space;
     const bool is_exact = has_sure_types && !call.may_have_more;
     WrittenCall probe = call;
     if (!call.is_whole_name && known.is_overloaded)
@@ -82,8 +82,8 @@ private:
     const bool has_lost_parameters = printed.parameters.size() < call.parameters.size();
     const bool differs = printed.name != call.name || !call.fits_types_of(printed);
     const bool is_valid = answer.kind == DeclarationAnswer::Kind::valid;
-    const bool is_comparable =
-        is_exact || (has_sure_types && is_valid && printed.parameters.size() == call.parameters.size());
+    const bool is_comparable = is_exact || (has_sure_types && is_valid &&
+                                            printed.parameters.size() == call.parameters.size());
     if (has_lost_parameters || (is_comparable && differs))
       return has_sure_types && is_valid ? printed.signature() : "";
     if (is_exact && !is_valid)

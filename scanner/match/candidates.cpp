@@ -60,8 +60,8 @@ public:
     const StoredFile::Verdicts* verdicts = records_.find(stored);
     if (verdicts == nullptr || stored.lost_tables_of(*verdicts))
       return {.scanned_otherwise = true};
-    if (verdicts->is_ordinary && !file.is_named && file.conventions->digest == 0 && verdicts->facts == stored.indexed_facts &&
-        !may_match(entry))
+    if (verdicts->is_ordinary && !file.is_named && file.conventions->digest == 0 &&
+        verdicts->facts == stored.indexed_facts && !may_match(entry))
       return {.is_candidate = false};
     const auto record = decode<FileRecord>(verdicts->record);
     if (!holds_for(record, file.path, entry.kind, file.is_named, *file.conventions))

@@ -181,7 +181,8 @@ bool Examiner::open(OpenFile& file) {
   if (scanned.kind == FileKind::text)
     state.entry.language = language_of_text(input.path, input.bytes);
   if (!options_.no_verify)
-    file.modules = find_modules(input, options_.verify, *result_.tree.files[file.number].conventions);
+    file.modules =
+        find_modules(input, options_.verify, *result_.tree.files[file.number].conventions);
   file.jobs = plan_verify_jobs(input, file.modules,
                                segments_ ? std::optional(segments_->block_size()) : std::nullopt);
   for (size_t llvm = 0; llvm < keepers_.size() && !options_.no_verify; ++llvm)

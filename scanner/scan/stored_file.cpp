@@ -111,10 +111,10 @@ RecordKeeper::RecordKeeper(const ScanOptions& options, const Llvm& llvm)
 
 void RecordKeeper::store(StoredFile& file, const FileRecord& record, std::string_view encoded,
                          uint32_t facts, bool has_tables, bool met_limit) const {
-  const bool is_ordinary =
-      !record.was_named && record.conventions == 0 && std::ranges::all_of(record.modules, [](const ModuleResult& module) {
-        return module.verdict == Verdict::valid;
-      });
+  const bool is_ordinary = !record.was_named && record.conventions == 0 &&
+                           std::ranges::all_of(record.modules, [](const ModuleResult& module) {
+                             return module.verdict == Verdict::valid;
+                           });
   put_first(file.verdicts,
             {place_, runs_chosen_engine() ? key_ : 0, met_limit ? 0 : limits_key_, facts,
              has_tables, is_ordinary, encoded},

@@ -77,7 +77,8 @@ private:
     const toml::node* list = table.get(key);
     if (list == nullptr)
       return values;
-    const std::string wanted = fmt::format(R"('{}' takes a list of strings, as in ["a", "b"])", key);
+    const std::string wanted =
+        fmt::format(R"('{}' takes a list of strings, as in ["a", "b"])", key);
     if (!list->is_array())
       refuse(list->source(), wanted);
     for (const toml::node& item : *list->as_array()) {

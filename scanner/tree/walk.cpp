@@ -147,7 +147,10 @@ void Walker::walk_root(Node& node) {
   const Root& root = workspace_.roots[node.root];
   struct stat status{};
   if (node.path == standard_input_path) {
-    node.files.push_back({.path = node.path, .root = node.root, .is_named = true, .conventions = &root.settings->conventions});
+    node.files.push_back({.path = node.path,
+                          .root = node.root,
+                          .is_named = true,
+                          .conventions = &root.settings->conventions});
   } else if (stat(node.path.c_str(), &status) != 0) {
     skip_unreadable(node, node.path);
   } else if (S_ISDIR(status.st_mode)) {
@@ -291,7 +294,8 @@ bool Walker::takes_file(Node& node, std::string_view name, std::string_view path
     return false;
   const Selector& selector = selectors_[node.root];
   const std::string_view below = below_root(node, path);
-  const bool fits_globs = selector.takes_file(below) && fits_settings(node, path, /*is_folder=*/false);
+  const bool fits_globs =
+      selector.takes_file(below) && fits_settings(node, path, /*is_folder=*/false);
   if (fits_globs && !is_ignored(node, path, /*is_folder=*/false))
     return selector.is_in_shard(below);
   node.left_out.insert(name);
@@ -313,7 +317,8 @@ void Walker::visit_entry(Node& node, int descriptor, ListedEntry entry, std::str
            S_ISLNK(status.st_mode);
   };
   if (entry.is_folder || (found && S_ISDIR(status.st_mode))) {
-    if (is_ignored(node, path, /*is_folder=*/true) || !fits_settings(node, path, /*is_folder=*/true) ||
+    if (is_ignored(node, path, /*is_folder=*/true) ||
+        !fits_settings(node, path, /*is_folder=*/true) ||
         !selectors_[node.root].enters_folder(below_root(node, path))) {
       node.has_left_out = true;
       return;

@@ -15,9 +15,9 @@ struct TreeFile {
   std::string_view path; ///< absolute, or `standard_input_path`; owned by the tree
   FileStamp stamp;
   uint32_t root = 0;
-  uint32_t entry = no_entry; ///< its number in the index
-  bool unchanged = false;    ///< since the index read it, going by its stamp
-  bool is_named = false;     ///< as a PATH
+  uint32_t entry = no_entry;                        ///< its number in the index
+  bool unchanged = false;                           ///< since the index read it, going by its stamp
+  bool is_named = false;                            ///< as a PATH
   const Conventions* conventions = &no_conventions; ///< of its root's settings
 };
 

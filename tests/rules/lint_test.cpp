@@ -47,7 +47,7 @@ TEST(DeadChecks, TellsTyposFromOtherPrefixes) {
                 "; CHECK-HOT: ret", "; CHECk-: ret", "; CHEKC:", "; arm-NEXT:", "; Check: ret"});
   expect_rules("unused-prefix",
                {"; ARMHOT: ret", "; CHECK-HOT: a1\n; CHECK-HOT-NEXT: ret", "; ARC: ret",
-                "; CHECK2: ret", "; CHEKC: 1\n; CHEKC: 2\n; CHEKC: 3\n; CHEKC: 4"});
+                "; CHECK2: ret", "; CHECKS: 1\n; CHECKS: 2\n; CHECKS: 3\n; CHECKS: 4"});
   expect_rules("", {"## Check: x", "; Check:", "; Check: it must fold"});
   EXPECT_EQ(rules_broken_by("check: nop", false), "");
 }

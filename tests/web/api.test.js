@@ -237,3 +237,13 @@ test("a root above the current folder, or an absolute one, has paths without dot
   const absolute = await tree.serve([tree.path("t/notes"), "--no-index"]);
   assert.equal((await absolute.send(`/raw${tree.path("t/notes/one.txt")}`)).text, "red green\nblue\n");
 });
+
+test("a change of the settings above the root is noticed", async () => {
+  tree.write("set/t/a.ll", "; tuned\n");
+  tree.write("set/t/b.ll", "; tuned\n");
+  tree.write("set/.irscan.toml", "");
+  const live = await tree.serve(["t", "--no-index"], "set");
+  assert.deepEqual(await live.pathsWith("tuned"), ["t/a.ll", "t/b.ll"]);
+  tree.write("set/.irscan.toml", 'exclude = ["t/a.ll"]\n');
+  await eventually(async () => `${await live.pathsWith("tuned")}` === "t/b.ll");
+});

@@ -74,9 +74,9 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
     if (word == "--index" || word == "-j" || word == "--threads" || word == "--color" ||
         word == "--llvm")
       place += 2;
-    else if (word == "--no-index" || word == "--no-config" || word.starts_with("--index=") || word.starts_with("-j") ||
-             word.starts_with("--threads=") || word.starts_with("--color=") ||
-             word.starts_with("--llvm="))
+    else if (word == "--no-index" || word == "--no-config" || word.starts_with("--index=") ||
+             word.starts_with("-j") || word.starts_with("--threads=") ||
+             word.starts_with("--color=") || word.starts_with("--llvm="))
       place += 1;
     else
       break;

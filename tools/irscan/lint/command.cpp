@@ -45,7 +45,9 @@ Fixing choose_fixing(const CommandLine& line, const WorkspaceOptions& workspace)
 /// Returns the exit code.
 int write_patch(const LintResult& result, const std::string& output_path) {
   const bool has_fixes = std::ranges::any_of(result.files, &LintedFile::fixes);
-  const int exit_code = std::ranges::any_of(result.skipped, &SkippedFile::is_error) ? 2 : has_fixes ? 1 : 0;
+  const int exit_code = std::ranges::any_of(result.skipped, &SkippedFile::is_error) ? 2
+                        : has_fixes                                                 ? 1
+                                                                                    : 0;
   Output output(output_path, exit_code);
   const bool is_terminal = output.is_terminal();
   for (const LintedFile& file : result.files)
@@ -99,6 +101,8 @@ int lint_command(CommandLine& line) {
   std::optional<OldReport> baseline;
   if (!baseline_path.empty())
     baseline = read_old_report(baseline_path, OldReport::Kind::lint);
+  if (options.fixing == Fixing::in_files) // else the list of fixed files could be lost
+    protect_inputs(report_flags.output_path, open_workspace(options.workspace));
 
   const LintResult result = lint_with_progress(options);
   if (result.workspace.roots.empty())

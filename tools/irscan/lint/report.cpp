@@ -147,8 +147,8 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
                    palette.faint, text_of(LintRule(rule)).summary, palette.reset);
   const uint64_t of_newer_rules = std::ranges::count_if(findings, &ReportedFinding::has_newer_rule);
   output.print("{}{}{} in {}", shown == of_newer_rules ? palette.good : palette.warning,
-               counted(shown - of_newer_rules, has_baseline ? "new finding" : "finding"), palette.reset,
-               counted(result.files.size(), "file"));
+               counted(shown - of_newer_rules, has_baseline ? "new finding" : "finding"),
+               palette.reset, counted(result.files.size(), "file"));
   if (has_baseline)
     output.print("; {} in the baseline too, {} fixed", with_commas(findings.size() - shown),
                  with_commas(fixed.size()));
@@ -177,7 +177,8 @@ void LintReport::write_json(Output& output) const {
     json.member("ignored", count_ignored(result));
     if (options.fixing != Fixing::none)
       write_rows(json.break_line(section_indent), "fixed_files",
-                 result.files | std::views::filter(&LintedFile::fixes), [&](const LintedFile& file) {
+                 result.files | std::views::filter(&LintedFile::fixes),
+                 [&](const LintedFile& file) {
                    json.member("path", file.path).member("fixes", file.fixes);
                  });
     if (has_baseline)

@@ -13,7 +13,7 @@ namespace irscan {
 struct ReportedFinding {
   const LintedFile* file = nullptr;
   const Finding* finding = nullptr;
-  bool is_new = true; ///< the baseline, if there is one, does not have it
+  bool is_new = true;          ///< the baseline, if there is one, does not have it
   bool has_newer_rule = false; ///< the irscan that wrote the baseline could not have found it
 
   bool fails() const { return is_new && !has_newer_rule; }

@@ -36,10 +36,10 @@ struct OldReport {
 
   std::string_view llvm;
   std::vector<std::string_view> roots;
-  std::vector<OldModule> modules;      ///< of a scan
-  std::vector<OldFinding> findings;    ///< of a lint
+  std::vector<OldModule> modules;                           ///< of a scan
+  std::vector<OldFinding> findings;                         ///< of a lint
   std::optional<std::vector<std::string_view>> known_rules; ///< likewise; 0.1.0 wrote none
-  std::shared_ptr<const void> storage; ///< keeps the views alive
+  std::shared_ptr<const void> storage;                      ///< keeps the views alive
 };
 
 /// Throws Error, naming the file and the cause, if it is not a report of that kind.

@@ -180,7 +180,8 @@ void LiveTree::rescan() {
   const int64_t started_ns = wall_clock_ns();
   const std::shared_ptr<const ScanResult> before = snapshot()->scan();
   publish(scan(options_), started_ns);
-  for (const auto& [old, now] : llvm::zip(before->workspace.roots, snapshot()->scan()->workspace.roots))
+  for (const auto& [old, now] :
+       llvm::zip(before->workspace.roots, snapshot()->scan()->workspace.roots))
     if (old.settings->llvm != now.settings->llvm)
       tell_once(fmt::format("the settings name another LLVM now; the server keeps {} until it is "
                             "started again",

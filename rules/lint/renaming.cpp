@@ -73,8 +73,9 @@ std::vector<LineEdit> edits_to_rename(std::string_view text, std::string_view ol
       edits.push_back(
           {mention.line, mention.column + 1, uint32_t(old_name.size()), std::string(new_name)});
     else if (mention.call.may_have_more || mention.call.result.empty() ||
-             mention.text.find(';') != std::string_view::npos)
-      return {}; // it takes several lines, or shares one with a check
+             mention.text.find_first_of(";=") != std::string_view::npos ||
+             std::ranges::count(mention.text, '@') > 1)
+      return {}; // it takes several lines, or shares its line with a check or with other code
     else
       edits.push_back({mention.line, 1, uint32_t(mention.text.size()), ""});
   }

@@ -204,7 +204,7 @@ private:
       for (ModuleFinding& finding : module.findings) {
         finding.line = source.file_line(finding.line);
         // In a test `@llvm.foo` may stand for any intrinsic; elsewhere it is a mistake.
-        if (finding.rule == LintRule::made_up_intrinsic && !lint_.is_test)
+        if (finding.rule == LintRule::made_up_intrinsic && !lint_.is_test && !has_runner_)
           finding.rule = LintRule::unknown_intrinsic;
         if (!rules_.has(finding.rule) || is_deliberate(finding, uses) ||
             !found.emplace(finding.line, finding.rule).second)

@@ -63,7 +63,8 @@ TEST_F(SettingsFile, ARunnerMayReadChecks) {
   EXPECT_THAT(each("findings", "rule", {"lint", "."}), ElementsAre("lint/no-filecheck"));
   set("[lit]\nrunner-reads-checks = true");
   EXPECT_THAT(each("findings", "rule", {"lint", "."}), IsEmpty());
-  box.write("a.ll", "; CHECK-NOT poison\n");
+  box.write("a.ll",
+            "; CHECK-NOT poison\ndefine void @f() {\n  call void @llvm.foo()\n  ret void\n}\n");
   EXPECT_THAT(each("findings", "rule", {"lint", "."}), ElementsAre("lint/misspelt-directive"));
 }
 

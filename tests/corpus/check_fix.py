@@ -48,26 +48,30 @@ def main() -> int:
         patch = subprocess.run(diff, cwd=fixed, stdout=subprocess.PIPE, check=False).stdout
         report = lint(irscan, fixed, "--fix", SUFFIXES)
         paths = [entry["path"] for entry in report["fixed_files"]]
-        print(f"{sum(entry['fixes'] for entry in report['fixed_files'])} fixes in {len(paths)} files")
+        fixes = sum(entry["fixes"] for entry in report["fixed_files"])
+        print(f"{fixes} fixes in {len(paths)} files")
         again = lint(irscan, fixed, "--fix", SUFFIXES)["fixed_files"]
         faults += [f"fixed again: {entry['path']}" for entry in again]
 
         for path in paths:
             (patched / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(tree / path, patched / path)
-        subprocess.run(["git", "apply", "--whitespace=nowarn"], cwd=patched, input=patch, check=True)
+        apply = ["git", "apply", "--whitespace=nowarn"]
+        subprocess.run(apply, cwd=patched, input=patch, check=True)
         _, unlike, lost = filecmp.cmpfiles(fixed, patched, paths, shallow=False)
         faults += [f"the patch gives another text: {path}" for path in unlike + lost]
 
         before, after = verdicts(irscan, tree), verdicts(irscan, fixed)
-        faults += [f"other verdicts: {p}" for p in {*before, *after} if before.get(p) != after.get(p)]
+        changed = [path for path in {*before, *after} if before.get(path) != after.get(path)]
+        faults += [f"other verdicts: {path}" for path in changed]
 
         revived = {f["path"] for f in findings if "edits" in f and "suffix" not in f["rule"]}
         tests = [path for path in paths if path not in revived and is_opt_test(tree / path)]
         old = lit_results(tree, tests, arguments.tools, arguments.jobs)
         new = lit_results(fixed, tests, arguments.tools, arguments.jobs)
         faults += [f"fails now: {p}" for p in tests if old[p] == "PASS" and new[p] != "PASS"]
-        print("opt tests with only suffixes fixed:", dict(Counter(f"{old[p]} to {new[p]}" for p in tests)))
+        outcomes = Counter(f"{old[path]} to {new[path]}" for path in tests)
+        print(f"opt tests with only suffixes fixed: {dict(outcomes)}")
 
     print("\n".join(sorted(faults)) or "no faults")
     return 1 if faults or not paths else 0

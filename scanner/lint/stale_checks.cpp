@@ -53,7 +53,7 @@ public:
   }
 
 private:
-  StaleAnswer printed_instead_of(WrittenCall call) {
+  StaleAnswer printed_instead_of(const WrittenCall& call) {
     const IntrinsicNames intrinsics = intrinsic_names(limits_);
     const IntrinsicNames::Entry known = intrinsics.find(call.name);
     if (!call.is_whole_name && known.name != call.name &&

@@ -16,7 +16,7 @@ ReopenedFile::ReopenedFile(const ScanResult& scan, size_t file, const ScanOption
                      options.limits);
   error = input.error;
   if (error.empty())
-    modules = find_modules(input, options.verify);
+    modules = find_modules(input, options.verify, *scan.tree.files[file].conventions);
   if (error.empty() && modules.sources.size() != scanned.record.modules.size())
     error = "it holds other modules than when it was scanned";
   if (!error.empty())

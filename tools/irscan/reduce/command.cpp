@@ -153,6 +153,8 @@ int reduce_command(CommandLine& line) {
     throw Error(path + ": it is a folder, and reduce takes one file");
   protect_file(output_path, path, "the file to reduce");
   static BestSoFar& best = *new BestSoFar(output_path); // its thread never ends
+  options.workspace.paths = {path};
+  options.workspace.no_index = true;
   common.apply();
   check_incomplete_ir(options.verify);
   if (line.given("--part"))
@@ -163,8 +165,6 @@ int reduce_command(CommandLine& line) {
   if (line.given("--passes"))
     pipeline.emplace(passes, options.limits);
 
-  options.workspace.paths = {path};
-  options.workspace.no_index = true;
   const KeepLargeWorkers keep;
   const FoundFailure found = find_failure(options, choice, pipeline ? &*pipeline : nullptr);
   const Diagnostic& error = found.start.error;

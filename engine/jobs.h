@@ -35,6 +35,7 @@ enum class JobNumber : uint8_t {
   derive_pattern,
   spell_type,
   list_intrinsics,
+  declare_intrinsic,
   find_upgrades,
   probe_intrinsic,
   time_verifier,
@@ -463,6 +464,14 @@ struct ListIntrinsicsJob {
   static constexpr JobNumber number = JobNumber::list_intrinsics;
   IRSCAN_FIELDS()
   using Reply = std::string;
+};
+
+/// Its input is the name of an intrinsic that takes no type suffix. The attachment is a module that
+/// declares it, or nothing if there is no such intrinsic.
+struct DeclareIntrinsicJob {
+  static constexpr JobNumber number = JobNumber::declare_intrinsic;
+  IRSCAN_FIELDS()
+  using Reply = bool; ///< whether there is one
 };
 
 /// What LLVM's readers make of the declaration of an `llvm.*` function.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
 #include <strings.h>
 #include <unistd.h>
@@ -78,6 +79,22 @@ std::string percent_encoded(std::string_view path) {
     encoded +=
         is_plain(c) ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   return encoded;
+}
+
+std::string percent_decoded(std::string_view text, char plus) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = 0;
+    const char* digits = text.data() + at + 1;
+    if (text[at] == '%' && at + 2 < text.size() &&
+        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+      bytes += char(byte);
+      at += 2;
+    } else {
+      bytes += text[at] == '+' ? plus : text[at];
+    }
+  }
+  return bytes;
 }
 
 } // namespace irscan

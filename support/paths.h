@@ -51,4 +51,8 @@ bool is_gone(const std::string& path);
 /// The path as part of a URI: "a b.ll" gives "a%20b.ll".
 std::string percent_encoded(std::string_view path);
 
+/// Decodes %XX, and turns '+' into `plus`: it means a space in a query, but not in a path. A '%'
+/// without two hex digits stands for itself, since people type `%value` into address bars.
+std::string percent_decoded(std::string_view text, char plus = '+');
+
 } // namespace irscan

@@ -117,6 +117,16 @@ std::string list_intrinsics(const ListIntrinsicsJob&, std::string_view) {
   return IntrinsicNames::make_list(std::move(entries));
 }
 
+bool declare_intrinsic(const DeclareIntrinsicJob&, std::string_view name) {
+  const unsigned id = api.LookupIntrinsicID(name.data(), name.size());
+  if (id == 0 || api.IntrinsicIsOverloaded(id) != 0)
+    return false;
+  const auto module = parse_text("");
+  api.GetIntrinsicDeclaration(module->get(), id, nullptr, 0);
+  module->print("");
+  return true;
+}
+
 FindUpgradesJob::Reply find_upgrades(const FindUpgradesJob& job, std::string_view text) {
   FindUpgradesJob::Reply reply;
   std::string copy(text);

@@ -22,6 +22,7 @@ void start() {
     offer_job<SpellTypeJob, spell_type>();
   }
   offer_job<ListIntrinsicsJob, list_intrinsics>();
+  offer_job<DeclareIntrinsicJob, declare_intrinsic>();
   offer_job<FindUpgradesJob, find_upgrades>();
   offer_job<ProbeIntrinsicJob, probe_intrinsic>();
   offer_job<TimeVerifierJob, time_verifier>();

@@ -24,6 +24,7 @@ SpellTypeJob::Reply spell_type(const SpellTypeJob& job, std::string_view type);
 
 // intrinsics.cpp
 std::string list_intrinsics(const ListIntrinsicsJob& job, std::string_view input);
+bool declare_intrinsic(const DeclareIntrinsicJob& job, std::string_view name);
 FindUpgradesJob::Reply find_upgrades(const FindUpgradesJob& job, std::string_view text);
 Upgrade probe_intrinsic(const ProbeIntrinsicJob& job, std::string_view name);
 

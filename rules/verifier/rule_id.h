@@ -11,6 +11,9 @@ namespace irscan {
 /// Of the warning that a module's `^0 = ...` lines were skipped.
 constexpr std::string_view unread_summary_rule = "parser/the-summary-was-not-checked";
 
+/// For a valid module that its test expects to be rejected, which has no diagnostic to show.
+constexpr std::string_view not_rejected_rule = "verifier/expected-rejection-is-missing";
+
 /// The message's own words, without the names, types and numbers that vary. It depends on nothing
 /// but its arguments, so a message built from LLVM's source, with "?" for each part that is filled
 /// in at run time, gets the same id as the real one.

@@ -46,9 +46,7 @@ void lint_one_file(Lint& lint, size_t number) {
     lint.errors[number] = "larger than --max-size";
     return;
   }
-  const FileContents contents = file.path == standard_input_path
-                                    ? FileContents::standard_input(limits.max_size)
-                                    : FileContents(std::string(file.path));
+  const FileContents contents = contents_of(file, lint.result.workspace, limits.max_size);
   if (!contents) {
     lint.errors[number] = "unreadable: " + contents.error();
     return;

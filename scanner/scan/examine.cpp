@@ -134,9 +134,7 @@ bool Examiner::read(OpenFile& file) {
   FileState& state = states_[file.number];
   ScannedFile& scanned = result_.files[file.number];
   const int64_t now_ns = wall_clock_ns();
-  file.contents = found.path == standard_input_path
-                      ? FileContents::standard_input(options_.limits.max_size)
-                      : FileContents(std::string(found.path));
+  file.contents = contents_of(found, result_.workspace, options_.limits.max_size);
   if (!file.contents) {
     state.error = file.contents.error();
     return false;

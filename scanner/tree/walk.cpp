@@ -125,9 +125,10 @@ private:
 void Walker::walk_root(Node& node) {
   const Root& root = workspace_.roots[node.root];
   struct stat status{};
+  const std::string& source = workspace_.stand_in.empty() ? node.path : workspace_.stand_in;
   if (node.path == standard_input_path) {
     node.files.push_back({.path = node.path, .root = node.root, .is_named = true});
-  } else if (stat(node.path.c_str(), &status) != 0) {
+  } else if (stat(source.c_str(), &status) != 0) {
     skip_unreadable(node, node.path);
   } else if (S_ISDIR(status.st_mode)) {
     if (!root.selection.no_ignore)
@@ -386,6 +387,12 @@ void look_up_in_index(TreeFile& file, const Index& index, uint32_t previous_entr
   file.entry = is_guessed ? guess : index.find_file(file.path);
   const FileEntry* entry = file.entry != no_entry ? &index.file(file.entry) : nullptr;
   file.unchanged = entry != nullptr && entry->stamp == file.stamp && !entry->racy;
+}
+
+FileContents contents_of(const TreeFile& file, const Workspace& workspace, uint64_t max_size) {
+  if (file.path == standard_input_path)
+    return FileContents::standard_input(max_size);
+  return FileContents(workspace.stand_in.empty() ? std::string(file.path) : workspace.stand_in);
 }
 
 Tree walk(const Workspace& workspace) {

@@ -43,6 +43,9 @@ struct Tree {
 /// are read. Throws DamagedData if the index is damaged.
 Tree walk(const Workspace& workspace);
 
+/// `max_size` bounds standard input, whose size the walk cannot know.
+FileContents contents_of(const TreeFile& file, const Workspace& workspace, uint64_t max_size);
+
 /// Also drops the repeats of a file that lies within several roots.
 void sort_by_shown_path(std::vector<TreeFile>& files, const std::vector<Root>& roots);
 

@@ -119,7 +119,8 @@ std::string choose_index_folder(const WorkspaceOptions& options) {
 
 Workspace open_workspace(const WorkspaceOptions& options) {
   Workspace workspace{.current_folder = current_folder(),
-                      .index_folder = choose_index_folder(options)};
+                      .index_folder = choose_index_folder(options),
+                      .stand_in = options.stand_in};
   const std::string& current = workspace.current_folder;
   if (!options.no_index)
     open_index(workspace);

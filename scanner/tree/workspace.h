@@ -18,6 +18,7 @@ struct WorkspaceOptions {
   /// When `selection` is empty, a PATH takes the globs and shard that the index records for the
   /// root above it. A search wants that; a scan goes by `selection` alone.
   bool inherit_selection = true;
+  std::string stand_in; ///< a file to read in the place of the only PATH; see stand_in.h
 };
 
 constexpr std::string_view standard_input_path = "-";
@@ -61,6 +62,7 @@ struct Workspace {
   std::shared_ptr<const Index> index;    ///< null when there is none that can be used
   std::string index_problem;             ///< why an index that is there cannot be used
   std::vector<IndexRoot> recorded_roots; ///< known even when the index is damaged
+  std::string stand_in;                  ///< as in WorkspaceOptions
 
   /// Carries on without the index, as after DamagedData from one of its reads.
   void drop_index(std::string problem);

@@ -17,6 +17,7 @@ int xref_command(CommandLine& line);
 int match_command(CommandLine& line);
 int top_command(CommandLine& line);
 int lint_command(CommandLine& line);
+int lsp_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -36,6 +37,7 @@ constexpr Command commands[] = {
     {"match", match_command, "Find instructions by their operands"},
     {"top", top_command, "Count intrinsics, opcodes, types, passes or triples"},
     {"lint", lint_command, "Find tests that pass whatever the compiler does"},
+    {"lsp", lsp_command, "Serve an editor with diagnostics, fixes, definitions and renaming"},
 };
 
 } // namespace irscan

@@ -100,7 +100,9 @@ void add_selection_flags(CommandLine& line, FileSelection& selection) {
 }
 
 void add_limit_flags(CommandLine& line, Limits& limits) {
-  line.seconds("--timeout", limits.timeout_seconds, "Time limit for one module (default: 60)");
+  line.seconds(
+      "--timeout", limits.timeout_seconds,
+      fmt::format("Time limit for one module (default: {:g})", limits.timeout_seconds).c_str());
   line.bytes("--max-size", limits.max_size, "Size limit for one file (default: 1G)");
   line.bytes("--max-memory", limits.max_memory, "Memory limit for one module (default: 4G)");
   line.flag("--in-process", limits.in_process,

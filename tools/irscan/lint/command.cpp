@@ -7,6 +7,7 @@
 #include "tools/irscan/lint/report.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/reports/destination.h"
+#include "tools/irscan/stdin_name.h"
 
 #include <ranges>
 
@@ -68,6 +69,7 @@ int lint_command(CommandLine& line) {
   ReportFlags report_flags(line, {"text", "json", "sarif", "junit"});
   line.path("--baseline", baseline_path, "REPORT.json",
             "Compare with an earlier JSON report, and fail only on what is new");
+  StdinNameFlag stdin_name(line);
   add_selection_flags(line, options.workspace.selection);
   add_limit_flags(line, options.limits);
   const CommonFlags common(line, options.workspace);
@@ -79,6 +81,7 @@ int lint_command(CommandLine& line) {
       "  irscan lint llvm/test --disable all --enable stale-check-not\n"
       "  irscan lint llvm/test --baseline lint.json");
   line.parse();
+  stdin_name.apply_to(options.workspace, options.limits.max_size);
   common.apply();
   options.rules = choose_rules(enabled, disabled);
   protect_baseline(report_flags.output_path, report_flags.format, baseline_path);

@@ -145,7 +145,7 @@ void LintReport::write_sarif(Output& output) const {
          .source_line = finding->source_line,
          .message = finding->message + (finding->fix.empty() ? "" : "\nFix: " + finding->fix),
          .is_new = has_baseline ? std::optional(is_new) : std::nullopt});
-  irscan::write_sarif(std::move(results), describe_lint, output);
+  irscan::write_sarif(std::move(results), describe_lint, result.workspace.stand_in, output);
 }
 
 void LintReport::write_junit(Output& output) const {

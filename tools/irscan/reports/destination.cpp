@@ -72,6 +72,8 @@ void protect_inputs(const std::string& output, const Workspace& workspace) {
   constexpr std::string_view role = "one of the files to be read";
   if (!would_overwrite_a_file(output))
     return;
+  if (!workspace.stand_in.empty())
+    protect_file(output, "/dev/stdin", role);
   for (const Root& root : workspace.roots)
     protect_file(output, root.path == standard_input_path ? "/dev/stdin" : root.path, role);
   // In `irscan -o *.ll`, the report's name was forgotten, and no PATH names the first module.

@@ -37,9 +37,9 @@ std::string relative_uri(const SarifResult& result) {
 
 /// What the results in one file share.
 struct Artifact {
-  explicit Artifact(const SarifResult& result)
+  Artifact(const SarifResult& result, std::string_view stand_in)
       : path(result.path), uri(relative_uri(result)),
-        contents(std::string(path), FileContents::Access::sparse), line_hashes(contents.bytes()) {}
+        contents(std::string(stand_in.empty() ? path : stand_in), FileContents::Access::sparse), line_hashes(contents.bytes()) {}
 
   std::string_view path;
   std::string uri;
@@ -107,7 +107,7 @@ void keep_most_telling(std::vector<SarifResult>& results) {
 
 /// Returns the ids of the results' rules, in the order that each `ruleIndex` refers to.
 std::vector<std::string_view>
-write_results(JsonWriter& json, const std::vector<SarifResult>& results, Output& output) {
+write_results(JsonWriter& json, const std::vector<SarifResult>& results, std::string_view stand_in, Output& output) {
   std::optional<Artifact> file;
   std::vector<std::string_view> rules;
   std::map<std::string_view, size_t> rule_indexes;
@@ -116,7 +116,7 @@ write_results(JsonWriter& json, const std::vector<SarifResult>& results, Output&
     const auto [rule, is_first] = rule_indexes.try_emplace(result.rule, rules.size());
     if (is_first)
       rules.push_back(result.rule);
-    Artifact& artifact = file && file->path == result.path ? *file : file.emplace(result);
+    Artifact& artifact = file && file->path == result.path ? *file : file.emplace(result, stand_in);
     if (result.is_new.has_value())
       json.member("baselineState", *result.is_new ? "new" : "unchanged");
     json.member("level", name_of(result.severity));
@@ -155,7 +155,7 @@ void write_driver(JsonWriter& json, const std::vector<std::string_view>& rules,
 
 } // namespace
 
-void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, Output& output) {
+void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, std::string_view stand_in, Output& output) {
   if (results.size() > max_results) {
     notice(fmt::format("the SARIF report holds {} of {}, which is the most that services accept",
                        with_commas(max_results), counted(results.size(), "result")));
@@ -165,7 +165,7 @@ void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, 
   JsonWriter json(JsonLayout::indented(1));
   const auto write_run = [&] {
     json.member("columnKind", "utf16CodeUnits");
-    const std::vector<std::string_view> rules = write_results(json, results, output);
+    const std::vector<std::string_view> rules = write_results(json, results, stand_in, output);
     json.key("tool").object(
         [&] { json.key("driver").object([&] { write_driver(json, rules, describe_rule); }); });
   };

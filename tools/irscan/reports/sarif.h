@@ -37,6 +37,8 @@ using RuleDescriber = RuleDescription (*)(std::string_view id);
 
 /// Past the services' limit of 25,000 results there is a notice, and these are kept first: new
 /// results, then errors, then those that repeat a rule least often in their file.
-void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, Output& output);
+/// `stand_in` is that of the workspace.
+void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule,
+                 std::string_view stand_in, Output& output);
 
 } // namespace irscan

@@ -5,6 +5,7 @@
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/scan/report.h"
+#include "tools/irscan/stdin_name.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -59,6 +60,7 @@ int scan_command(CommandLine& line) {
             "Read each file as llvm-as or opt would, and call every failure unexpected");
   line.flag("--allow-incomplete-ir", options.verify.allow_incomplete_ir,
             "Accept functions without their declarations and metadata, as JITs print them");
+  StdinNameFlag stdin_name(line);
   add_selection_flags(line, options.workspace.selection);
   line.share("--shard", options.workspace.selection.shard, options.workspace.selection.shard_count,
              "Take only share I of N of the files, counting from 0; see merge");
@@ -72,6 +74,7 @@ int scan_command(CommandLine& line) {
               "  irscan llvm/test --baseline before.json\n"
               "  clang -O2 -mllvm -print-after-all -c a.c 2>&1 | irscan -");
   line.parse();
+  stdin_name.apply_to(options.workspace, options.limits.max_size);
   if (options.no_verify && line.given("--baseline"))
     throw Error("--baseline compares verdicts, and --no-verify gives none");
   common.apply();

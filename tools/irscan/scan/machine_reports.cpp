@@ -1,6 +1,7 @@
 // A scan's reports for programs: JSON, SARIF and JUnit.
 #include "tools/irscan/scan/report.h"
 
+#include "rules/verifier/rule_id.h"
 #include "tools/irscan/reports/json.h"
 #include "tools/irscan/reports/junit.h"
 #include "tools/irscan/reports/sarif.h"
@@ -117,9 +118,6 @@ void write_changed(JsonWriter& json, std::string_view name, const ScanReport& re
   });
 }
 
-/// For a valid module that its test expects to be rejected, which has no diagnostic to show.
-constexpr std::string_view not_rejected_rule = "verifier/expected-rejection-is-missing";
-
 RuleDescription describe_rule(std::string_view id) {
   if (id == not_rejected_rule)
     return {"A test expects the verifier to reject a module that is valid",
@@ -227,7 +225,7 @@ void write_sarif_report(const ScanReport& report, Output& output) {
   for (const ReportedModule* module : report.dissenting_modules())
     if (module->result->status != Status::expected)
       add_results(results, report, *module);
-  write_sarif(std::move(results), describe_rule, output);
+  write_sarif(std::move(results), describe_rule, report.scan.workspace.stand_in, output);
 }
 
 void write_junit_report(const ScanReport& report, Output& output) {

@@ -10,34 +10,13 @@
 #include <charconv>
 
 namespace irscan {
-namespace {
 
-/// Decodes %XX, and turns '+' into `plus`: it means a space in a query, but not in a path. A '%'
-/// without two hex digits stands for itself, since people type `%value` into address bars.
-std::string decoded(std::string_view text, char plus) {
-  std::string bytes;
-  for (size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const char* digits = text.data() + at + 1;
-    if (text[at] == '%' && at + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      bytes += char(byte);
-      at += 2;
-    } else {
-      bytes += text[at] == '+' ? plus : text[at];
-    }
-  }
-  return bytes;
-}
-
-} // namespace
-
-Address::Address(std::string_view target) : path_(decoded(take_until(target, '?'), '+')) {
+Address::Address(std::string_view target) : path_(percent_decoded(take_until(target, '?'))) {
   while (!target.empty()) {
     std::string_view value = take_until(target, '&');
-    std::string name = decoded(take_until(value, '='), ' ');
+    std::string name = percent_decoded(take_until(value, '='), ' ');
     if (!value.empty())
-      parameters_.emplace_back(std::move(name), decoded(value, ' '));
+      parameters_.emplace_back(std::move(name), percent_decoded(value, ' '));
   }
 }
 

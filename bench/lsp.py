@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Times `irscan lsp` from a keystroke to its diagnostics, on the tests of a tree.
+
+It takes the .ll tests that are nearest to 2,000 and to 50,000 lines. In each it types an edit into
+the last function and takes it back, again and again, and waits for the diagnostics each time. A
+parse error at the very end and a verifier's error both make LLVM read the whole module.
+
+Exits 1 if the slowest median of a size misses its target.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+TARGET_SECONDS = {2_000: 0.030, 50_000: 0.500}
+# What is typed on a line of its own before the last `ret`, and the rule that must then be reported.
+EDITS = {"parser/": "oops\n", "verifier/": "%typed = add i8 %typed, 1\n"}
+
+Json = dict[str, Any]
+
+
+class Editor:
+    def __init__(self, irscan: Path) -> None:
+        self.server = subprocess.Popen([irscan, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.version = 0
+        self.send({"id": 1, "method": "initialize", "params": {"capabilities": {}}})
+        self.receive()
+
+    def send(self, message: Json) -> None:
+        assert self.server.stdin
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.server.stdin.flush()
+
+    def receive(self) -> Json:
+        assert self.server.stdout
+        length = int(self.server.stdout.readline().partition(b":")[2])
+        self.server.stdout.readline()
+        message: Json = json.loads(self.server.stdout.read(length))
+        return message
+
+    def check(self, method: str, document: Json, **more: Any) -> tuple[float, list[Json]]:
+        """Sends a new version, and gives the seconds until its diagnostics, and those."""
+        self.version += 1
+        started = time.perf_counter()
+        self.send({"method": f"textDocument/{method}",
+                   "params": {"textDocument": {**document, "version": self.version}, **more}})
+        while (params := self.receive()["params"]).get("version") != self.version:
+            pass
+        return time.perf_counter() - started, params["diagnostics"]
+
+    def replace_lines(self, uri: str, first: int, count: int, text: str) -> tuple[float, list[Json]]:
+        lines = {"start": {"line": first, "character": 0}, "end": {"line": first + count, "character": 0}}
+        return self.check("didChange", {"uri": uri}, contentChanges=[{"range": lines, "text": text}])
+
+    def close(self) -> None:
+        self.server.communicate()
+
+
+def time_keystrokes(editor: Editor, path: Path, rounds: int) -> dict[str, list[float]]:
+    """By the state that they leave. None if the test is not valid, or the edits do not break it."""
+    text = path.read_text(errors="replace")
+    returns = [found.start() for found in re.finditer(r"^ +ret ", text, re.MULTILINE)]
+    uri = path.resolve().as_uri()
+    _, found = editor.check("didOpen", {"uri": uri, "languageId": "llvm", "text": text})
+    if not returns or "RUN:" not in text or any(one["severity"] != 2 for one in found):
+        return {}
+    line = text.count("\n", 0, returns[-1])
+    times: dict[str, list[float]] = {}
+    for _ in range(rounds):
+        for rule, typed in EDITS.items():
+            seconds, found = editor.replace_lines(uri, line, 0, typed)
+            if not any(one.get("code", "").startswith(rule) for one in found):
+                return {}
+            times.setdefault(rule, []).append(seconds)
+            times.setdefault("valid", []).append(editor.replace_lines(uri, line, 1, "")[0])
+    return times
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--build", type=Path, default=Path(__file__).parent.parent / "build")
+    parser.add_argument("--tests", type=int, default=10, help="of each size")
+    parser.add_argument("--rounds", type=int, default=5, help="of each edit in each test")
+    options = parser.parse_args()
+    line_counts = {path: path.read_bytes().count(b"\n") for path in sorted(options.corpus.rglob("*.ll"))}
+
+    editor = Editor(options.build / "irscan")
+    meets_targets = True
+    for size, target in TARGET_SECONDS.items():
+        print(f"{'lines':>7} {'valid':>8} {'parser':>8} {'verifier':>8}  median milliseconds")
+        medians: list[float] = []
+        every_time: list[float] = []
+        tests_left = options.tests
+        for path in sorted(line_counts, key=lambda path: abs(line_counts[path] - size)):
+            if not (times := time_keystrokes(editor, path, options.rounds)):
+                continue
+            row = [statistics.median(times[state]) for state in ("valid", *EDITS)]
+            print(f"{line_counts[path]:7}", *(f"{seconds * 1000:8.1f}" for seconds in row),
+                  f" {path.relative_to(options.corpus)}")
+            medians += row
+            every_time += sum(times.values(), [])
+            if (tests_left := tests_left - 1) == 0:
+                break
+        if not medians:
+            sys.exit(f"{options.corpus} has no valid test to type in")
+        is_met = max(medians) <= target
+        meets_targets &= is_met
+        print(f"about {size:,} lines: median {statistics.median(every_time) * 1000:.1f} ms, slowest "
+              f"median {max(medians) * 1000:.1f} ms (target {target * 1000:.0f} ms"
+              f"{'' if is_met else ', missed'})\n")
+    editor.close()
+    return 0 if meets_targets else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

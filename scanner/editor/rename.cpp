@@ -1,0 +1,206 @@
+// A rename can go wrong in many ways: the new name is taken, it captures a FileCheck variable, or
+// it shifts the numbers of values that have no names. None of those is looked for. The text is
+// renamed and its names are resolved again, and every name must then refer to what it did before.
+#include "scanner/editor/rename.h"
+
+#include "index/lex/ir_lexer.h"
+#include "index/lex/lit/checks.h"
+#include "support/error.h"
+#include "support/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace irscan {
+namespace {
+
+using Role = Occurrence::Role;
+
+bool is_all_digits(std::string_view text) { return std::ranges::all_of(text, ascii::is_digit); }
+
+/// Without the sigil, which a label and a FileCheck variable lack.
+Span after_sigil(Span span, const Symbol& symbol, std::string_view text) {
+  return {span.begin + (text[span.begin] == symbol.sigil), span.end};
+}
+
+/// A use under `CHECK:` may belong to definitions under both `X86:` and `ARM:`. To rename one of
+/// those is to rename the other, and all of its uses.
+std::set<Span> linked_spans(const BufferNames& names, const Occurrence& start) {
+  std::set<Span> linked{start.span};
+  const bool is_check_variable = names.symbol_of(start).is_check_variable;
+  for (std::vector<Span> waiting{start.span}; !waiting.empty();) {
+    const size_t offset = waiting.back().begin;
+    waiting.pop_back();
+    for (const Occurrence& found : names.table.references_at(offset))
+      if (linked.insert(found.span).second && is_check_variable)
+        waiting.push_back(found.span);
+  }
+  return linked;
+}
+
+const Occurrence& name_to_rename(const BufferNames& names, size_t cursor) {
+  const Occurrence* name = names.name_at(cursor);
+  if (name == nullptr)
+    throw Error("there is no name here");
+  const std::string_view written = name->span.in(names.text);
+  const Symbol& symbol = names.symbol_of(*name);
+  if (symbol.sigil == 0 && !symbol.is_check_variable)
+    throw Error("irscan renames nothing in C, which it reads without preprocessing");
+  const std::vector<Occurrence> definitions = names.definitions_at(cursor);
+  if (definitions.empty())
+    throw Error(fmt::format("'{}' is not defined in this file", written));
+  if (std::ranges::count(definitions, Role::implicit_definition, &Occurrence::role) > 0)
+    throw Error(fmt::format("'{}' is not written where it is defined", written));
+  return *name;
+}
+
+std::string quoted_if_need_be(std::string_view name) {
+  if (!ascii::is_digit(name[0]) && std::ranges::all_of(name, is_name_character))
+    return std::string(name);
+  std::string quoted = "\"";
+  for (const unsigned char c : name)
+    quoted += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:02X}", c) : std::string(1, c);
+  return quoted + '"';
+}
+
+/// How to write the name that the user has typed, without a sigil.
+std::string spell_new_name(std::string_view typed, const Symbol& symbol) {
+  std::string_view name = trim(typed);
+  if (symbol.sigil != 0)
+    consume(name, {&symbol.sigil, 1});
+  const auto require = [&](bool holds, std::string_view rule) {
+    if (!holds)
+      throw Error(fmt::format("'{}' will not do: {}", typed, rule));
+  };
+  require(!name.empty() && name != "\"\"", "a name cannot be empty");
+  if (symbol.is_check_variable) {
+    const std::string_view word = name.substr(name.starts_with('$'));
+    require(!word.empty() && !ascii::is_digit(word[0]) && std::ranges::all_of(word, ascii::is_word),
+            "a FileCheck variable has letters, digits and '_', and starts with no digit");
+  } else if (is_one_of(symbol.sigil, "!#^") && is_all_digits(symbol.name)) {
+    require(is_all_digits(name) && name.size() < 10, "this takes a number");
+  } else if (symbol.sigil == '!') {
+    require(quoted_if_need_be(name) == name,
+            "named metadata has letters, digits and '-$._', and starts with no digit");
+  } else {
+    require(!is_all_digits(name), "LLVM gives out the numbers, in order");
+    const bool has_quotes = name.starts_with('"') && name.find('"', 1) == name.size() - 1;
+    if (!has_quotes)
+      return quoted_if_need_be(name);
+  }
+  return std::string(name);
+}
+
+/// `define void @f() comdat` means `$f` without writing it, so the two keep the same name.
+const Occurrence* comdat_partner(const BufferNames& names, const Occurrence& name) {
+  const Symbol& symbol = names.symbol_of(name);
+  const std::optional<Span> module = names.module_at(name.span.begin);
+  if (!module || !is_one_of(symbol.sigil, "@$"))
+    return nullptr;
+  const auto partner = std::ranges::find_if(names.table.occurrences, [&](const Occurrence& other) {
+    return names.symbol_of(other).sigil == (symbol.sigil == '@' ? '$' : '@') &&
+           names.symbol_of(other).name == symbol.name && module->contains(other.span);
+  });
+  return partner == names.table.occurrences.end() ? nullptr : &*partner;
+}
+
+/// Where checks spell out a global, as in `CHECK-LABEL: @f(`.
+std::vector<Span> mentions_in_checks(const BufferNames& names, const Symbol& global) {
+  std::vector<Span> mentions;
+  const auto is_namesake = [&](const Symbol& other) {
+    return other.sigil == '@' && other.name == global.name;
+  };
+  if (std::ranges::count_if(names.table.symbols, is_namesake) > 1)
+    return mentions; // a check does not say which module it is about
+  RegionMap regions(names.text, names.language);
+  for (std::string_view rest = names.text; !rest.empty();) {
+    const std::string_view line = trim_end(take_until(rest, '\n'));
+    const auto check =
+        is_one_of('@', line) ? regions.check_on(Span::of(line, names.text)) : std::nullopt;
+    if (!check)
+      continue;
+    IrLexer lexer(check->pattern, IrDialect::check);
+    while (const IrToken token = lexer.next()) {
+      const Span span = Span::of(token.text, names.text);
+      const bool is_in_word = ascii::is_word(names.text[span.begin - 1]); // as in `call f@PLT`
+      if (token.kind == IrToken::Kind::global && token.name() == global.name && !is_in_word)
+        mentions.push_back(span);
+    }
+  }
+  return mentions;
+}
+
+std::string with_replacements(std::string_view text, const std::vector<Replacement>& replacements) {
+  std::string result;
+  size_t done = 0;
+  for (const auto& [span, replacement] : replacements) {
+    result.append(Span{done, span.begin}.in(text)).append(replacement);
+    done = span.end;
+  }
+  return result.append(text.substr(done));
+}
+
+/// Whether the occurrences of the two pair off, and so do the symbols that they name.
+bool binds_alike(const SymbolTable& before, const SymbolTable& after) {
+  constexpr uint32_t unpaired = UINT32_MAX;
+  std::vector<uint32_t> new_of_old(before.symbols.size(), unpaired);
+  std::vector<uint32_t> old_of_new(after.symbols.size(), unpaired);
+  const auto pair_off = [&](const Occurrence& old, const Occurrence& now) {
+    if (before.symbols[old.symbol].is_check_variable) // the symbol is all variables of a name
+      return old.role == now.role;
+    if (new_of_old[old.symbol] == unpaired && old_of_new[now.symbol] == unpaired) {
+      new_of_old[old.symbol] = now.symbol;
+      old_of_new[now.symbol] = old.symbol;
+    }
+    return old.role == now.role && new_of_old[old.symbol] == now.symbol;
+  };
+  return std::ranges::equal(before.occurrences, after.occurrences, pair_off);
+}
+
+/// For tables that bind alike: whether the name at `place` is linked to the same ones in both.
+bool links_alike(const BufferNames& before, const BufferNames& after, size_t place) {
+  const std::set<Span> old_links = linked_spans(before, before.table.occurrences[place]);
+  const std::set<Span> new_links = linked_spans(after, after.table.occurrences[place]);
+  return std::ranges::equal(before.table.occurrences, after.table.occurrences,
+                            [&](const Occurrence& old, const Occurrence& now) {
+                              return old_links.contains(old.span) == new_links.contains(now.span);
+                            });
+}
+
+} // namespace
+
+Span renamable_part(const BufferNames& names, size_t cursor) {
+  const Occurrence& name = name_to_rename(names, cursor);
+  return after_sigil(name.span, names.symbol_of(name), names.text);
+}
+
+std::vector<Replacement> rename_at(const BufferNames& names, size_t cursor,
+                                   std::string_view typed) {
+  const Occurrence& name = name_to_rename(names, cursor);
+  const std::string spelt = spell_new_name(typed, names.symbol_of(name));
+  std::vector<Replacement> replacements;
+  for (const Occurrence* renamed : {&name, comdat_partner(names, name)}) {
+    if (renamed == nullptr)
+      continue;
+    const Symbol& symbol = names.symbol_of(*renamed);
+    std::set<Span> spans = linked_spans(names, *renamed);
+    if (symbol.sigil == '@')
+      std::ranges::copy(mentions_in_checks(names, symbol), std::inserter(spans, spans.end()));
+    for (const Span span : spans)
+      replacements.push_back({after_sigil(span, symbol, names.text), spelt});
+  }
+  std::ranges::sort(replacements, std::less(), &Replacement::span);
+
+  const std::string new_text = with_replacements(names.text, replacements);
+  const BufferNames after(names.path, new_text);
+  if (after.table.occurrences.size() != names.table.occurrences.size())
+    throw Error(fmt::format("with '{}', other values would change their numbers", typed));
+  if (!binds_alike(names.table, after.table) ||
+      !links_alike(names, after, &name - names.table.occurrences.data()))
+    throw Error(fmt::format("with '{}', some name would refer to another thing", typed));
+  return replacements;
+}
+
+} // namespace irscan

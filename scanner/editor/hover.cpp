@@ -136,7 +136,8 @@ Hover hover_on_intrinsic(const BufferNames& names, Span span, const Limits& limi
 
 } // namespace
 
-std::optional<Hover> hover_at(const BufferNames& names, size_t cursor, const CheckOptions& options) {
+std::optional<Hover> hover_at(const BufferNames& names, size_t cursor,
+                              const CheckOptions& options) {
   if (const std::optional<Span> intrinsic = intrinsic_at(names.text, cursor))
     return hover_on_intrinsic(names, *intrinsic, options.limits_for(names.path));
   return hover_on_definitions(names, cursor);

@@ -125,8 +125,8 @@ void add_problems_of(const ScanResult& result, const Buffer& buffer,
 }
 
 Problem problem_of(const Finding& finding, const RuleSwitches& switches, const Buffer& buffer) {
-  Problem problem{extent_of(finding, buffer), Level::warning,
-                  std::string(text_of(finding.rule).id), finding.message};
+  Problem problem{extent_of(finding, buffer), Level::warning, std::string(text_of(finding.rule).id),
+                  finding.message};
   add_labelled_line(problem.message, "fix", finding.fix);
   problem.fix_title = finding.fix;
   problem.is_fixed_unasked = is_fixed_with(switches, finding);

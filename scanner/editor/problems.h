@@ -25,7 +25,7 @@ struct Problem {
   std::string message;
   std::vector<Related> related;
   std::string fix_title;
-  std::vector<Replacement> fix; ///< in the order of the text; none unless the fix is certain
+  std::vector<Replacement> fix;  ///< in the order of the text; none unless the fix is certain
   bool is_fixed_unasked = false; ///< as by `irscan lint --fix`
 };
 

@@ -152,7 +152,8 @@ define void @f() {
 
 Json actions_on_line(Editor& editor, int line, JsonObject context = {}) {
   const Json range = JsonObject{{"start", position(line, 0)}, {"end", position(line, 0)}};
-  return at(editor.request("codeAction", "a.ll", JsonObject{{"range", range}, {"context", std::move(context)}}),
+  return at(editor.request("codeAction", "a.ll",
+                           JsonObject{{"range", range}, {"context", std::move(context)}}),
             "result");
 }
 
@@ -172,7 +173,8 @@ TEST(EditorFixes, MendOneFindingOrAll) {
   EXPECT_THAT(shown(editor, "a.ll"), ElementsAre("2:2-2:11 2 lint/misspelt-directive",
                                                  "3:2-3:7 2 lint/misspelt-directive"));
   EXPECT_EQ(text_at(actions_on_line(editor, 4), ""), "[]");
-  const Json on_save = actions_on_line(editor, 4, JsonObject{{"only", llvm::json::Array{"source.fixAll"}}});
+  const Json on_save =
+      actions_on_line(editor, 4, JsonObject{{"only", llvm::json::Array{"source.fixAll"}}});
   EXPECT_EQ(text_at(on_save, "0.kind"), "source.fixAll.irscan");
 }
 
@@ -183,7 +185,9 @@ TEST(EditorFixes, OfferASuffixButNeverApplyItUnasked) {
                       "declare i8 @llvm.ctpop.i32(i8)\n"
                       "define i8 @f() {\n  %a = call i8 @llvm.ctpop.i32(i8 1)\n  ret i8 %a\n}\n");
   EXPECT_THAT(text_at(actions_on_line(editor, 3), "0.title"), HasSubstr("llvm.ctpop.i8"));
-  EXPECT_EQ(text_at(actions_on_line(editor, 3, JsonObject{{"only", llvm::json::Array{"source"}}}), ""), "[]");
+  EXPECT_EQ(
+      text_at(actions_on_line(editor, 3, JsonObject{{"only", llvm::json::Array{"source"}}}), ""),
+      "[]");
 }
 
 TEST(EditorSettings, ComeFromTheNearestFileAndAreFollowed) {
@@ -229,9 +233,11 @@ TEST(EditorSettings, ChooseEachFilesLlvmUnlessAFlagDoes) {
     const auto hover_in = [&](std::string_view name) {
       editor.open(name, "declare void @llvm.trap()");
       EXPECT_THAT(shown(editor, name), IsEmpty());
-      return text_at(editor.request("hover", name, JsonObject{{"position", position(0, 15)}}), "result");
+      return text_at(editor.request("hover", name, JsonObject{{"position", position(0, 15)}}),
+                     "result");
     };
-    EXPECT_THAT(hover_in("old/a.ll"), HasSubstr(fmt::format("LLVM {}.", has_flag ? builtin : *other)));
+    EXPECT_THAT(hover_in("old/a.ll"),
+                HasSubstr(fmt::format("LLVM {}.", has_flag ? builtin : *other)));
     EXPECT_THAT(hover_in("a.ll"), HasSubstr(fmt::format("LLVM {}.", builtin)));
   }
 }

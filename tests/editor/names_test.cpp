@@ -88,14 +88,16 @@ TEST(EditorNames, LeadToTheirDefinitionsAndUses) {
   EXPECT_EQ(file.ranges("definition", "\ndefine i32"), "15:0-15:2"); // just after the name
   EXPECT_EQ(file.ranges("definition", "add"), "");
   EXPECT_EQ(file.ranges("references", "%x"), "4:17-4:19 5:17-5:21");
-  EXPECT_EQ(file.ranges("references", "%x", JsonObject{{"context", JsonObject{{"includeDeclaration", true}}}}),
+  EXPECT_EQ(file.ranges("references", "%x",
+                        JsonObject{{"context", JsonObject{{"includeDeclaration", true}}}}),
             "2:18-2:20 4:17-4:19 5:17-5:21");
   EXPECT_EQ(file.ranges("documentHighlight", "%sum"), "4:2-4:6 8:10-8:14");
 }
 
 TEST(EditorNames, AreFoundAfterWideCharacters) {
   Opened file("@\"😀é\" = global ptr @b, !n !{ptr @b}\n@b = global i8 0\n");
-  const Json found = file.editor.request("references", "a.ll", JsonObject{{"position", position(0, 20)}});
+  const Json found =
+      file.editor.request("references", "a.ll", JsonObject{{"position", position(0, 20)}});
   EXPECT_EQ(range_text(at(found, "result.0.range")), "0:20-0:22");
   EXPECT_EQ(range_text(at(found, "result.1.range")), "0:33-0:35");
 }

@@ -58,8 +58,9 @@ TEST(EditorProtocol, AnswersBadMessagesAndGoesOn) {
   EXPECT_EQ(code_for_body("[1]"), "-32600");
   EXPECT_EQ(text_at(editor.request("levitate", "a.ll"), "error.code"), "-32601");
   EXPECT_THAT(text_at(editor.request("hover", "b.ll"), "error.message"), HasSubstr("not open"));
-  EXPECT_EQ(text_at(editor.request("hover", "a.ll", JsonObject{{"position", position(-1, 0)}}), "error"),
-            R"({"code":-32602,"message":"'line' must be 0 or more"})");
+  EXPECT_EQ(
+      text_at(editor.request("hover", "a.ll", JsonObject{{"position", position(-1, 0)}}), "error"),
+      R"({"code":-32602,"message":"'line' must be 0 or more"})");
   editor.notify("$/unknown", nullptr);
   editor.send_body(R"({"id":"x\"","method":"textDocument/hover"})");
   EXPECT_EQ(text_at(editor.reply_to("x\""), "error.code"), "-32602");

@@ -52,8 +52,8 @@ Editor::Editor(const Sandbox& box, const Words& flags, std::string_view abilitie
   server_.emplace(command, box.path(), "");
   to_server_ = Descriptor(::open(box.path(".to-server").c_str(), O_WRONLY | O_CLOEXEC));
   from_server_ = Descriptor(::open(box.path(".from-server").c_str(), O_RDONLY | O_CLOEXEC));
-  reply_to(
-      ask("initialize", JsonObject{{"capabilities", llvm::cantFail(llvm::json::parse(abilities))}}));
+  reply_to(ask("initialize",
+               JsonObject{{"capabilities", llvm::cantFail(llvm::json::parse(abilities))}}));
   notify("initialized", JsonObject{});
 }
 

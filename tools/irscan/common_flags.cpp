@@ -9,11 +9,35 @@ namespace irscan {
 
 constexpr uint32_t most_threads = 1024;
 
-static void choose_llvms_named(std::vector<std::string> names) {
+static void choose_llvm_of_settings(const WorkspaceOptions& workspace) {
+  const std::vector<const Settings*> all = settings_of_roots(workspace);
+  const auto major_of = [](const Settings* settings) {
+    return settings->llvm != 0 ? settings->llvm : builtin_llvm().major_version();
+  };
+  const Settings* chosen = *std::ranges::max_element(all, {}, &Settings::llvm);
+  for (const Settings* other : all)
+    if (major_of(other) != major_of(chosen))
+      throw Error(fmt::format("{} asks for LLVM {}, but another PATH takes LLVM {}; run them "
+                              "apart, or give --llvm",
+                              chosen->path, chosen->llvm, major_of(other)));
+  if (chosen->llvm == 0 || chosen->llvm == builtin_llvm().major_version())
+    return;
+  try {
+    choose_llvms({&open_llvm(std::to_string(chosen->llvm))});
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", chosen->path, error.what()));
+  }
+}
+
+static std::string llvm_of_environment() {
   const char* setting = std::getenv("IRSCAN_LLVM");
-  const bool is_from_setting = names.empty() && setting != nullptr && *setting != '\0';
+  return setting != nullptr ? setting : "";
+}
+
+static void choose_llvms_named(std::vector<std::string> names) {
+  const bool is_from_setting = names.empty();
   if (is_from_setting)
-    names.emplace_back(setting);
+    names.push_back(llvm_of_environment());
   std::vector<const Llvm*> llvms;
   for (const std::string& name : names) {
     if (name.empty())
@@ -24,20 +48,20 @@ static void choose_llvms_named(std::vector<std::string> names) {
       throw Error((is_from_setting ? "IRSCAN_LLVM: " : "") + std::string(error.what()));
     }
   }
-  if (!llvms.empty())
-    choose_llvms(std::move(llvms));
+  choose_llvms(std::move(llvms));
 }
 
 CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms)
-    : takes_(llvms) {
+    : workspace_(workspace), takes_(llvms) {
   line.list("--llvm", llvms_, "WHICH",
-            llvms == Llvms::one
+            llvms != Llvms::several
                 ? "Use this LLVM: a major version, a libLLVM, a prefix or a build folder"
                 : "Use this LLVM: a major version, a libLLVM, a prefix or a build folder; repeat "
                   "it to compare");
   line.path("--index", workspace.index_folder, "DIR",
             "Use the index in DIR, not the nearest .irscan");
   line.flag("--no-index", workspace.no_index, "Neither read nor write an index");
+  line.flag("--no-config", no_config_, "Read no .irscan.toml");
   line.number("-j,--threads", threads_, 1, most_threads,
               "Use at most N threads (default: one for each core)");
   line.choice("--color", color_, {"auto", "always", "never"},
@@ -51,7 +75,7 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
     if (word == "--index" || word == "-j" || word == "--threads" || word == "--color" ||
         word == "--llvm")
       place += 2;
-    else if (word == "--no-index" || word.starts_with("--index=") || word.starts_with("-j") ||
+    else if (word == "--no-index" || word == "--no-config" || word.starts_with("--index=") || word.starts_with("-j") ||
              word.starts_with("--threads=") || word.starts_with("--color=") ||
              word.starts_with("--llvm="))
       place += 1;
@@ -61,12 +85,19 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
   return place;
 }
 
+bool CommonFlags::names_llvm() const { return !llvms_.empty() || !llvm_of_environment().empty(); }
+
 void CommonFlags::apply() const {
-  if (llvms_.size() > 1 && takes_ == Llvms::one)
+  if (llvms_.size() > 1 && takes_ != Llvms::several)
     throw Error("this command takes one --llvm; scan, serve and bench can compare several");
   if (llvms_.size() > most_llvms)
     throw Error(fmt::format("--llvm may be given at most {} times", most_llvms));
-  choose_llvms_named(llvms_);
+  if (no_config_)
+    ignore_settings_files();
+  if (names_llvm())
+    choose_llvms_named(llvms_);
+  else if (takes_ != Llvms::one_per_file)
+    choose_llvm_of_settings(workspace_);
   if (threads_ == 0)
     return;
   // Never destroyed: lifting the limit at exit would start the threads that it held back.

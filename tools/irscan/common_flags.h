@@ -12,10 +12,11 @@
 
 namespace irscan {
 
-/// Whether a command takes --llvm more than once.
-enum class Llvms : uint8_t { one, several };
+/// Whether a command takes --llvm more than once. With `one_per_file` it takes it once, and
+/// without it the command itself asks each file's settings.
+enum class Llvms : uint8_t { one, several, one_per_file };
 
-/// --llvm, --index, --no-index, -j and --color.
+/// --llvm, --index, --no-index, --no-config, -j and --color.
 class CommonFlags {
 public:
   CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms = Llvms::one);
@@ -26,10 +27,14 @@ public:
   /// Call it once the line is parsed: it chooses the LLVMs, and limits the threads, of all that
   /// follows.
   void apply() const;
+  /// Whether the flag or the environment names an LLVM, which then wins over the settings.
+  bool names_llvm() const;
   Palette palette(const Output& output) const;
 
 private:
+  const WorkspaceOptions& workspace_;
   Llvms takes_;
+  bool no_config_ = false;
   std::vector<std::string> llvms_;
   uint32_t threads_ = 0;
   std::string color_ = "auto";

@@ -130,8 +130,9 @@ void answer_hover(const FileRequest& request, JsonWriter& json) {
   if (!hover->remark.empty())
     append_item(text, "\n\n", hover->remark);
   json.object([&] {
-    json.key("contents").object(
-        [&] { json.member("kind", markdown ? "markdown" : "plaintext").member("value", text); });
+    json.key("contents").object([&] {
+      json.member("kind", markdown ? "markdown" : "plaintext").member("value", text);
+    });
     write_range(json, "range", hover->span, request.file);
   });
 }
@@ -234,9 +235,8 @@ constexpr std::pair<std::string_view, Answerer> answerers[] = {
 ClientAbilities::ClientAbilities(Parameter capabilities) {
   const Parameter document = capabilities["textDocument"];
   const Parameter workspace = capabilities["workspace"];
-  markdown =
-      std::ranges::any_of(document["hover"]["contentFormat"].items(),
-                          [](Parameter format) { return format.text() == "markdown"; });
+  markdown = std::ranges::any_of(document["hover"]["contentFormat"].items(),
+                                 [](Parameter format) { return format.text() == "markdown"; });
   nested_symbols = document["documentSymbol"]["hierarchicalDocumentSymbolSupport"].is_true();
   versioned_edits = workspace["workspaceEdit"]["documentChanges"].is_true();
   watches_files = workspace["didChangeWatchedFiles"]["dynamicRegistration"].is_true();

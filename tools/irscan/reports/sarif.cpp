@@ -39,7 +39,8 @@ std::string relative_uri(const SarifResult& result) {
 struct Artifact {
   Artifact(const SarifResult& result, std::string_view stand_in)
       : path(result.path), uri(relative_uri(result)),
-        contents(std::string(stand_in.empty() ? path : stand_in), FileContents::Access::sparse), line_hashes(contents.bytes()) {}
+        contents(std::string(stand_in.empty() ? path : stand_in), FileContents::Access::sparse),
+        line_hashes(contents.bytes()) {}
 
   std::string_view path;
   std::string uri;
@@ -106,8 +107,9 @@ void keep_most_telling(std::vector<SarifResult>& results) {
 }
 
 /// Returns the ids of the results' rules, in the order that each `ruleIndex` refers to.
-std::vector<std::string_view>
-write_results(JsonWriter& json, const std::vector<SarifResult>& results, std::string_view stand_in, Output& output) {
+std::vector<std::string_view> write_results(JsonWriter& json,
+                                            const std::vector<SarifResult>& results,
+                                            std::string_view stand_in, Output& output) {
   std::optional<Artifact> file;
   std::vector<std::string_view> rules;
   std::map<std::string_view, size_t> rule_indexes;
@@ -155,7 +157,8 @@ void write_driver(JsonWriter& json, const std::vector<std::string_view>& rules,
 
 } // namespace
 
-void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule, std::string_view stand_in, Output& output) {
+void write_sarif(std::vector<SarifResult> results, RuleDescriber describe_rule,
+                 std::string_view stand_in, Output& output) {
   if (results.size() > max_results) {
     notice(fmt::format("the SARIF report holds {} of {}, which is the most that services accept",
                        with_commas(max_results), counted(results.size(), "result")));

@@ -57,11 +57,11 @@ def main() -> int:
 
     speedups: list[float] = []
     all_agree = True
-    print(f"{'pattern':42} {'hits':>7} {'index':>8} {'no index':>9} {'gain':>6}")
+    print(f"{'pattern':50} {'hits':>7} {'index':>8} {'no index':>9} {'gain':>6}")
     with tempfile.TemporaryDirectory() as index:
         run([irscan, "scan", corpus, "--index", index])
         for pattern, expected in ask_oracle(options.build / "tests/corpus/match_oracle", corpus).items():
-            command = [irscan, "match", pattern, corpus, "--format=grep"]
+            command = [irscan, "match", *pattern.split("\t"), corpus, "--format=grep"]
             pairs = [
                 (run([*command, "--index", index]), run([*command, "--no-index"]))
                 for _ in range(options.runs)
@@ -70,7 +70,7 @@ def main() -> int:
             speedups.append(slow / fast)
             indexed, direct = pairs[0]
             found = indexed.places()
-            print(f"{pattern:42} {len(found):7} {fast:7.3f}s {slow:8.3f}s {slow / fast:5.1f}x")
+            print(f"{pattern.expandtabs(1):50} {len(found):7} {fast:7.3f}s {slow:8.3f}s {slow / fast:5.1f}x")
             if (indexed.output, indexed.notices) != (direct.output, direct.notices):
                 all_agree = False
                 print("  the index and --no-index differ")

@@ -184,7 +184,7 @@ class Bench:
         for form, name in FORMS.items():
             self.scan(self.tree / form, fresh=True).run()
             rows = []
-            for pattern in patterns:
+            for pattern in list(patterns)[:10]:
                 words: list[str | Path] = [self.irscan, "match", pattern, self.tree / form]
                 [ours] = medians(self.rounds, Command([*words, "--index", self.index]))
                 [theirs] = medians(1, Command([*words, "--no-index"]))

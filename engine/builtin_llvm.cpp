@@ -109,6 +109,7 @@ constinit Api api = {
 #else
     .ParseIRInContext = LLVMParseIRInContext,
 #endif
+    .GetGEPSourceElementType = LLVMGetGEPSourceElementType,
 #if LLVM_VERSION_MAJOR >= 21
     .GetICmpSameSign = LLVMGetICmpSameSign,
 #endif

@@ -28,6 +28,9 @@ MatchTableJob::Reply match_table(const MatchTableJob& job, std::string_view inpu
       for (const auto& [name, value] : found.bindings)
         if (placed.bindings.emplace_back(name, stored.text_of(value)).second.empty())
           return std::nullopt;
+      if (pattern.binds_type)
+        placed.bindings.emplace_back(type_binding,
+                                     stored.table().type_of(found.instructions.front()));
     }
   }
   return matches;

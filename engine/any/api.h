@@ -71,6 +71,8 @@ struct Api {
   ParseIR ParseIRInContext;
   ParseIR ParseIRInContext2;
 
+  /// Null before LLVM 14, where it is what the pointer points to.
+  LLVMTypeRef (*GetGEPSourceElementType)(LLVMValueRef address);
   /// Null before LLVM 21.
   LLVMBool (*GetICmpSameSign)(LLVMValueRef comparison);
   /// Null before LLVM 22, where the values of a switch's cases are among its operands.

@@ -288,6 +288,26 @@ Classified classify(LLVMValueRef value, LLVMValueKind kind) {
   return {ValueKind::other_constant};
 }
 
+LLVMValueRef splat_beside_poison(LLVMValueRef value) {
+  if (kind_of(value) != LLVMConstantVectorValueKind)
+    return nullptr;
+  LLVMValueRef splat = nullptr;
+  for (int number = 0, lanes = api.GetNumOperands(value); number < lanes; ++number) {
+    LLVMValueRef lane = api.GetOperand(value, number);
+    if (lane == splat || kind_of(lane) == LLVMPoisonValueValueKind)
+      continue;
+    if (std::exchange(splat, lane) != nullptr)
+      return nullptr;
+  }
+  return splat;
+}
+
+LLVMTypeRef source_type_of(LLVMValueRef address) {
+  return api.GetGEPSourceElementType != nullptr
+             ? api.GetGEPSourceElementType(address)
+             : api.GetElementType(scalar_type_of(api.GetOperand(address, 0)));
+}
+
 std::optional<llvm::APInt> integer_of(LLVMValueRef constant) {
   LLVMTypeRef type = scalar_type_of(constant);
   const unsigned width = api.GetIntTypeWidth(type);

@@ -58,6 +58,12 @@ struct Classified {
 };
 Classified classify(LLVMValueRef value, LLVMValueKind kind);
 
+/// For a vector that has `poison` in some lanes and one constant in the others, that; else null.
+LLVMValueRef splat_beside_poison(LLVMValueRef value);
+
+/// The type that a `getelementptr` steps over.
+LLVMTypeRef source_type_of(LLVMValueRef address);
+
 /// Nothing for a number that is far longer than any literal of a pattern.
 std::optional<llvm::APInt> integer_of(LLVMValueRef constant);
 llvm::APFloat floating_of(LLVMValueRef constant);

@@ -151,6 +151,8 @@ void bind_what_patterns_need(Libraries libraries) {
     bind_function(element_of_data, "LLVMGetElementAsConstant");
     api.GetAggregateElement = lane_of;
   }
+  if (api.major_version >= 14)
+    IRSCAN_BIND(GetGEPSourceElementType)
   if (api.major_version >= 22)
     IRSCAN_BIND(GetSwitchCaseValue)
   static const std::string missing = bind_function.take_missing();
@@ -190,10 +192,11 @@ LoadedLibrary load_library(std::span<const std::string> paths) {
 }
 
 std::vector<std::string> symbols_to_link() {
-  std::vector<std::string> symbols = {
-      "LLVMVerifyModule",         "LLVMVerifyFunction",     "LLVMParseIRInContext",
-      "LLVMParseIRInContext2",    "LLVMGetVersion",         "LLVMGetAggregateElement",
-      "LLVMGetElementAsConstant", "LLVMGetSwitchCaseValue", "LLVMGetICmpSameSign"};
+  std::vector<std::string> symbols = {"LLVMVerifyModule",         "LLVMVerifyFunction",
+                                      "LLVMParseIRInContext",     "LLVMParseIRInContext2",
+                                      "LLVMGetVersion",           "LLVMGetAggregateElement",
+                                      "LLVMGetElementAsConstant", "LLVMGetSwitchCaseValue",
+                                      "LLVMGetICmpSameSign",      "LLVMGetGEPSourceElementType"};
   symbols.insert(symbols.end(), {make_triple_symbol, compute_layout_symbol});
 #define IRSCAN_NAME(name) symbols.emplace_back("LLVM" #name);
   IRSCAN_LLVM_FUNCTIONS(IRSCAN_NAME)

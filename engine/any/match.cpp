@@ -73,6 +73,9 @@ MatchJob::Reply match(const MatchJob& job, std::string_view input) {
         placed.related_lines.push_back(place_of(related).line);
       for (const auto& [name, value] : found.bindings)
         placed.bindings.emplace_back(name, names.operand_text(function, tabulator.value(value)));
+      if (pattern.binds_type)
+        placed.bindings.emplace_back(type_binding,
+                                     tabulator.table().type_of(found.instructions.front()));
     }
   }
   return reply;

@@ -11,8 +11,8 @@ namespace irscan::any {
 
 unsigned Tabulator::KeyInfo::getHashValue(const OperationKey& key) {
   uint64_t hash = uint64_t{key.flags} << 32 | key.operand_count;
-  for (const void* pointer :
-       std::initializer_list<const void*>{key.opcode, key.variant, key.callee, key.type})
+  for (const void* pointer : std::initializer_list<const void*>{key.opcode, key.variant, key.callee,
+                                                                key.type, key.source_type})
     hash = (hash + reinterpret_cast<uintptr_t>(pointer)) * 0x9e3779b97f4a7c15;
   return hash >> 32;
 }
@@ -21,6 +21,7 @@ const InstructionTable& Tabulator::tabulate(LLVMValueRef function) {
   table_.instructions.clear();
   table_.first_operands.clear();
   table_.operands.clear();
+  table_.other_uses.clear();
   // They all get their ids first, since a phi may use a later instruction.
   number_own_values(function);
   const size_t others = table_.argument_types.size() + table_.block_sizes.size();
@@ -69,15 +70,21 @@ void Tabulator::add_instruction(LLVMValueRef instruction) {
                    .type = api.TypeOf(instruction),
                    .flags = flags,
                    .operand_count = uint32_t(table_.operands.size() - first)};
-  if (opcode.form == OpcodeInfo::Form::call)
+  if (opcode.form == OpcodeInfo::Form::address)
+    key.source_type = source_type_of(instruction);
+  if (opcode.form == OpcodeInfo::Form::call) {
     if (LLVMValueRef callee = api.GetCalledValue(instruction); is_global(kind_of(callee)))
       key.callee = callee;
+    add_other_uses(instruction, key.operand_count);
+  }
   const auto [known, is_new] = operation_numbers_.try_emplace(key, table_.operations.size());
   table_.instructions.push_back(known->second);
   if (!is_new)
     return;
   InstructionTable::Operation& operation = table_.operations.emplace_back();
   operation = {opcode.name, variant, flags, {}, {}, number_of(key.type), key.operand_count};
+  if (key.source_type != nullptr)
+    operation.source_type = number_of(key.source_type);
   if (key.callee == nullptr)
     return;
   operation.callee = name_of(key.callee);
@@ -87,6 +94,12 @@ void Tabulator::add_instruction(LLVMValueRef instruction) {
       name = intrinsic_name(id);
     operation.intrinsic = name;
   }
+}
+
+void Tabulator::add_other_uses(LLVMValueRef call, unsigned argument_count) {
+  for (unsigned number = argument_count, count = api.GetNumOperands(call); number < count; ++number)
+    if (const auto own = own_ids_.find(api.GetOperand(call, number)); own != own_ids_.end())
+      table_.other_uses.push_back(own->second);
 }
 
 /// Its flags and its variant.
@@ -116,9 +129,10 @@ ValueId Tabulator::id_of(LLVMValueRef value) {
   if (const auto own = own_ids_.find(value); own != own_ids_.end())
     return own->second;
   const auto [known, is_new] = shared_ids_.try_emplace(value, shared_value + shared_values_.size());
+  const ValueId id = known->second; // adding a vector may add its lanes to the map
   if (is_new)
     add_shared_value(value);
-  return known->second;
+  return id;
 }
 
 /// Having LLVM make the constant takes far longer than looking up its lanes.
@@ -153,6 +167,13 @@ void Tabulator::add_shared_value(LLVMValueRef value) {
     append(table_.global_names, name_of(value));
   table_.shared_values.push_back(row);
   shared_values_.push_back(value);
+  if (LLVMValueRef lane =
+          kind == ValueKind::other_constant ? splat_beside_poison(value) : nullptr) {
+    const size_t place = shared_values_.size() - 1;
+    row.detail = id_of(lane);
+    row.has_poison_lanes = true;
+    table_.shared_values[place] = row;
+  }
 }
 
 /// A value that is wrapped as metadata keeps its type, as in `metadata i32 %x`.

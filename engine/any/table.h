@@ -35,6 +35,7 @@ private:
     const char* variant = nullptr;
     LLVMValueRef callee = nullptr;
     LLVMTypeRef type = nullptr;
+    LLVMTypeRef source_type = nullptr;
     uint32_t flags = 0;
     uint32_t operand_count = 0;
 
@@ -57,6 +58,7 @@ private:
   std::pair<uint32_t, std::string_view> modifiers_of(LLVMValueRef instruction,
                                                      const OpcodeInfo& opcode);
   void add_instruction(LLVMValueRef instruction);
+  void add_other_uses(LLVMValueRef call, unsigned argument_count);
 
   LLVMModuleRef module_;
   std::optional<llvm::DenseMap<LLVMValueRef, Modifier>> printed_modifiers_;

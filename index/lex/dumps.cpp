@@ -36,6 +36,21 @@ std::optional<Banner> next_banner(std::string_view text, size_t from) {
   return std::nullopt;
 }
 
+std::string dump_name(const Banner& banner) {
+  std::string_view title = banner.title;
+  std::string name;
+  if (consume(title, "Dump Before "))
+    name = "before ";
+  else if (consume(title, "Dump At Start"))
+    name = "before the first pass";
+  else if (!consume(title, "Dump After "))
+    consume(title, "Dump ");
+  name += title;
+  if (banner.scope.starts_with('('))
+    name.append(" ").append(banner.scope);
+  return name;
+}
+
 std::optional<Banner> first_banner_of_log(std::string_view text, NamedAs name) {
   // Modules are many and large, so only their start is searched.
   if (name == NamedAs::module && !contains_text(text.substr(0, 1024), banner_opening))

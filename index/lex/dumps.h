@@ -4,6 +4,7 @@
 #include "support/lines.h"
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace irscan {
@@ -18,6 +19,9 @@ struct Banner {
 };
 
 std::optional<Banner> next_banner(std::string_view text, size_t from);
+
+/// "SROAPass on f", or "before SROAPass on f".
+std::string dump_name(const Banner& banner);
 
 /// What a file's name suggests. Standard input may be `either`.
 enum class NamedAs { log, either, module };

@@ -37,6 +37,9 @@ Language language_of(std::string_view path, bool is_bitcode) {
 
 Language language_of_text(std::string_view path, std::string_view text) {
   const Language by_name = language_of(path, /*is_bitcode=*/false);
+  // As in `llc -stop-after=isel -o - | irscan search op:COPY -`.
+  if (path == "-" && (find_ir_in_mir(text) || text.starts_with("---")))
+    return Language::mir;
   const bool is_ir = by_name == Language::text && !is_manual(path) && !is_program(path) &&
                      starts_as_ir(text) && !first_banner_of_log(text, NamedAs::log);
   return is_ir ? Language::ll : by_name;

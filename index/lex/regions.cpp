@@ -66,6 +66,12 @@ std::string_view RegionMap::ir_text() {
   return ir_modules().empty() || blanked_.empty() ? text_ : blanked_;
 }
 
+const MachineCode& RegionMap::machine_code() {
+  if (!machine_code_)
+    machine_code_.emplace(text_, language_, ir_modules());
+  return *machine_code_;
+}
+
 const std::vector<Span>& RegionMap::comments() {
   if (comments_)
     return *comments_;

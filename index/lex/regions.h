@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/lex/language.h"
+#include "index/lex/machine_functions.h"
 
 #include <array>
 #include <optional>
@@ -50,6 +51,7 @@ public:
   const std::vector<Span>& ir_modules();
   /// The text to lex those in. It has the same offsets, but blanks for a CI job's timestamps.
   std::string_view ir_text();
+  const MachineCode& machine_code();
   /// Sorted; just CHECK when no RUN line calls FileCheck.
   const std::vector<std::string>& prefixes();
 
@@ -69,6 +71,7 @@ private:
   std::optional<std::vector<Span>> comments_;
   std::optional<std::vector<Span>> ir_modules_;
   std::string blanked_; ///< empty unless the modules have timestamps
+  std::optional<MachineCode> machine_code_;
   std::vector<std::string> prefixes_;
   Directive last_directive_;
 };

@@ -67,10 +67,22 @@ Shapes shapes_of_any(const std::vector<Choice>& choices) {
   return all;
 }
 
-Shapes shapes_of(const Pattern& pattern) {
+Shapes shapes_of_kind(const Pattern& pattern) {
+  using namespace value_shape;
   switch (pattern.kind) {
   case Pattern::Kind::any:
+  case Pattern::Kind::negation:
     return {};
+  // In an i1, `one` is also all ones and the sign mask.
+  case Pattern::Kind::power_of_two:
+  case Pattern::Kind::sign_mask:
+    return {one, power_of_two};
+  case Pattern::Kind::negated_power_of_two:
+    return {one, all_ones, power_of_two, other_integer};
+  case Pattern::Kind::low_mask:
+    return {one, all_ones, low_mask};
+  case Pattern::Kind::range:
+    return {zero, one, all_ones, power_of_two, low_mask, other_integer};
   case Pattern::Kind::instruction:
     return shapes_of_any(pattern.operators);
   case Pattern::Kind::alternatives:
@@ -78,29 +90,34 @@ Shapes shapes_of(const Pattern& pattern) {
   case Pattern::Kind::integer:
     return integer_shapes(integer_value(pattern.text));
   case Pattern::Kind::boolean:
-    return {pattern.text == "true" ? value_shape::one : value_shape::zero};
+    return {pattern.text == "true" ? one : zero};
   case Pattern::Kind::floating:
-    return {value_shape::floating};
+    return {floating};
   case Pattern::Kind::global:
-    return {value_shape::other_constant};
+    return {other_constant};
   case Pattern::Kind::argument:
-    return {value_shape::argument};
+    return {argument};
   case Pattern::Kind::constant: {
-    const auto constants =
-        llvm::seq_inclusive<ValueShape>(value_shape::zero, value_shape::other_constant);
+    const auto constants = llvm::seq_inclusive<ValueShape>(zero, other_constant);
     return {constants.begin(), constants.end()};
   }
   case Pattern::Kind::poison:
-    return {value_shape::poison};
+    return {poison};
   case Pattern::Kind::undef:
-    return {value_shape::undef};
+    return {undef};
   case Pattern::Kind::null:
-    return {value_shape::null};
+    return {null};
   case Pattern::Kind::zero_initializer:
-    return {value_shape::zero, value_shape::floating, value_shape::null,
-            value_shape::other_constant};
+    return {zero, floating, null, other_constant};
   }
   return {};
+}
+
+Shapes shapes_of(const Pattern& pattern) {
+  Shapes shapes = shapes_of_kind(pattern);
+  if (pattern.allows_poison_lanes)
+    shapes.push_back(value_shape::other_constant);
+  return shapes;
 }
 
 /// Makes `query` need the fact of some subject with some object, unless either list is empty.
@@ -136,7 +153,7 @@ FactQuery needed_by(const Operator& op) {
   if (op.kind == Operator::Kind::function)
     need_global(query, op.callee);
   for (const std::vector<Modifier>& group : op.modifiers) {
-    if (std::ranges::count(group, 0U, &Modifier::flags) > 0)
+    if (std::ranges::count(group, 0U, &Modifier::flags) > 0 || group[0].is_negated)
       continue;
     llvm::SmallVector<uint32_t> flags;
     for (const Modifier& modifier : group)
@@ -150,7 +167,9 @@ FactQuery needed_by(const Pattern& pattern) {
   FactQuery query;
   if (pattern.kind == Pattern::Kind::global)
     need_global(query, pattern.text);
-  if (pattern.is_instruction()) {
+  // Facts have only the types of results, and each only as a whole.
+  if (pattern.is_instruction() && !pattern.names_getelementptr() &&
+      std::ranges::none_of(pattern.types, &TypePattern::has_wildcards)) {
     llvm::SmallVector<uint32_t> digests;
     for (const TypePattern& type : pattern.types)
       digests.push_back(type.digest);

@@ -44,8 +44,11 @@ struct InstructionTable {
     bool is_all_zeros = false;
     uint32_t type = 0;   ///< a place in `types`
     uint32_t detail = 0; ///< by kind, a place in `integers`, `floats` or `global_names`
+    /// It is an `other_constant` that would be a splat but for its `poison` lanes. Then `detail` is
+    /// the ValueId of what the other lanes hold.
+    bool has_poison_lanes = false;
 
-    IRSCAN_FIELDS(kind, is_all_zeros, type, detail)
+    IRSCAN_FIELDS(kind, is_all_zeros, type, detail, has_poison_lanes)
   };
 
   /// All that an instruction is, but for its operands. A large module has few different ones.
@@ -57,8 +60,9 @@ struct InstructionTable {
     std::string_view intrinsic; ///< the callee's name without its suffix, if it is an intrinsic
     uint32_t type = 0;          ///< a place in `types`
     uint32_t operand_count = 0;
+    uint32_t source_type = 0; ///< of a `getelementptr`
 
-    IRSCAN_FIELDS(opcode, variant, flags, callee, intrinsic, type, operand_count)
+    IRSCAN_FIELDS(opcode, variant, flags, callee, intrinsic, type, operand_count, source_type)
   };
 
   // These only grow from one function to the next.
@@ -75,6 +79,8 @@ struct InstructionTable {
   /// In the order in which IR writes them. That takes in the mask of `shufflevector` and the
   /// indices of `extractvalue`, and leaves out a call's callee and bundles and a phi's blocks.
   std::vector<ValueId> operands;
+  /// The function's own values that are used as a callee or in a bundle, once for each such use.
+  std::vector<ValueId> other_uses;
   std::vector<uint32_t> argument_types;
   std::vector<uint32_t> block_sizes; ///< in instructions
 
@@ -98,6 +104,7 @@ struct InstructionTable {
       return {.kind = ValueKind::argument, .type = argument_types[argument]};
     return {.type = label_type};
   }
+  const std::string& type_of(ValueId id) const { return types[value(id).type]; }
 };
 
 } // namespace irscan

@@ -4,8 +4,12 @@
 // its next choice: another alternative, or its operands the other way round. So a choice made deep
 // inside one operand is revisited when a name that it bound does not suit a later operand, which
 // LLVM's own PatternMatch.h does not do.
+//
+// A `!P` that has names is put off until all the rest has matched, so that `add(!%x, %x)` knows
+// `%x`.
 #include "index/match/matcher.h"
 
+#include "index/match/type_wildcards.h"
 #include "index/match/vocabulary.h"
 #include "support/text.h"
 
@@ -39,14 +43,26 @@ bool equals_floating(const llvm::APFloat& value, std::string_view literal) {
 
 bool is_leaf(const Pattern& pattern, const InstructionTable& table, ValueId id) {
   using Kind = Pattern::Kind;
-  const InstructionTable::Value value = table.value(id);
+  InstructionTable::Value value = table.value(id);
+  if (pattern.allows_poison_lanes && value.has_poison_lanes)
+    value = table.value(value.detail);
+  const llvm::APInt* integer =
+      value.kind == ValueKind::integer ? &table.integers[value.detail] : nullptr;
   switch (pattern.kind) {
   case Kind::integer:
-    return value.kind == ValueKind::integer &&
-           equals_integer(table.integers[value.detail], pattern.text);
+    return integer && equals_integer(*integer, pattern.text);
+  case Kind::range:
+    return integer && lies_in_range(*integer, pattern.text);
+  case Kind::power_of_two:
+    return integer && integer->isPowerOf2();
+  case Kind::negated_power_of_two:
+    return integer && integer->isNegatedPowerOf2();
+  case Kind::low_mask:
+    return integer && integer->isMask();
+  case Kind::sign_mask:
+    return integer && integer->isSignMask();
   case Kind::boolean:
-    return value.kind == ValueKind::integer && table.integers[value.detail].getBitWidth() == 1 &&
-           table.integers[value.detail].isOne() == (pattern.text == "true");
+    return integer && integer->getBitWidth() == 1 && integer->isOne() == (pattern.text == "true");
   case Kind::floating:
     return value.kind == ValueKind::floating &&
            equals_floating(table.floats[value.detail], pattern.text);
@@ -80,8 +96,9 @@ bool is_operator(const Operator& op, const Operation& instruction) {
 /// `variant` is the instruction's own, or its predicate swapped.
 bool has_modifiers(const Operator& op, uint32_t flags, std::string_view variant) {
   const auto holds = [&](const Modifier& modifier) {
-    return modifier.variant.empty() ? (flags & modifier.flags) == modifier.flags
-                                    : variant == modifier.variant;
+    return modifier.variant.empty()
+               ? ((flags & modifier.flags) == modifier.flags) != modifier.is_negated
+               : variant == modifier.variant;
   };
   return std::ranges::all_of(op.modifiers,
                              [&](const auto& group) { return std::ranges::any_of(group, holds); });
@@ -117,20 +134,31 @@ Orders orders_to_try(const Pattern& pattern, const Operation& instruction, bool 
 }
 
 bool allows_type(const Pattern& pattern, std::string_view type) {
-  return pattern.types.empty() || std::ranges::count(pattern.types, type, &TypePattern::text) > 0;
+  return pattern.types.empty() ||
+         std::ranges::any_of(pattern.types, [&](const TypePattern& wanted) {
+           return wanted.has_wildcards ? matches_type_wildcards(wanted.text, type)
+                                       : wanted.text == type;
+         });
+}
+
+bool allows_type(const Pattern& pattern, const InstructionTable& table,
+                 const Operation& operation) {
+  return allows_type(pattern, table.types[operation.type]) ||
+         (operation.opcode == "getelementptr" && pattern.names_getelementptr() &&
+          allows_type(pattern, table.types[operation.source_type]));
 }
 
 /// Whether an instruction with this operation may match, given the right operands.
 bool may_stand_for(const Pattern& pattern, const InstructionTable& table,
                    const Operation& operation, bool ordered) {
-  if (!allows_type(pattern, table.types[operation.type]))
+  if (!allows_type(pattern, table, operation))
     return false;
   if (pattern.kind == Pattern::Kind::alternatives)
     return std::ranges::any_of(pattern.children, [&](const Pattern& child) {
       return may_stand_for(child, table, operation, ordered);
     });
   if (pattern.kind != Pattern::Kind::instruction)
-    return pattern.kind == Pattern::Kind::any;
+    return pattern.kind == Pattern::Kind::any || pattern.kind == Pattern::Kind::negation;
   const Orders orders = orders_to_try(pattern, operation, ordered);
   return orders.straight || orders.swapped;
 }
@@ -140,9 +168,9 @@ public:
   PatternMatcher(const InstructionTable& table, bool ordered) : table_(table), ordered_(ordered) {}
 
   std::optional<InstructionMatch> match_root(const Pattern& pattern, ValueId root) {
-    if (!match(pattern, root, [] { return true; }))
+    if (!match(pattern, root, [&] { return meets_negations_from(0); }))
       return std::nullopt;
-    if (found_.instructions.empty()) // the pattern is `_`
+    if (found_.instructions.empty()) // the pattern is `_` or `!P`
       found_.instructions.push_back(root);
     return std::exchange(found_, {});
   }
@@ -174,9 +202,60 @@ private:
     return true;
   }
 
+  bool has_wanted_type(const Pattern& pattern, ValueId value) const {
+    return value < table_.instructions.size()
+               ? allows_type(pattern, table_, table_.operation(value))
+               : allows_type(pattern, table_.type_of(value));
+  }
+
+  /// Only instructions and arguments can: the uses of a constant lie all over the module.
+  bool has_one_use(ValueId value) {
+    if (use_counts_.empty()) {
+      use_counts_.resize(table_.instructions.size() + table_.argument_types.size());
+      const auto count = [&](ValueId used) {
+        if (used < use_counts_.size())
+          ++use_counts_[used];
+      };
+      for (ValueId user = 0; user < table_.instructions.size(); ++user)
+        std::ranges::for_each(table_.operands_of(user), count);
+      std::ranges::for_each(table_.other_uses, count);
+    }
+    return value < use_counts_.size() && use_counts_[value] == 1;
+  }
+
+  /// Whether `pattern` matches, given the names that are bound. It binds none for good.
+  bool would_match(const Pattern& pattern, ValueId value) {
+    const size_t first = negations_.size();
+    const size_t instructions = found_.instructions.size();
+    const size_t bindings = found_.bindings.size();
+    const bool matches = match(pattern, value, [&] { return meets_negations_from(first); });
+    found_.instructions.resize(instructions);
+    found_.bindings.resize(bindings);
+    return matches;
+  }
+
+  bool meets_negations_from(size_t first) {
+    for (size_t place = first; place < negations_.size(); ++place)
+      if (const auto [unwanted, value] = negations_[place]; would_match(*unwanted, value))
+        return false;
+    return true;
+  }
+
+  bool match_negation(const Pattern& unwanted, ValueId value, Rest rest) {
+    if (!unwanted.has_names)
+      return !would_match(unwanted, value) && rest();
+    negations_.emplace_back(&unwanted, value);
+    const bool matches = rest();
+    negations_.pop_back();
+    return matches;
+  }
+
   bool match_shape(const Pattern& pattern, ValueId value, Rest rest) {
-    if (!pattern.types.empty() && !allows_type(pattern, table_.types[table_.value(value).type]))
+    if ((!pattern.types.empty() && !has_wanted_type(pattern, value)) ||
+        (pattern.has_one_use && !has_one_use(value)))
       return false;
+    if (pattern.kind == Pattern::Kind::negation)
+      return match_negation(pattern.children[0], value, rest);
     if (pattern.kind == Pattern::Kind::alternatives)
       return std::ranges::any_of(pattern.children,
                                  [&](const Pattern& child) { return match(child, value, rest); });
@@ -213,6 +292,8 @@ private:
   const InstructionTable& table_;
   bool ordered_;
   InstructionMatch found_;
+  std::vector<std::pair<const Pattern*, ValueId>> negations_; ///< those that are put off
+  std::vector<uint32_t> use_counts_; ///< by ValueId; empty until a pattern asks
 };
 
 } // namespace

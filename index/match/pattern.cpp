@@ -1,19 +1,24 @@
 // A recursive-descent parser for:
 //
-//   pattern  = [%NAME "="] term {"|" term} [":" TYPE {"|" TYPE}]
-//   term     = "(" pattern ")" | %NAME | KEYWORD | LITERAL | operator {"|" operator} [operands]
-//   operator = (OPCODE | INTRINSIC | @NAME) {MODIFIER {"|" MODIFIER}}
+//   pattern  = [%NAME "="] choice [":" TYPE {"|" TYPE}]
+//   choice   = "!" choice | term ["|" choice]
+//   term     = ["oneuse"] "(" pattern ")" | %NAME | KEYWORD | LITERAL
+//            | operator {"|" operator} [operands]
+//   operator = (OPCODE | FAMILY | INTRINSIC | @NAME) {["!"] MODIFIER {"|" MODIFIER}}
 //   operands = "(" [pattern {"," pattern}] ["..."] ")"
 #include "index/match/pattern.h"
 
 #include "index/lex/ir_syntax.h"
 #include "index/match/pattern_text.h"
+#include "index/match/type_wildcards.h"
 #include "index/match/vocabulary.h"
 #include "index/query/matcher.h"
 #include "index/query/spelling.h"
+#include "support/sort_unique.h"
 #include "support/terminal.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/APSInt.h>
 
 #include <algorithm>
 #include <optional>
@@ -29,13 +34,33 @@ struct Keyword {
 };
 
 constexpr Keyword keywords[] = {
-    {"_", Kind::any},        {"const", Kind::constant},
-    {"arg", Kind::argument}, {"poison", Kind::poison},
-    {"undef", Kind::undef},  {"null", Kind::null},
-    {"true", Kind::boolean}, {"false", Kind::boolean},
-    {"inf", Kind::floating}, {"-inf", Kind::floating},
-    {"nan", Kind::floating}, {"zeroinitializer", Kind::zero_initializer},
+    {"_", Kind::any},
+    {"const", Kind::constant},
+    {"arg", Kind::argument},
+    {"poison", Kind::poison},
+    {"undef", Kind::undef},
+    {"null", Kind::null},
+    {"true", Kind::boolean},
+    {"false", Kind::boolean},
+    {"inf", Kind::floating},
+    {"-inf", Kind::floating},
+    {"nan", Kind::floating},
+    {"zeroinitializer", Kind::zero_initializer},
+    {"pow2", Kind::power_of_two},
+    {"negpow2", Kind::negated_power_of_two},
+    {"mask", Kind::low_mask},
+    {"signmask", Kind::sign_mask},
 };
+
+constexpr std::string_view one_use_word = "oneuse";
+
+void add_bound_names(const Pattern& pattern, std::vector<std::string_view>& names) {
+  if (!pattern.name.empty())
+    names.push_back(pattern.name);
+  if (pattern.kind != Kind::negation)
+    for (const Pattern& child : pattern.children)
+      add_bound_names(child, names);
+}
 
 class Parser {
 public:
@@ -49,9 +74,9 @@ public:
   }
 
 private:
-  /// An operator, and how it is written.
+  /// An operator or the members of a family, and how that is written.
   struct Written {
-    Operator op;
+    std::vector<Operator> ops;
     std::string_view word;
     size_t offset;
   };
@@ -75,14 +100,32 @@ private:
     return call.intrinsic.empty() ? std::nullopt : std::optional(call);
   }
 
-  Pattern pattern() {
+  void descend() {
     if (++depth_ > max_pattern_depth)
       text_.fail(fmt::format("a pattern may nest at most {} deep", max_pattern_depth));
-    std::string name = definition();
+  }
+
+  /// A `!` covers all the alternatives after it, so `!0|1` is neither.
+  Pattern choice() {
     Pattern result{.kind = Kind::alternatives};
-    do
-      term(result.children);
-    while (text_.take("|"));
+    do {
+      if (text_.take("!")) {
+        descend();
+        note_names(
+            result.children.emplace_back(Pattern{.kind = Kind::negation, .children = {choice()}}));
+        --depth_;
+      } else {
+        term(result.children);
+      }
+    } while (text_.take("|"));
+    note_names(result);
+    return result;
+  }
+
+  Pattern pattern() {
+    descend();
+    std::string name = definition();
+    Pattern result = choice();
     if (result.children.size() == 1 && result.children[0].types.empty() &&
         (name.empty() || result.children[0].name.empty()))
       result = Pattern(std::move(result.children[0]));
@@ -113,8 +156,17 @@ private:
   void term(std::vector<Pattern>& terms) {
     count_term();
     const size_t start = text_.offset();
+    const bool has_one_use = text_.take_word() == one_use_word;
+    if (!has_one_use)
+      text_.rewind(start);
+    else if (!text_.peek('('))
+      text_.fail("expected '(', as in oneuse(add)");
     if (text_.take("(")) {
       terms.push_back(pattern());
+      terms.back().has_one_use |= has_one_use;
+      if (const Kind kind = terms.back().kind;
+          has_one_use && kind >= Kind::global && kind != Kind::argument)
+        text_.fail_at(start, "only instructions and arguments have their uses counted");
       if (!text_.take(")"))
         text_.fail("expected ')'");
     } else if (text_.peek('%')) {
@@ -137,6 +189,13 @@ private:
     if (starts_like_number(word)) {
       if (word.size() > max_literal_size)
         text_.fail_at(start, fmt::format("a number may have {} characters", max_literal_size));
+      if (const auto [low, high] = range_ends(word); is_integer(low) && is_integer(high)) {
+        if (llvm::APSInt::compareValues(llvm::APSInt(integer_value(low), /*isUnsigned=*/false),
+                                        llvm::APSInt(integer_value(high), /*isUnsigned=*/false)) >
+            0)
+          text_.fail_at(start, "this range is empty: the lesser end comes first");
+        return Pattern{.kind = Kind::range, .text = word};
+      }
       if (!is_integer(word) && !is_floating(word))
         text_.fail_at(start, "this is not a number");
       return Pattern{.kind = is_integer(word) ? Kind::integer : Kind::floating, .text = word};
@@ -154,20 +213,22 @@ private:
     }
     if (!text_.take("(")) {
       for (Written& written : run) {
-        if (written.op.kind == Operator::Kind::function && operand_lists_ > 0)
-          terms.push_back({.kind = Kind::global, .text = written.op.callee});
+        if (written.ops[0].kind == Operator::Kind::function && operand_lists_ > 0)
+          terms.push_back({.kind = Kind::global, .text = written.ops[0].callee});
         else
-          terms.push_back({Kind::instruction, {}, {written.op}, {}, /*more_operands=*/true});
+          terms.push_back({Kind::instruction, {}, written.ops, {}, /*more_operands=*/true});
       }
       return;
     }
     Pattern result{.kind = Kind::instruction};
     operands(result, std::ranges::all_of(run, [](const Written& written) {
-               return traits_of(written.op.opcode).takes_floats;
+               return std::ranges::all_of(written.ops, [](const Operator& op) {
+                 return traits_of(op.opcode).takes_floats;
+               });
              }));
     for (Written& written : run) {
       check_operand_count(written, result);
-      result.operators.push_back(std::move(written.op));
+      std::ranges::move(written.ops, std::back_inserter(result.operators));
     }
     note_names(result);
     terms.push_back(std::move(result));
@@ -177,7 +238,9 @@ private:
     const size_t start = text_.offset();
     if (text_.take("|")) {
       const size_t next = text_.offset();
-      if (text_.peek('@') || find_operator(text_.take_word())) {
+      const bool is_function = text_.peek('@');
+      if (const std::string_view word = text_.take_word();
+          is_function || !members_of_family(word).empty() || find_operator(word)) {
         text_.rewind(next);
         return true;
       }
@@ -189,16 +252,18 @@ private:
   Written written_operator() {
     Written written{.offset = text_.offset()};
     if (text_.peek('@')) {
-      written.op = call_of(text_.take_name());
+      written.ops = {call_of(text_.take_name())};
       written.word = "call";
+    } else if (written.word = text_.take_word(); !members_of_family(written.word).empty()) {
+      for (const std::string_view member : members_of_family(written.word))
+        written.ops.push_back(find_operator(member).value());
     } else {
-      written.word = text_.take_word();
       std::optional<Operator> op = find_operator(written.word);
       // LLVM takes anything after the name of an overloaded intrinsic for its type suffix.
       if (!op || (!op->intrinsic.empty() && !llvm_.intrinsics().knows(op->callee) &&
                   !llvm_.intrinsics().nearest(op->callee).empty()))
         text_.fail_at(written.offset, why_no_operator(written.word));
-      written.op = std::move(*op);
+      written.ops = {std::move(*op)};
     }
     while (take_modifiers(written))
       count_term();
@@ -212,9 +277,8 @@ private:
       return "'...' can only stand for the last operands of an instruction";
     if (IrToken token = IrLexer(word).next(); type_end({&token, 1}, 0) == 1)
       return fmt::format("a type follows its operand, as in '%x : {}'", word);
-    std::vector<std::string_view> names;
-    if (operand_lists_ > 0)
-      names = pattern_keywords();
+    std::vector<std::string_view> names = operand_lists_ > 0 ? pattern_keywords() : family_names();
+    names.push_back(one_use_word);
     std::ranges::transform(opcodes(), std::back_inserter(names), &Opcode::name);
     for (const std::string_view name : llvm_.intrinsics().names())
       names.insert(names.end(), {name, name.substr(intrinsic_prefix.size())});
@@ -222,25 +286,47 @@ private:
                             fmt::format("a function is written @{0}, a named value %{0}", word));
   }
 
-  /// Takes one group, such as `nsw` or `eq|ne`.
+  /// Takes one group, such as `nsw`, `eq|ne` or `!nuw|nsw`. A family loses the members that cannot
+  /// meet it.
   bool take_modifiers(Written& written) {
-    size_t start = text_.offset();
-    const std::string_view word = text_.take_word();
-    if (word.empty())
+    const bool is_negated = text_.take("!");
+    const size_t start = text_.offset();
+    const auto is_modifier = [&](std::string_view word) {
+      return std::ranges::any_of(written.ops, [&](const Operator& op) {
+        return find_modifier(op.opcode, word).has_value();
+      });
+    };
+    std::vector<std::string_view> words{text_.take_word()};
+    if (words[0].empty() && !is_negated)
       return false;
-    std::optional<Modifier> modifier = find_modifier(written.op.opcode, word);
-    if (!modifier)
+    if (!is_modifier(words[0]))
       text_.fail_at(start, fmt::format("'{}' is no flag or predicate of {}; operands go in "
                                        "parentheses, and a type after ':'",
-                                       word, written.word));
-    std::vector<Modifier>& group = written.op.modifiers.emplace_back();
-    while (modifier) {
-      group.push_back(*modifier);
-      start = text_.offset();
-      modifier =
-          text_.take("|") ? find_modifier(written.op.opcode, text_.take_word()) : std::nullopt;
+                                       words[0], written.word));
+    size_t end = text_.offset();
+    for (std::string_view word; text_.take("|") && is_modifier(word = text_.take_word());
+         end = text_.offset())
+      words.push_back(word);
+    text_.rewind(end);
+
+    for (Operator& op : written.ops) {
+      if (!is_negated)
+        op.modifiers.emplace_back();
+      for (const std::string_view word : words) {
+        const std::optional<Modifier> modifier = find_modifier(op.opcode, word);
+        if (modifier && !is_negated)
+          op.modifiers.back().push_back(*modifier);
+        else if (modifier && modifier->flags != 0)
+          op.modifiers.push_back({{.flags = modifier->flags, .is_negated = true}});
+        else if (modifier)
+          text_.fail_at(start,
+                        fmt::format("only a flag takes '!'; list the others, or write !{} {}",
+                                    written.word, word));
+      }
     }
-    text_.rewind(start);
+    std::erase_if(written.ops, [](const Operator& op) {
+      return !op.modifiers.empty() && op.modifiers.back().empty();
+    });
     return true;
   }
 
@@ -263,7 +349,7 @@ private:
   }
 
   void check_operand_count(const Written& written, const Pattern& result) {
-    const std::optional<size_t> count = traits_of(written.op.opcode).operand_count;
+    const std::optional<size_t> count = traits_of(written.ops[0].opcode).operand_count;
     const size_t given = result.children.size();
     if (count && (given > *count || (given < *count && !result.more_operands)))
       text_.fail_at(written.offset,
@@ -274,10 +360,18 @@ private:
   TypePattern type() {
     count_term();
     const size_t start = text_.offset();
-    auto parsed = llvm_.parse_type(text_.take_type());
+    const std::string_view written = text_.take_type();
+    const std::optional<TypeWildcards> wildcards = find_type_wildcards(written);
+    auto parsed = llvm_.parse_type(wildcards ? wildcards->example : written);
     if (const auto* reason = std::get_if<std::string>(&parsed))
       text_.fail_at(start, "this is not a type: " + *reason);
-    return std::get<TypePattern>(std::move(parsed));
+    TypePattern type = std::get<TypePattern>(std::move(parsed));
+    if (!wildcards)
+      return type;
+    if (!matches_type_wildcards(wildcards->pattern, type.text))
+      text_.fail_at(start,
+                    "a type with wildcards must be written as LLVM prints it, as in " + type.text);
+    return {.text = wildcards->pattern, .has_wildcards = true};
   }
 
   void count_term() {
@@ -300,9 +394,22 @@ private:
 } // namespace
 
 std::vector<std::string_view> pattern_keywords() {
-  std::vector<std::string_view> words;
+  std::vector<std::string_view> words = family_names();
+  words.push_back(one_use_word);
   std::ranges::transform(keywords, std::back_inserter(words), &Keyword::word);
   return words;
+}
+
+void allow_poison_lanes(Pattern& pattern) {
+  pattern.allows_poison_lanes = pattern.is_literal();
+  std::ranges::for_each(pattern.children, allow_poison_lanes);
+}
+
+std::vector<std::string_view> names_bound_by(const Pattern& pattern) {
+  std::vector<std::string_view> names;
+  add_bound_names(pattern, names);
+  sort_unique(names);
+  return names;
 }
 
 Pattern parse_pattern(std::string_view text, const LlvmKnowledge& llvm) {

@@ -103,6 +103,7 @@ void DraftTable::add_function(const InstructionTable& table,
   add_share(operands, [&](std::string& share) {
     encode_to(share, table.argument_types);
     encode_to(share, table.block_sizes);
+    encode_to(share, table.other_uses);
     for (ValueId user = 0; user < count; ++user)
       for (const ValueId operand : table.operands_of(user))
         append_varint(share, pack_operand(operand, user, count));
@@ -190,6 +191,7 @@ void StoredTable::read_operands() {
   std::string_view share = operands_.share_of(functions_ - 1).value_or("");
   decode_from(share, table_.argument_types);
   decode_from(share, table_.block_sizes);
+  decode_from(share, table_.other_uses);
   const ValueId count = table_.instructions.size();
   table_.first_operands.resize(count);
   table_.operands.resize(share.size()); // each takes at least a byte
@@ -219,7 +221,7 @@ void StoredTable::read_names() {
   own_numbers_.assign(own_names_.size(), no_number);
   uint32_t next_number = 0;
   const auto number = [&](ValueId id) {
-    if (own_names_.at(id).empty() && table_.types[table_.value(id).type] != "void")
+    if (own_names_.at(id).empty() && table_.type_of(id) != "void")
       own_numbers_[id] = next_number++;
   };
   ValueId instruction = 0;

@@ -7,7 +7,8 @@
 //   dictionary   the parts of an InstructionTable that its functions share, and how LLVM prints
 //                each shared value
 //   operations   for each function, its `instructions`
-//   operands     for each function, its `argument_types`, `block_sizes` and `operands`
+//   operands     for each function, its `argument_types`, `block_sizes`, `other_uses` and
+//                `operands`
 //   names        for each function, the name of each of its own values, by ValueId
 //   lines        for each function, the line of each instruction, as the gap from the last
 //

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <llvm/ADT/APSInt.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -71,6 +72,19 @@ constexpr TraitsOfOpcodes opcode_traits[] = {
     {"phi call", {varies, flag::fast}},
 };
 
+struct Family {
+  std::string_view name;
+  std::string_view members; ///< with blanks between them
+};
+
+constexpr Family families[] = {
+    {"binop", "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem"},
+    {"cast", "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr "
+             "inttoptr bitcast addrspacecast"},
+    {"cmp", "icmp fcmp"},
+    {"minmax", "llvm.smax llvm.smin llvm.umax llvm.umin"},
+};
+
 // LLVM's C interface cannot be asked for these. A test holds the list to the built-in LLVM's.
 constexpr std::string_view commutative_intrinsics[] = {"llvm.fma",
                                                        "llvm.fmuladd",
@@ -114,6 +128,20 @@ OpcodeTraits traits_of(std::string_view opcode) {
     if (llvm::is_contained(llvm::split(opcodes, ' '), llvm::StringRef(opcode)))
       return traits;
   return {};
+}
+
+std::vector<std::string_view> members_of_family(std::string_view word) {
+  std::vector<std::string_view> members;
+  for (const Family& family : families)
+    if (family.name == word)
+      llvm::append_range(members, llvm::split(family.members, ' '));
+  return members;
+}
+
+std::vector<std::string_view> family_names() {
+  std::vector<std::string_view> names;
+  std::ranges::transform(families, std::back_inserter(names), &Family::name);
+  return names;
 }
 
 bool is_commutative_intrinsic(std::string_view name) {
@@ -165,6 +193,22 @@ llvm::APInt integer_value(std::string_view literal) {
   if (negative)
     value.negate();
   return value.trunc(value.getSignificantBits());
+}
+
+std::pair<std::string_view, std::string_view> range_ends(std::string_view literal) {
+  return llvm::StringRef(literal).split("..");
+}
+
+bool lies_in_range(const llvm::APInt& value, std::string_view range) {
+  const auto [low, high] = range_ends(range);
+  const llvm::APSInt least(integer_value(low), /*isUnsigned=*/false);
+  const llvm::APSInt most(integer_value(high), /*isUnsigned=*/false);
+  const auto lies_within = [&](const llvm::APSInt& read) {
+    return llvm::APSInt::compareValues(least, read) <= 0 &&
+           llvm::APSInt::compareValues(read, most) <= 0;
+  };
+  return lies_within(llvm::APSInt(value, /*isUnsigned=*/true)) ||
+         lies_within(llvm::APSInt(value, /*isUnsigned=*/false));
 }
 
 bool fits(const llvm::APInt& value, unsigned width) {

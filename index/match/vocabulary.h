@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace irscan {
 
@@ -52,6 +53,10 @@ inline bool is_call(std::string_view opcode) {
   return opcode == "call" || opcode == "invoke" || opcode == "callbr";
 }
 
+/// The opcodes or intrinsics that a word such as "binop" stands for; none if it names no family.
+std::vector<std::string_view> members_of_family(std::string_view word);
+std::vector<std::string_view> family_names();
+
 /// Whether its first two arguments may change places.
 bool is_commutative_intrinsic(std::string_view name);
 
@@ -70,6 +75,12 @@ std::string spell_flags(uint32_t flags);
 
 /// The value of an integer literal, as a signed number just wide enough.
 llvm::APInt integer_value(std::string_view literal);
+
+/// "0" and "7" for "0..7". The second is empty if `literal` is no range.
+std::pair<std::string_view, std::string_view> range_ends(std::string_view literal);
+
+/// Whether `value`, read as signed or as unsigned, lies in a range such as "0..7".
+bool lies_in_range(const llvm::APInt& value, std::string_view range);
 
 /// Whether an integer type of this width can hold the value, as signed or as unsigned.
 bool fits(const llvm::APInt& value, unsigned width);

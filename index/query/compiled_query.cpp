@@ -45,8 +45,10 @@ std::vector<LiteralFinder> choose_leads(const Requirements& requirements) {
 Group compile_group(const Query& source, MatcherSetting setting) {
   const std::vector<const Atom*> atoms = source.all_atoms();
   setting.ir_regions = ir_regions_of(atoms);
-  Group group{.source = source, .regions = regions_of(atoms)};
+  setting.machine_ir = machine_ir_of(atoms);
+  Group group{.source = source, .regions = regions_of(atoms), .machine_ir = setting.machine_ir};
   for (const Atom* atom : atoms) {
+    group.reads_ir |= atom->field >= Field::intrinsic && finds_text(atom->field) && !atom->negated;
     group.reads_lines |= !filters_files(atom->field);
     group.has_regions |= atom->field == Field::in;
     if (finds_text(atom->field))
@@ -94,6 +96,16 @@ RegionSet ir_regions_of(std::span<const Atom* const> atoms) {
     if (atom->field == Field::in && !atom->negated)
       regions.add(region_named_by(*atom));
   return regions.has(Region::check) ? regions : RegionSet(Region::code);
+}
+
+MachineIr machine_ir_of(std::span<const Atom* const> atoms) {
+  MachineIr asked = MachineIr::unasked;
+  for (const Atom* atom : atoms)
+    if (!atom->negated && atom->field == Field::lang && atom->value == "mir")
+      return MachineIr::by_language;
+    else if (!atom->negated && names_machine_opcode(*atom))
+      asked = MachineIr::by_opcode;
+  return asked;
 }
 
 bool Group::matches(const Line& line, std::vector<std::string_view>* hits) const {

@@ -3,6 +3,7 @@
 
 #include "index/query/matcher.h"
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -19,6 +20,8 @@ struct Group {
   RegionSet regions;                              ///< where the wanted hits must lie
   bool has_regions = false;
   bool reads_lines = false; ///< it has more than filters on the file
+  bool reads_ir = false;    ///< it wants an intrinsic, an opcode, an operand or a type
+  MachineIr machine_ir = MachineIr::unasked;
 
   Requirements requirements; ///< the text that a matching line must have
   /// A prefilter: the matchers are tried only on lines that have one of these literals. If there
@@ -37,6 +40,9 @@ enum class Truth : uint8_t { no, maybe, yes };
 /// Where a query's IR atoms look, going by its `in:` atoms.
 RegionSet ir_regions_of(std::span<const Atom* const> atoms);
 
+/// How the atoms ask for machine IR, if they do.
+MachineIr machine_ir_of(std::span<const Atom* const> atoms);
+
 /// Immutable, so threads can share it.
 class CompiledQuery {
 public:
@@ -46,6 +52,8 @@ public:
   const Query& query() const { return query_; }
   const std::vector<Group>& groups() const { return groups_; }
   bool reads_lines() const { return reads_lines_; }
+  /// Whether some group `reads_ir`. Then hits are given their places.
+  bool reads_ir() const { return std::ranges::any_of(groups_, &Group::reads_ir); }
   /// Whether lines must be read along with the whole text around them.
   bool needs_document() const { return needs_document_; }
 

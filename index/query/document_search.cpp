@@ -4,6 +4,8 @@
 // way, and thrown away if the document turns out not to match.
 #include "index/query/document_search.h"
 
+#include "index/query/hit_places.h"
+
 #include <algorithm>
 
 namespace irscan {
@@ -125,6 +127,11 @@ void DocumentSearch::keep_found_lines(const Passage& passage) {
   }
   found_.clear();
   hits_.clear();
+}
+
+void DocumentSearch::add_places(FileHits& hits) {
+  if (document_)
+    irscan::add_places(hits.lines, document_->regions());
 }
 
 std::optional<FileHits> DocumentSearch::finish() {

@@ -40,6 +40,9 @@ public:
   /// The same for a block of a plain module, which is lexed by itself and needs no `set_document`.
   void read_alone(const Passage& passage);
 
+  /// Gives the lines that `finish` gave their places. It needs `set_document`.
+  void add_places(FileHits& hits);
+
   /// Nothing unless the document matched. The path is left to the caller.
   std::optional<FileHits> finish();
 

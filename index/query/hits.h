@@ -4,6 +4,7 @@
 #include "support/lines.h"
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,14 @@ struct RelatedLine {
   std::string text;
 };
 
+/// What a hit lies in. Either may be empty.
+struct HitPlace {
+  std::string function; ///< without its `@` and quotes
+  std::string dump;     ///< of a log, such as "SROAPass on f"
+
+  bool operator==(const HitPlace&) const = default;
+};
+
 struct HitLine {
   uint32_t number = 0;            ///< from 1
   uint64_t offset = 0;            ///< of `text`, in the file or its disassembly
@@ -32,6 +41,7 @@ struct HitLine {
   bool is_context = false;        ///< it is only near a hit
   std::vector<RelatedLine> related;
   std::vector<Binding> bindings;
+  std::shared_ptr<const HitPlace> place; ///< null unless it was asked for, and has something
 };
 
 /// A file that matched, or one module of a file that holds several.

@@ -27,14 +27,24 @@ public:
     Hits own;
     Hits& found = hits ? *hits : own;
     const size_t known = found.size();
-    if (regions.has(Region::code))
+    // `lang:mir` lets a log through for the sake of its machine IR alone.
+    const bool wants_ir = finds_ir && (machine_ir != MachineIr::by_language ||
+                                       line.document->regions().language() == Language::mir);
+    if (wants_ir && regions.has(Region::code))
       line.document->find_in_code(*this, line.text, found);
-    if (regions.has(Region::check))
+    if (wants_ir && regions.has(Region::check))
       line.document->find_in_check(*this, line.text, found);
+    if (always_finds_machine_ir || machine_ir != MachineIr::unasked)
+      line.document->find_in_machine_ir(*this, line.text, regions, found);
     return found.size() > known;
   }
 
   RegionSet regions;
+  MachineIr machine_ir = MachineIr::unasked;
+
+protected:
+  bool finds_ir = true;
+  bool always_finds_machine_ir = false;
 };
 
 /// The tokens of a value in a query, to be compared with those of a statement.
@@ -78,20 +88,32 @@ private:
 
 class OpcodeMatcher : public IrMatcher {
 public:
-  explicit OpcodeMatcher(const Atom& atom) {
-    const std::string pattern = ascii::lowered(atom.value);
+  OpcodeMatcher(const Atom& atom, MachineIr asked) : pattern_(ascii::lowered(atom.value)) {
     std::vector<std::string_view> names;
     Alternatives spellings;
     for (const Opcode& opcode : opcodes()) {
       names.push_back(opcode.name);
-      if (matches_wildcards(pattern, opcode.name)) {
+      if (matches_wildcards(pattern_, opcode.name)) {
         wanted_.push_back(&opcode);
         spellings.push_back(whole_tokens(opcode.name));
       }
     }
-    if (wanted_.empty())
-      throw QueryError(describe_unknown("opcode", atom.value, names), atom.source);
-    requirements = {spellings};
+    // There is no list of machine opcodes, so it is the capitals that tell `COPY` from a slip.
+    if (wanted_.empty() && asked != MachineIr::by_language &&
+        std::ranges::none_of(atom.value, ascii::is_upper))
+      throw QueryError(
+          describe_unknown("opcode", atom.value, names,
+                           "write a machine opcode with its capitals, or add lang:mir"),
+          atom.source);
+    finds_ir = !wanted_.empty();
+    always_finds_machine_ir = wanted_.empty();
+    requirements = finds_ir && asked == MachineIr::unasked ? Requirements{spellings}
+                                                           : wildcard_requirements(pattern_);
+  }
+
+  void find_in(const MachineInstruction& instruction, Hits& hits) const override {
+    if (matches_wildcards(pattern_, ascii::lowered(instruction.opcode())))
+      hits.push_back(instruction.opcode());
   }
 
   void find_in(const IrStatement& statement, Hits& hits) const override {
@@ -100,6 +122,7 @@ public:
   }
 
 private:
+  std::string pattern_;
   std::vector<const Opcode*> wanted_;
 };
 
@@ -112,14 +135,25 @@ public:
     takes_any_suffix_ = known.name == wanted_ && known.is_overloaded &&
                         !intrinsics.has_name_starting_with(wanted_ + '.');
     requirements = wildcard_requirements(wanted_);
+    always_finds_machine_ir = true;
   }
 
   void find_in(const IrStatement& statement, Hits& hits) const override {
-    if (const std::string_view name = called_intrinsic(statement); !name.empty() && is_wanted(name))
-      hits.push_back(name);
+    add_if_wanted(called_intrinsic(statement), hits);
+  }
+  void find_in_check(const IrStatement& statement, Hits& hits) const override {
+    add_if_wanted(checked_intrinsic(statement), hits);
+  }
+  void find_in(const MachineInstruction& instruction, Hits& hits) const override {
+    add_if_wanted(called_intrinsic(instruction), hits);
   }
 
 private:
+  void add_if_wanted(std::string_view name, Hits& hits) const {
+    if (!name.empty() && is_wanted(name))
+      hits.push_back(name);
+  }
+
   bool is_wanted(std::string_view name) const {
     if (has_wildcard_)
       return matches_wildcards(wanted_, name) ||
@@ -136,9 +170,16 @@ private:
   IntrinsicNames intrinsics_;
 };
 
+std::string without_blanks(std::string_view text) {
+  std::string rest(text);
+  std::erase_if(rest, ascii::is_blank);
+  return rest;
+}
+
 class OperandMatcher : public IrMatcher {
 public:
-  explicit OperandMatcher(const Atom& atom) : wanted_(atom.value), position_(atom.position) {
+  explicit OperandMatcher(const Atom& atom)
+      : wanted_(atom.value), unspaced_(without_blanks(atom.value)), position_(atom.position) {
     const IrTokens tokens = wanted_.tokens();
     if (atom.has_wildcard()) {
       pattern_ = atom.value;
@@ -159,7 +200,29 @@ public:
         hits.push_back(text_of(operands[position].value));
   }
 
+  void find_in(const MachineInstruction& instruction, Hits& hits) const override {
+    const std::vector<MachineOperand> operands = operands_of(instruction);
+    for (size_t position = 0; position < operands.size(); ++position)
+      if (position_.value_or(position) == position)
+        find_among(operands[position].parts(), hits);
+  }
+
 private:
+  /// Any run of parts will do: `%0`, `gr32`, `%0:gr32`, `implicit $eax` or `i32 7`.
+  void find_among(std::span<const std::string_view> parts, Hits& hits) const {
+    constexpr size_t longest_run = 16;
+    for (size_t first = 0; first < parts.size(); ++first) {
+      if (!pattern_.empty() && matches_wildcards(pattern_, parts[first]))
+        hits.push_back(parts[first]);
+      if (!pattern_.empty() || parts[first][0] != unspaced_[0])
+        continue;
+      for (size_t last = first; last < std::min(parts.size(), first + longest_run); ++last)
+        if (const std::string_view run(parts[first].begin(), parts[last].end());
+            without_blanks(run) == unspaced_)
+          hits.push_back(run);
+    }
+  }
+
   bool is_wanted(const IrOperand& operand, const IrOperand& first) const {
     if (!pattern_.empty())
       return matches_wildcards(pattern_, text_of(operand.value));
@@ -171,6 +234,7 @@ private:
   }
 
   QueryTokens wanted_;
+  std::string unspaced_;
   std::optional<uint32_t> position_;
   std::string pattern_;
   size_t type_size_ = 0; ///< of `i32` in `operand:"i32 0"`
@@ -195,9 +259,13 @@ std::string space_out_counts(std::string_view type) {
 
 class TypeMatcher : public IrMatcher {
 public:
-  explicit TypeMatcher(const Atom& atom) : wanted_(space_out_counts(atom.value)) {
+  TypeMatcher(const Atom& atom, MachineIr asked) : wanted_(space_out_counts(atom.value)) {
     const IrTokens tokens = wanted_.tokens();
-    if (tokens.empty() || type_end(tokens, 0) != tokens.size())
+    finds_ir = !tokens.empty() && type_end(tokens, 0) == tokens.size();
+    if (!finds_ir && is_low_level_type(tokens) && asked == MachineIr::unasked)
+      throw QueryError("this is not an IR type; for a type of machine IR, add lang:mir",
+                       atom.source);
+    if (!finds_ir && !is_low_level_type(tokens))
       throw QueryError(
           atom.form == Atom::Form::quoted
               ? "this is not an IR type; without 'type:' it is found as text"
@@ -222,8 +290,16 @@ public:
   }
 
   void find_in(const IrStatement& statement, Hits& hits) const override {
+    find_within(types_of(statement), hits);
+  }
+  void find_in(const MachineInstruction& instruction, Hits& hits) const override {
+    find_within(types_of(instruction), hits);
+  }
+
+private:
+  void find_within(const std::vector<IrTokens>& types, Hits& hits) const {
     const IrTokens wanted = wanted_.tokens();
-    for (const IrTokens type : types_of(statement)) {
+    for (const IrTokens type : types) {
       for (size_t place = 0; place + wanted.size() <= type.size(); ++place) {
         const IrTokens part = type.subspan(place, wanted.size());
         // `{i8}` is not the type `<{i8}>`, nor `ptr` the type `ptr addrspace(1)`.
@@ -236,9 +312,18 @@ public:
     }
   }
 
-private:
   QueryTokens wanted_;
 };
+
+/// As it is written, up to any FileCheck pattern. Empty unless `callee` names an intrinsic.
+std::string_view intrinsic_named_by(const IrToken* callee) {
+  if (!callee || callee->kind != Token::global ||
+      !callee->written_name().starts_with(intrinsic_prefix))
+    return {};
+  std::string_view name = callee->written_name();
+  name = name.substr(0, std::min(name.find("{{"), name.find("[[")));
+  return name.substr(0, name.find_last_not_of('.') + 1);
+}
 
 } // namespace
 
@@ -249,26 +334,52 @@ std::string full_intrinsic_name(std::string_view typed) {
 }
 
 std::string_view called_intrinsic(const IrStatement& statement) {
-  const IrToken* callee = callee_of(statement);
-  if (!callee || callee->kind != Token::global ||
-      !callee->written_name().starts_with(intrinsic_prefix))
+  return intrinsic_named_by(callee_of(statement));
+}
+
+std::string_view called_intrinsic(const MachineInstruction& instruction) {
+  return intrinsic_named_by(intrinsic_of(instruction));
+}
+
+std::string_view checked_intrinsic(const IrStatement& statement) {
+  if (const IrToken* callee = callee_of(statement))
+    return is_plausible_ir(statement) ? intrinsic_named_by(callee) : "";
+  // `@llvm.abs.i32(i32 %x)` and `[[X:%.*]] = {{.*}} @llvm.abs` are calls. `@llvm.used = ` is none,
+  // nor is `{{declare.*}} @llvm.abs`.
+  const IrTokens tokens = statement.tokens;
+  const IrToken* defined = statement.defined();
+  if (statement.opcode ||
+      (defined && defined->kind != Token::local && defined->kind != Token::pattern))
     return {};
-  std::string_view name = callee->written_name();
-  name = name.substr(0, std::min(name.find("{{"), name.find("[[")));
-  return name.substr(0, name.find_last_not_of('.') + 1);
+  for (size_t place = 0; place < tokens.size(); ++place) {
+    if (contains_text(tokens[place].text, "declare") && tokens[place].kind != Token::global)
+      break;
+    if (const std::string_view name = intrinsic_named_by(&tokens[place]);
+        !name.empty() && !token_at(tokens, place - 2).is("intrinsic"))
+      return name;
+  }
+  return {};
+}
+
+bool names_machine_opcode(const Atom& atom) {
+  const std::string pattern = ascii::lowered(atom.value);
+  return atom.field == Field::op && std::ranges::none_of(opcodes(), [&](const Opcode& opcode) {
+           return matches_wildcards(pattern, opcode.name);
+         });
 }
 
 std::unique_ptr<Matcher> make_ir_matcher(const Atom& atom, const MatcherSetting& setting) {
   std::unique_ptr<IrMatcher> matcher;
   if (atom.field == Field::op)
-    matcher = std::make_unique<OpcodeMatcher>(atom);
+    matcher = std::make_unique<OpcodeMatcher>(atom, setting.machine_ir);
   else if (atom.field == Field::intrinsic)
     matcher = std::make_unique<IntrinsicMatcher>(atom, setting.intrinsics);
   else if (atom.field == Field::operand)
     matcher = std::make_unique<OperandMatcher>(atom);
   else
-    matcher = std::make_unique<TypeMatcher>(atom);
+    matcher = std::make_unique<TypeMatcher>(atom, setting.machine_ir);
   matcher->regions = setting.ir_regions;
+  matcher->machine_ir = setting.machine_ir;
   matcher->needs_document = true;
   return matcher;
 }

@@ -70,8 +70,25 @@ void LexedDocument::find_in_check(const StatementFinder& finder, std::string_vie
     return;
   IrReader reader(check->pattern, IrDialect::check);
   while (const IrStatement* statement = reader.next())
-    if (is_plausible_ir(*statement))
-      finder.find_in(*statement, hits);
+    finder.find_in_check(*statement, hits);
+}
+
+void LexedDocument::find_in_machine_ir(const StatementFinder& finder, std::string_view line,
+                                       RegionSet regions, std::vector<std::string_view>& hits) {
+  const Span wanted = span_of(line);
+  if (regions.has(Region::code)) {
+    const MachineCode& code = regions_.machine_code();
+    const MachineFunction* function = code.function_at(wanted.begin);
+    const size_t known = hits.size();
+    if (function && function->body.contains(wanted.begin))
+      for (const auto& instruction : machine_line_.read(wanted.in(code.text()), IrDialect::code))
+        finder.find_in(instruction, hits);
+    for (std::string_view& hit : std::span(hits).subspan(known))
+      hit = Span::of(hit, code.text()).in(regions_.text());
+  }
+  if (const auto check = regions.has(Region::check) ? regions_.check_on(wanted) : std::nullopt)
+    for (const auto& instruction : machine_line_.read(check->pattern, IrDialect::check))
+      finder.find_in(instruction, hits);
 }
 
 } // namespace irscan

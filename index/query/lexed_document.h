@@ -2,6 +2,7 @@
 #pragma once
 
 #include "index/lex/ir_reader.h"
+#include "index/lex/machine_syntax.h"
 #include "index/lex/regions.h"
 
 #include <optional>
@@ -16,6 +17,14 @@ public:
   virtual ~StatementFinder() = default;
   /// Adds views of the statement's text, in order.
   virtual void find_in(const IrStatement& statement, std::vector<std::string_view>& hits) const = 0;
+  /// The same for a statement of a CHECK line, which may well be no IR.
+  virtual void find_in_check(const IrStatement& statement,
+                             std::vector<std::string_view>& hits) const {
+    if (is_plausible_ir(statement))
+      find_in(statement, hits);
+  }
+  virtual void find_in(const MachineInstruction& instruction,
+                       std::vector<std::string_view>& hits) const = 0;
 };
 
 /// Every `line` and `hit` is a view of the document's text.
@@ -23,6 +32,7 @@ class LexedDocument {
 public:
   LexedDocument(std::string_view text, Language language) : regions_(text, language) {}
 
+  RegionMap& regions() { return regions_; }
   Region region_of(std::string_view line, std::string_view hit);
   RegionSet regions_on(std::string_view line) { return regions_.regions_on(span_of(line)); }
 
@@ -35,6 +45,9 @@ public:
   /// Adds what it finds in the pattern of a CHECK line.
   void find_in_check(const StatementFinder& finder, std::string_view line,
                      std::vector<std::string_view>& hits);
+  /// Adds what it finds in the machine IR on `line`, be that code or a check.
+  void find_in_machine_ir(const StatementFinder& finder, std::string_view line, RegionSet regions,
+                          std::vector<std::string_view>& hits);
 
 private:
   /// How far a finder has read.
@@ -53,6 +66,7 @@ private:
 
   RegionMap regions_;
   std::vector<Cursor> cursors_;
+  MachineLine machine_line_;
   std::optional<std::vector<Span>> definitions_;
 };
 

@@ -1,5 +1,6 @@
 #include "index/query/matcher.h"
 
+#include "index/lex/mangled_names.h"
 #include "index/query/lexed_document.h"
 #include "support/characters.h"
 #include "support/text.h"
@@ -79,9 +80,62 @@ private:
   std::unique_ptr<Matcher> name_;
 };
 
-std::unique_ptr<Matcher> make_text_matcher(const Atom& atom, const Cancelled& cancelled) {
-  if (atom.form == Atom::Form::regex)
-    return make_regex_matcher(atom, cancelled);
+/// The demangler writes these for abbreviations, such as `St` for `std`.
+bool may_be_abbreviated(std::string_view word) {
+  return contains_text("std allocator basic_string basic_istream basic_ostream basic_iostream "
+                       "char_traits nullptr_t operator",
+                       word);
+}
+
+/// For `shape::area`. It finds that text, and each mangled name that has it once it is demangled.
+class QualifiedNameMatcher : public Matcher {
+public:
+  QualifiedNameMatcher(std::string_view value, std::unique_ptr<Matcher> text)
+      : text_(std::move(text)) {
+    // A mangled name spells out the words on either side of a `::`.
+    for (size_t start = 0;
+         (start = ascii::run_end(value, start, std::not_fn(ascii::is_word))) < value.size();) {
+      const size_t end = ascii::run_end(value, start, ascii::is_word);
+      const Literal word{ascii::lowered(Span{start, end}.in(value))};
+      if (value.substr(0, start).ends_with("::") || value.substr(end).starts_with("::")) {
+        requirements.push_back({word});
+        if (may_be_abbreviated(word.text))
+          requirements.back().push_back({"_z"});
+        else
+          spelt_out_.emplace_back(word);
+      }
+      start = end;
+    }
+  }
+
+  bool find(const Line& line, std::vector<std::string_view>* hits) const override {
+    bool found = text_->find(line, hits);
+    for (Span name;
+         (hits || !found) && (name = find_mangled_name(line.text, name.end)).size() > 0;) {
+      if (!stands_for_text(name.in(line.text)))
+        continue;
+      found = true;
+      if (hits)
+        hits->push_back(name.in(line.text));
+    }
+    return found;
+  }
+
+private:
+  bool stands_for_text(std::string_view mangled) const {
+    if (std::ranges::any_of(spelt_out_, [&](const LiteralFinder& word) {
+          return word.find(mangled, 0) == std::string_view::npos;
+        }))
+      return false;
+    const std::string name = demangled(mangled);
+    return text_->find({name}, nullptr) || text_->find({without_template_arguments(name)}, nullptr);
+  }
+
+  std::unique_ptr<Matcher> text_;
+  std::vector<LiteralFinder> spelt_out_;
+};
+
+std::unique_ptr<Matcher> make_token_matcher(const Atom& atom, const Cancelled& cancelled) {
   const bool any_case = atom.field == Field::full;
   if (atom.has_wildcard())
     return make_wildcard_matcher(atom, any_case, cancelled);
@@ -95,6 +149,19 @@ std::unique_ptr<Matcher> make_text_matcher(const Atom& atom, const Cancelled& ca
   if (words.empty())
     throw QueryError("expected something to search for", atom.source);
   return std::make_unique<PhraseMatcher>(std::move(words), any_case);
+}
+
+std::unique_ptr<Matcher> make_text_matcher(const Atom& atom, const Cancelled& cancelled) {
+  if (atom.form == Atom::Form::regex)
+    return make_regex_matcher(atom, cancelled);
+  std::unique_ptr<Matcher> tokens = make_token_matcher(atom, cancelled);
+  // The ` :: ` of machine IR qualifies nothing.
+  const std::string_view value = atom.value;
+  const size_t colons = value.find("::");
+  const auto is_in_name = [&](size_t at) { return at < value.size() && ascii::is_word(value[at]); };
+  if (colons == value.npos || (!is_in_name(colons - 1) && !is_in_name(colons + 2)))
+    return tokens;
+  return std::make_unique<QualifiedNameMatcher>(value, std::move(tokens));
 }
 
 } // namespace

@@ -15,6 +15,7 @@
 namespace irscan {
 
 class LexedDocument;
+struct MachineInstruction;
 
 struct Line {
   std::string_view text;   ///< without its ending
@@ -37,8 +38,16 @@ public:
 /// means nothing. Empty for a search that always runs to its end.
 using Cancelled = std::function<bool()>;
 
+/// How a group of atoms asks for machine IR.
+enum class MachineIr : uint8_t {
+  unasked,     ///< then only `intrinsic:` and opcodes that IR lacks find it
+  by_opcode,   ///< as in `op:COPY operand:$eax`
+  by_language, ///< with `lang:mir`
+};
+
 struct MatcherSetting {
   RegionSet ir_regions; ///< where IR is looked for: code, check or both
+  MachineIr machine_ir = MachineIr::unasked;
   IntrinsicNames intrinsics;
   Cancelled cancelled;
 };
@@ -51,6 +60,13 @@ std::string full_intrinsic_name(std::string_view typed);
 
 /// The intrinsic that a statement calls, as written up to any FileCheck pattern; else empty.
 std::string_view called_intrinsic(const IrStatement& statement);
+/// The same for the operand `intrinsic(@llvm.abs)`.
+std::string_view called_intrinsic(const MachineInstruction& instruction);
+/// The same for a statement of a check, which may leave out the word `call`.
+std::string_view checked_intrinsic(const IrStatement& statement);
+
+/// Whether it is an `op:` that matches no opcode of IR.
+bool names_machine_opcode(const Atom& atom);
 
 // What `make_matcher` chooses from.
 std::unique_ptr<Matcher> make_wildcard_matcher(const Atom& atom, bool any_case,

@@ -80,6 +80,15 @@ Requirements requirements_of(const RE2& regex) {
   return find_requirements(filter, fragments);
 }
 
+/// RE2 compiles an expression that can never match to a single instruction, which fails.
+bool needs_newline(const RE2& regex) {
+  if (regex.pattern().find_first_of("\\\n") == std::string::npos)
+    return false;
+  RE2::Options options = regex.options();
+  options.set_never_nl(true);
+  return regex.ProgramSize() > 1 && RE2(regex.pattern(), options).ProgramSize() == 1;
+}
+
 /// Like `Matcher::find`. Before each call of RE2 it tells `may_read` how much of the text
 /// is left, and stops if that says no: `/a.*b|a/` reads to the end of "aaa..." for every hit.
 bool find_hits(const RE2& regex, std::string_view line, std::vector<std::string_view>* hits,
@@ -102,7 +111,7 @@ bool find_hits(const RE2& regex, std::string_view line, std::vector<std::string_
 bool to_the_end(size_t /*bytes*/) { return true; }
 
 /// A hit, as one process tells another.
-struct HitPlace {
+struct SentHit {
   uint64_t offset = 0;
   uint64_t size = 0;
 
@@ -167,7 +176,7 @@ private:
       std::vector<std::string_view> found;
       if (find_hits(regex, line, hits ? &found : nullptr, to_the_end) && !hits)
         found.push_back(line);
-      std::vector<HitPlace> places;
+      std::vector<SentHit> places;
       for (const std::string_view hit : found)
         places.push_back({Span::of(hit, line).begin, hit.size()});
       return encode(places);
@@ -175,7 +184,7 @@ private:
     const std::optional<std::string> reply = run_interruptibly(find_places, cancelled_);
     if (!reply)
       return false;
-    const auto places = decode<std::vector<HitPlace>>(*reply);
+    const auto places = decode<std::vector<SentHit>>(*reply);
     if (hits)
       for (const auto [offset, size] : places)
         hits->push_back(line.substr(offset, size));
@@ -194,6 +203,10 @@ private:
 std::unique_ptr<Matcher> make_regex_matcher(const Atom& atom, Cancelled cancelled) {
   auto matcher =
       std::make_unique<RegexMatcher>(atom.value, RE2::Options(), atom.source, std::move(cancelled));
+  if (needs_newline(matcher->compiled()))
+    throw QueryError("this regular expression needs a newline, and lines are searched one by one; "
+                     "AND joins conditions on different lines, and 'irscan match' follows operands",
+                     atom.source);
   matcher->requirements = requirements_of(matcher->compiled());
   return matcher;
 }

@@ -1,6 +1,7 @@
 // The `roots` file has a setting on each line, and ends with a hash of the lines above:
 //
 //   root llvm/test
+//   typed-absolute
 //   include *.ll
 //   exclude Inputs
 //   no-ignore
@@ -44,7 +45,9 @@ std::vector<IndexRoot> parse_roots(std::string_view text, std::string_view home)
     if (roots.empty())
       continue;
     FileSelection& selection = roots.back().selection;
-    if (key == "include")
+    if (key == "typed-absolute")
+      roots.back().was_typed_absolute = true;
+    else if (key == "include")
       selection.include.push_back(value);
     else if (key == "exclude")
       selection.exclude.push_back(value);
@@ -86,8 +89,10 @@ std::string format_roots(const std::vector<IndexRoot>& roots, const std::string&
     std::ranges::replace(value, '\n', '\0');
     lines += fmt::format("{} {}\n", key, value);
   };
-  for (const auto& [path, selection] : roots) {
+  for (const auto& [path, selection, was_typed_absolute] : roots) {
     add("root", is_within(path, home) ? std::string(path_below(path, home)) : path);
+    if (was_typed_absolute)
+      lines += "typed-absolute\n";
     for (const std::string& glob : selection.include)
       add("include", glob);
     for (const std::string& glob : selection.exclude)

@@ -23,8 +23,9 @@ struct FileSelection {
 struct IndexRoot {
   std::string path; ///< absolute
   FileSelection selection;
+  bool was_typed_absolute = false;
 
-  IRSCAN_FIELDS(path, selection)
+  IRSCAN_FIELDS(path, selection, was_typed_absolute)
   bool operator==(const IndexRoot&) const = default;
 };
 

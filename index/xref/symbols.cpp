@@ -1,6 +1,7 @@
 #include "index/xref/symbols.h"
 
 #include "index/lex/ir_syntax.h"
+#include "index/lex/mangled_names.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -21,6 +22,24 @@ Symbol read_name(std::string_view typed) {
   if (typed.size() < 2 || !is_one_of(typed[0], "%@!#$^"))
     return {std::string(typed)};
   return {IrToken{typed, IrToken::Kind::local}.name(), typed[0]};
+}
+
+/// For each symbol, whether a user who types `name` means it.
+std::vector<bool> find_named(const std::vector<Symbol>& symbols, std::string_view name) {
+  const Symbol typed = read_name(name);
+  std::vector<bool> named(symbols.size());
+  std::transform(symbols.begin(), symbols.end(), named.begin(), [&](const Symbol& symbol) {
+    const auto is_it = [&](const std::string& own) {
+      return own == name || (own == typed.name && symbol.sigil == typed.sigil);
+    };
+    return !symbol.hides_local &&
+           (is_it(symbol.name) || (!symbol.machine_name.empty() && is_it(symbol.machine_name)));
+  });
+  if (std::ranges::count(named, true) == 0 && (typed.sigil == 0 || typed.sigil == '@'))
+    std::transform(symbols.begin(), symbols.end(), named.begin(), [&](const Symbol& symbol) {
+      return symbol.sigil == '@' && is_demangled_name(typed.name, symbol.name);
+    });
+  return named;
 }
 
 void add_ir_definitions(std::string_view text, Span module, std::vector<Span>& definitions) {
@@ -78,17 +97,18 @@ std::vector<uint32_t> SymbolTable::functions_named(std::string_view name) const 
   for (uint32_t number = 0; number < functions.size(); ++number)
     if (functions[number].name == wanted || functions[number].name.ends_with("::" + wanted))
       numbers.push_back(number);
+  if (numbers.empty() && !wanted.empty())
+    for (uint32_t number = 0; number < functions.size(); ++number)
+      if (is_demangled_name(wanted, functions[number].name))
+        numbers.push_back(number);
   return numbers;
 }
 
 std::vector<Occurrence> SymbolTable::references_to(std::string_view name,
                                                    std::string_view function) const {
-  const Symbol typed = read_name(name);
   const std::vector<uint32_t> scopes = functions_named(function);
-  auto is_named = [&](const Symbol& symbol) {
-    return !symbol.hides_local &&
-           (symbol.name == name || (symbol.name == typed.name && symbol.sigil == typed.sigil));
-  };
+  const std::vector<bool> named = find_named(symbols, name);
+  auto is_named = [&](const Symbol& symbol) { return named[&symbol - symbols.data()]; };
   auto is_local = [&](const Symbol& symbol) {
     return is_named(symbol) && std::ranges::binary_search(scopes, symbol.function);
   };
@@ -127,8 +147,23 @@ std::vector<Occurrence> SymbolTable::references_to(std::string_view name,
 
 SymbolTable find_symbols(RegionMap& document) {
   SymbolTable table;
-  for (const Span module : document.ir_modules())
+  // Machine functions follow the module that they were made from.
+  const MachineCode& machine = document.machine_code();
+  std::span<const MachineFunction> rest = machine.functions();
+  uint32_t first_of_module = 0;
+  const auto add_machine_code_before = [&](size_t offset) {
+    const auto is_before = [&](const MachineFunction& one) { return one.whole.begin < offset; };
+    const size_t count = std::ranges::partition_point(rest, is_before) - rest.begin();
+    if (count > 0)
+      add_machine_symbols(machine.text(), rest.first(count), first_of_module, table);
+    rest = rest.subspan(count);
+  };
+  for (const Span module : document.ir_modules()) {
+    add_machine_code_before(module.begin);
+    first_of_module = table.symbols.size();
     add_ir_symbols(document.ir_text(), module, table);
+  }
+  add_machine_code_before(SIZE_MAX);
   add_symbols_outside_ir(document, table);
   std::ranges::stable_sort(table.occurrences, std::less(), &Occurrence::span);
   return table;

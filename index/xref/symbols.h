@@ -5,6 +5,7 @@
 #include "index/xref/check_flow.h"
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,7 @@ struct Symbol {
   uint32_t function = no_function; ///< the one that it is local to
   bool hides_local = false;        ///< an outer local has the same name
   bool is_check_variable = false;  ///< it stands for all of that name; see `check_flow`
+  std::string machine_name; ///< another that machine IR has for it, such as "bb.1.loop" or "ir.p"
 };
 
 struct Occurrence {
@@ -54,7 +56,8 @@ struct SymbolTable {
 
   /// The occurrences of every symbol called `name`, with or without its sigil, except inner locals
   /// that hide an outer one. If `function` is given and has locals of that name, only theirs. If it
-  /// has none, the uses within it and the definitions of what they refer to.
+  /// has none, the uses within it and the definitions of what they refer to. A name that nothing
+  /// has is taken for a demangled one, here and below.
   std::vector<Occurrence> references_to(std::string_view name, std::string_view function) const;
 
   /// The numbers of the functions that `name` can mean.
@@ -68,6 +71,9 @@ std::vector<Span> find_definitions(RegionMap& document);
 
 // What `find_symbols` is made of. Each leaves the occurrences unsorted.
 void add_ir_symbols(std::string_view text, Span module, SymbolTable& table);
+/// The symbols from `first_of_module` on are those of the IR that the `functions` were made from.
+void add_machine_symbols(std::string_view text, std::span<const MachineFunction> functions,
+                         uint32_t first_of_module, SymbolTable& table);
 void add_check_variables(RegionMap& document, SymbolTable& table);
 void add_c_symbols(std::string_view text, SymbolTable& table);
 

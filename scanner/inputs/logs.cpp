@@ -21,21 +21,6 @@ namespace {
 constexpr std::string_view mixed_reason = "threads have mixed their dumps";
 constexpr std::string_view follower_reason = "an earlier dump is broken too";
 
-std::string part_name(const Banner& banner) {
-  std::string_view title = banner.title;
-  std::string name;
-  if (consume(title, "Dump Before "))
-    name = "before ";
-  else if (consume(title, "Dump At Start"))
-    name = "before the first pass";
-  else if (!consume(title, "Dump After "))
-    consume(title, "Dump ");
-  name += title;
-  if (banner.scope.starts_with('('))
-    name.append(" ").append(banner.scope);
-  return name;
-}
-
 /// Parts of the ids of rules that look at what a dump of functions leaves out: types, metadata,
 /// attribute groups, and the declarations and bodies of other globals.
 constexpr std::string_view rules_on_context[] = {"use-of-undefined-type",
@@ -106,7 +91,7 @@ PassLog split_pass_log(std::string_view text) {
       continue;
 
     ModuleSource& source = log.dumps.emplace_back();
-    source.part = names.unique(part_name(*banner));
+    source.part = names.unique(dump_name(*banner));
     const Span ir{banner->end + dump.ir.begin, banner->end + dump.ir.end};
     const bool has_timestamps = timestamp_size(ir.in(text)) > 0;
     const std::string_view printed =

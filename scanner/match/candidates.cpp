@@ -43,8 +43,9 @@ struct Decision {
 
 class Narrower {
 public:
-  Narrower(const Index& index, const FactQuery& needed, const Limits& limits)
-      : index_(index), limits_(limits), records_({}, limits.chosen_llvm()) {
+  Narrower(const Index& index, const FactQuery& needed, const Limits& limits,
+           const VerifyOptions& verify)
+      : index_(index), limits_(limits), records_({.verify = verify}, limits.chosen_llvm()) {
     for (const Segment& segment : index.segments())
       blocks_.push_back(blocks_where(needed, segment));
   }
@@ -103,8 +104,9 @@ private:
 } // namespace
 
 MatchCandidates choose_candidates(std::span<const MatchCandidate> files, const Index& index,
-                                  const FactQuery& needed, const Limits& limits) {
-  const Narrower narrower(index, needed, limits);
+                                  const FactQuery& needed, const Limits& limits,
+                                  const VerifyOptions& verify) {
+  const Narrower narrower(index, needed, limits, verify);
   std::vector<Decision> decisions(files.size());
   tbb::parallel_for(tbb::blocked_range<size_t>(0, files.size(), 1024), [&](const auto& range) {
     for (size_t file = range.begin(); file < range.end(); ++file)

@@ -19,12 +19,13 @@ struct MatchCandidates {
   std::vector<MatchCandidate> files;
   /// In the files that were ruled out, as the scan found them.
   uint64_t unparsed_modules = 0;
-  /// Candidates only because their scan did not verify them as a plain one by this program does.
+  /// Candidates only because their scan did not verify them with these options and this program.
   uint64_t scanned_otherwise = 0;
 };
 
 /// Keeps the order of `files`. Throws DamagedData if the index is damaged.
 MatchCandidates choose_candidates(std::span<const MatchCandidate> files, const Index& index,
-                                  const FactQuery& needed, const Limits& limits);
+                                  const FactQuery& needed, const Limits& limits,
+                                  const VerifyOptions& verify);
 
 } // namespace irscan

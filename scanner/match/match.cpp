@@ -92,16 +92,18 @@ private:
   }
 
   void narrow_candidates() {
-    MatchCandidates chosen =
-        choose_candidates(candidates_, *workspace_.index, facts_needed(pattern_), options_.limits);
+    MatchCandidates chosen = choose_candidates(
+        candidates_, *workspace_.index, facts_needed(pattern_), options_.limits, options_.verify);
     candidates_ = std::move(chosen.files);
     totals_.unparsed_modules = chosen.unparsed_modules;
+    const bool is_plain = !options_.verify.allow_incomplete_ir;
     if (chosen.scanned_otherwise > 0)
       totals_.notices.push_back(
           fmt::format("the index cannot speed this up for {} scanned with other options, or by "
                       "another irscan or LLVM; "
-                      "a plain 'irscan scan{}' mends that",
-                      counted(chosen.scanned_otherwise, "file"), first_llvm().flag()));
+                      "{}'irscan scan{}{}' mends that",
+                      counted(chosen.scanned_otherwise, "file"), is_plain ? "a plain " : "",
+                      first_llvm().flag(), is_plain ? "" : " --allow-incomplete-ir"));
   }
 
   void match_candidates(const std::function<bool(FileHits&&)>& take) {
@@ -210,7 +212,7 @@ private:
       result.skipped.push_back({shown(file), "unreadable: " + opened.input.error, true});
       return;
     }
-    opened.modules = find_modules(opened.input, {});
+    opened.modules = find_modules(opened.input, options_.verify);
     if (const auto& unpacked = opened.input.unpacked; unpacked && !unpacked->losses.empty()) {
       result.skipped.push_back({shown(file), unpacked->problem(), file.is_named});
       return;

@@ -21,7 +21,9 @@ struct MatchOptions {
   uint64_t lines_per_file = UINT64_MAX; ///< further hits are only counted
   uint32_t before = 0;
   uint32_t after = 0;
-  bool plan_only = false; ///< choose the candidates, and parse none
+  bool find_places = false; ///< give hits their function and dump
+  VerifyOptions verify;     ///< how to read the files
+  bool plan_only = false;   ///< choose the candidates, and parse none
   Limits limits;
   /// A scan of the workspace that is known to be current: its files are taken for the tree's, and
   /// its findings serve `where`. When it is null, the tree is walked.

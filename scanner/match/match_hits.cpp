@@ -1,6 +1,7 @@
 #include "scanner/match/match_hits.h"
 
 #include "index/lex/timestamps.h"
+#include "index/query/hit_places.h"
 #include "scanner/inputs/archive_modules.h"
 #include "support/sort_unique.h"
 
@@ -30,14 +31,16 @@ void move_to_file(PlacedMatch& match, const ModuleSource& source) {
     match.column = 0;
 }
 
-FileHits hits_in_text(FileHits hits, std::string_view text, std::vector<PlacedMatch>& matches,
-                      const MatchOptions& options) {
+FileHits hits_in_text(FileHits hits, std::string_view text, Language language,
+                      std::vector<PlacedMatch>& matches, const MatchOptions& options) {
   hits.bytes_searched = text.size();
   LineSeeker lines(text);
   add_matches(
       hits, matches,
       [&](uint32_t number) { return make_hit_line(text, lines.start_of(number), number); },
       options);
+  if (RegionMap document(text, language); options.find_places)
+    add_places(hits.lines, document);
   add_context(hits, text, options.before, options.after);
   return hits;
 }
@@ -53,11 +56,13 @@ void add_hits(std::vector<FileHits>& hits, const std::string& path, const std::s
         move_to_file(in_text.emplace_back(std::move(match)), source);
     } else if (!module.matches.empty()) {
       hits.push_back(hits_in_text({path, part_within(part, source.part)}, module.disassembly,
-                                  module.matches, options));
+                                  Language::bc, module.matches, options));
     }
   }
   if (!in_text.empty())
-    hits.push_back(hits_in_text({path, part}, modules.bytes, in_text, options));
+    hits.push_back(hits_in_text({path, part}, modules.bytes,
+                                language_of_text(part.empty() ? path : part, modules.bytes),
+                                in_text, options));
 }
 
 } // namespace

@@ -83,6 +83,8 @@ private:
     hits.bytes_searched = last.offset + last.size;
     BlockLines lines(reader, document);
     add_matches(hits, matches, [&](uint32_t number) { return lines.at(number); }, options_);
+    if (options_.find_places && lines.has_read_all && !reader.add_places(document, hits.lines))
+      return false;
     if (options_.before == 0 && options_.after == 0)
       return lines.has_read_all;
     if (!whole_)

@@ -97,7 +97,8 @@ std::string difference(const Shard& shard, const Shard& first) {
     return "the number of shards differs";
   if (!std::ranges::equal(shard.roots, first.roots, {}, &IndexRoot::path, &IndexRoot::path))
     return fmt::format("it covers {}, not {}", list_roots(shard), list_roots(first));
-  if (shard.roots != first.roots)
+  if (!std::ranges::equal(shard.roots, first.roots, {}, &IndexRoot::selection,
+                          &IndexRoot::selection))
     return "it was scanned with other globs or another --no-ignore";
   if (!are_same_llvms(shard.notes.llvms, first.notes.llvms))
     return fmt::format("it was scanned with {}, and the other with {}",

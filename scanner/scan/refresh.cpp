@@ -36,7 +36,7 @@ public:
     // A root that is gone has been reported, and is now forgotten.
     for (const Root& root : scan_.workspace.roots)
       if (!is_part_of_recorded(root) && is_lasting(root) && !is_gone(root.path))
-        roots.push_back({root.path, root.selection});
+        roots.push_back({root.path, root.selection, root.shown == root.path});
     for (const IndexRoot& root : scan_.workspace.recorded_roots)
       if (!scanned_.has(root.path) && !is_taken_over(root))
         roots.push_back(root);

@@ -1,5 +1,8 @@
 #include "scanner/search/block_reader.h"
 
+#include "index/query/hit_places.h"
+#include "support/text.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,6 +58,41 @@ std::optional<Passage> BlockReader::read(uint32_t document, const Block& block) 
   if (pread(file_.get(), buffer.data(), block.size, off_t(block.offset)) != ssize_t(block.size))
     return std::nullopt;
   return Passage{{buffer.data(), block.size}, block.first_line, block.offset};
+}
+
+// A function may start many blocks before its hit. Blocks are read from the last that starts one,
+// or else from where the previous hit left off.
+bool BlockReader::add_places(uint32_t document, std::span<HitLine> lines) const {
+  const std::span<const Block> all = blocks(document);
+  size_t unread = 0;
+  std::string open; // the function in which the block `unread` starts
+  for (size_t number = 0; number < lines.size();) {
+    const size_t with_hit =
+        std::ranges::upper_bound(all, lines[number].offset, {}, &Block::offset) - all.begin() - 1;
+    size_t first = with_hit;
+    for (bool defines = false; first > unread && !defines;) {
+      const std::optional<Passage> earlier = read(document, all[--first]);
+      if (!earlier)
+        return false;
+      defines = contains_text(earlier->text, "\ndefine ");
+    }
+    if (first > unread)
+      open.clear();
+    for (unread = first; unread <= with_hit; ++unread) {
+      const std::optional<Passage> passage = read(document, all[unread]);
+      if (!passage)
+        return false;
+      FunctionTracker tracker(passage->text, open);
+      const uint64_t end = unread + 1 < all.size() ? all[unread + 1].offset : UINT64_MAX;
+      for (; number < lines.size() && lines[number].offset < end; ++number)
+        set_place(lines, number,
+                  tracker.function_at(std::min(offset_of_hit(lines[number]) - passage->offset,
+                                               passage->text.size())),
+                  "");
+      open = tracker.function_at(passage->text.size());
+    }
+  }
+  return true;
 }
 
 } // namespace irscan

@@ -30,6 +30,9 @@ public:
   /// if the file has shrunk.
   std::optional<Passage> read(uint32_t document, const Block& block) const;
 
+  /// Gives lines of a plain module their places. False if the file has shrunk.
+  bool add_places(uint32_t document, std::span<HitLine> lines) const;
+
 private:
   const Segment& segment() const;
 

@@ -1,6 +1,7 @@
 #include "scanner/search/file_filters.h"
 
 #include "index/query/spelling.h"
+#include "scanner/tree/workspace.h"
 #include "support/characters.h"
 #include "support/sort_unique.h"
 #include "support/text.h"
@@ -88,7 +89,12 @@ std::vector<std::string_view> triples_of(const FileRecord& record) {
   return triples;
 }
 
-FileFilters::FileFilters(const CompiledQuery& query) : query_(query) {
+bool may_have_machine_dumps(std::string_view path, Language language) {
+  return language == Language::text || (language == Language::ll && path == standard_input_path);
+}
+
+FileFilters::FileFilters(const CompiledQuery& query, bool visits_machine_ir)
+    : query_(query), visits_machine_ir_(visits_machine_ir) {
   for (const Atom* atom : query.query().all_atoms()) {
     if (atom->field == Field::lang)
       choose_name(*atom, "language", language_names);
@@ -102,8 +108,12 @@ FileFilters::FileFilters(const CompiledQuery& query) : query_(query) {
 std::vector<Truth> FileFilters::apply(const FileFacts& file) const {
   std::vector<Truth> truths;
   for (const Group& group : query_.groups()) {
+    FileFacts seen = file;
+    if (group.machine_ir == MachineIr::by_language && (group.reads_ir || visits_machine_ir_) &&
+        may_have_machine_dumps(file.path, file.language))
+      seen.language = Language::mir;
     const bool fails = std::ranges::any_of(group.source.atoms, [&](const Atom& atom) {
-      return filters_files(atom.field) && file_meets(atom, file) == atom.negated;
+      return filters_files(atom.field) && file_meets(atom, seen) == atom.negated;
     });
     truths.push_back(fails ? Truth::no : group.reads_lines ? Truth::maybe : Truth::yes);
   }

@@ -21,16 +21,20 @@ std::vector<std::string_view> passes_of(const FileRecord& record);
 /// The triples of its RUN lines and of its modules, each once.
 std::vector<std::string_view> triples_of(const FileRecord& record);
 
+/// Whether a file that is no .mir file may hold machine IR all the same, as a log does.
+bool may_have_machine_dumps(std::string_view path, Language language);
+
 class FileFilters {
 public:
   /// Throws QueryError for an unknown language, verdict or status.
-  explicit FileFilters(const CompiledQuery& query);
+  explicit FileFilters(const CompiledQuery& query, bool visits_machine_ir = false);
 
   /// For each group: `no` if a filter fails, else `maybe` if it also reads lines, else `yes`.
   std::vector<Truth> apply(const FileFacts& file) const;
 
 private:
   const CompiledQuery& query_;
+  bool visits_machine_ir_; ///< as in SearchOptions
 };
 
 } // namespace irscan

@@ -26,6 +26,10 @@ DocumentSearch start_search(const FileSearcher& searcher, const Candidate& candi
            options.cancelled ? &options.cancelled : nullptr}};
 }
 
+bool wants_places(const FileSearcher& searcher) {
+  return searcher.options.find_places && searcher.query.reads_ir();
+}
+
 /// False if the file has shrunk.
 bool read_blocks(const BlockReader& reader, const Range& range, DocumentSearch& search) {
   const std::span<const Block> blocks = reader.blocks(range.document);
@@ -56,6 +60,8 @@ std::optional<Outcome> search_blocks(const FileSearcher& searcher, const Candida
       if (!read_blocks(reader, *range, search))
         return std::nullopt;
     if (std::optional<FileHits> hits = search.finish()) {
+      if (wants_places(searcher) && !reader.add_places(document, hits->lines))
+        return std::nullopt;
       hits->path = candidate.path;
       hits->part = reader.part(document);
       outcome.hits.push_back(std::move(*hits));
@@ -111,6 +117,8 @@ Outcome search_documents(const FileSearcher& searcher, const Candidate& candidat
       continue;
     hits->path = candidate.path;
     hits->part = part;
+    if (wants_places(searcher))
+      search.add_places(*hits);
     add_context(*hits, text, options.before, options.after);
     if (visit)
       visit({candidate.path, part, text, language}, *hits);

@@ -65,6 +65,14 @@ IntrinsicNames intrinsics_for(const Query& query, const Workspace& workspace,
   return intrinsic_names(limits, workspace.index.get());
 }
 
+/// `operand:$eax` can match nothing in IR.
+bool seeks_register_in_ir(const Group& group) {
+  return group.machine_ir == MachineIr::unasked &&
+         std::ranges::any_of(group.source.atoms, [](const Atom& atom) {
+           return atom.field == Field::operand && atom.value.starts_with('$');
+         });
+}
+
 } // namespace
 
 bool needs_findings(const Query& query) {
@@ -86,8 +94,8 @@ std::string describe_index_problem(const Workspace& workspace) {
 struct Search::State {
   State(const Query& source, Workspace roots, SearchOptions settings)
       : intrinsics(intrinsics_for(source, roots, settings.limits)),
-        query(source, intrinsics, settings.cancelled), filters(query), workspace(std::move(roots)),
-        options(std::move(settings)) {}
+        query(source, intrinsics, settings.cancelled), filters(query, settings.visits_machine_ir),
+        workspace(std::move(roots)), options(std::move(settings)) {}
 
   IntrinsicNames intrinsics;
   CompiledQuery query;
@@ -116,6 +124,9 @@ Search::Search(Unchecked, const Query& query, Workspace workspace, SearchOptions
     std::erase_if(state.plan.candidates, std::not_fn(state.options.admits));
   if (!state.workspace.index_problem.empty())
     state.notices.push_back(describe_index_problem(state.workspace));
+  if (std::ranges::any_of(state.query.groups(), seeks_register_in_ir))
+    state.notices.emplace_back(
+        "operand: looks at machine IR only with lang:mir, or beside a machine opcode");
 }
 
 bool Search::may_be_called(const Atom& intrinsic) const {

@@ -24,12 +24,15 @@ struct SearchOptions {
   uint32_t before = 0;
   uint32_t after = 0;
   bool find_spans = true;
-  bool files_only = false; ///< stop reading a file once it is known to match; keep no lines
-  Limits limits;           ///< for large files, and for bitcode that the index does not hold
+  bool find_places = false; ///< give the hits of a query for IR their function and dump
+  bool files_only = false;  ///< stop reading a file once it is known to match; keep no lines
+  Limits limits;            ///< for large files, and for bitcode that the index does not hold
   /// What `verdict:`, `status:`, `rule:`, `pass:` and `triple:` go by. When it is null, a query
   /// that has one of them scans the workspace's roots, writing nothing.
   std::shared_ptr<const ScanResult> findings;
   bool wants_records = false; ///< give candidates their records, whatever the query
+  /// `lang:mir` lets logs through even if the query does not look for IR, as the visitor will.
+  bool visits_machine_ir = false;
   /// When it is given, only the files that it admits are candidates.
   std::function<bool(const Candidate&)> admits;
   /// Asked from any thread, between files and now and then within one.

@@ -2,12 +2,12 @@
 
 #include "index/lex/ir_syntax.h"
 #include "index/lex/lit/checks.h"
+#include "index/lex/machine_syntax.h"
 #include "scanner/inputs/intrinsic_names.h"
 #include "scanner/search/file_filters.h"
 #include "support/text.h"
 
 #include <algorithm>
-#include <mutex>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -19,12 +19,20 @@ namespace {
 /// Each distinct spelling is then turned into its name, as "llvm.abs.i32" is into "llvm.abs".
 class DocumentCounter {
 public:
-  DocumentCounter(TopSubject subject, const SearchedDocument& document)
-      : subject_(subject), regions_(document.text, document.language) {}
+  DocumentCounter(TopSubject subject, const SearchedDocument& document, bool counts_ir,
+                  bool counts_machine_ir)
+      : subject_(subject), regions_(document.text, document.language), counts_ir_(counts_ir),
+        counts_machine_ir_(counts_machine_ir) {}
 
   void count_code() {
-    for (const Span module : regions_.ir_modules())
-      count_module(module.in(regions_.ir_text()));
+    if (counts_ir_)
+      for (const Span module : regions_.ir_modules())
+        count_module(module.in(regions_.ir_text()));
+    if (counts_machine_ir_)
+      for (const MachineFunction& function : regions_.machine_code().functions())
+        for (std::string_view rest = function.body.in(regions_.machine_code().text());
+             !rest.empty();)
+          count_machine_line(take_until(rest, '\n'), IrDialect::code);
     name_the_counted(IrDialect::code);
   }
 
@@ -34,9 +42,15 @@ public:
       const auto check = regions_.check_on(Span::of(take_until(rest, '\n'), text));
       if (!check)
         continue;
+      if (counts_machine_ir_)
+        count_machine_line(check->pattern, IrDialect::check);
+      if (!counts_ir_)
+        continue;
       IrReader reader(check->pattern, IrDialect::check);
       while (const IrStatement* statement = reader.next())
-        if (is_plausible_ir(*statement))
+        if (subject_ == TopSubject::intrinsic)
+          count_name(checked_intrinsic(*statement));
+        else if (is_plausible_ir(*statement))
           count(*statement);
     }
     name_the_counted(IrDialect::check);
@@ -72,9 +86,24 @@ private:
     } else if (subject_ == TopSubject::op && statement.opcode) {
       ++written_[statement.opcode->name];
     } else if (subject_ == TopSubject::intrinsic) {
-      if (const std::string_view name = called_intrinsic(statement); !name.empty())
-        ++written_[name];
+      count_name(called_intrinsic(statement));
     }
+  }
+
+  void count_machine_line(std::string_view line, IrDialect dialect) {
+    for (const MachineInstruction& instruction : machine_line_.read(line, dialect)) {
+      if (subject_ != TopSubject::type)
+        count_name(subject_ == TopSubject::op ? instruction.opcode()
+                                              : called_intrinsic(instruction));
+      else
+        for (const IrTokens type : types_of(instruction))
+          count_name(text_of(type));
+    }
+  }
+
+  void count_name(std::string_view name) {
+    if (!name.empty())
+      ++written_[name];
   }
 
   std::string name_of(std::string_view written, IrDialect dialect) const {
@@ -90,45 +119,23 @@ private:
 
   TopSubject subject_;
   RegionMap regions_;
+  bool counts_ir_;
+  bool counts_machine_ir_;
+  MachineLine machine_line_;
   std::unordered_map<std::string_view, uint64_t> written_;
   std::unordered_map<std::string, uint64_t> names_;
 };
 
-class Tally {
-public:
-  /// An archive is added once for each member, but counts as one file for each name.
-  void add(std::string_view path, bool has_parts,
-           const std::unordered_map<std::string, uint64_t>& names) {
-    const std::lock_guard lock(mutex_);
-    for (const auto& [name, count] : names) {
-      Count& total = counts_[name];
-      total.count += count;
-      if (!has_parts || seen_in_parts_.insert(std::string(path) + '\0' + name).second)
-        ++total.files;
-    }
-  }
-
-  std::vector<Count> sorted() const {
-    std::vector<Count> counts;
-    counts.reserve(counts_.size());
-    for (const auto& [name, count] : counts_)
-      counts.push_back({name, count.count, count.files});
-    std::ranges::sort(counts, [](const Count& a, const Count& b) {
-      return a.count != b.count ? a.count > b.count : a.name < b.name;
-    });
-    return counts;
-  }
-
-private:
-  std::mutex mutex_;
-  std::unordered_map<std::string, Count> counts_;
-  std::unordered_set<std::string> seen_in_parts_;
-};
-
-SearchTotals count_in_text(TopSubject subject, RegionSet regions, const Search& search,
+SearchTotals count_in_text(TopSubject subject, const Query& query, const Search& search,
                            Tally& tally) {
+  const std::vector<const Atom*> atoms = query.all_atoms();
+  const RegionSet regions = ir_regions_of(atoms);
+  const MachineIr asked = machine_ir_of(atoms);
   auto count = [&](const SearchedDocument& document, const FileHits&) {
-    DocumentCounter counter(subject, document);
+    // `lang:mir` lets a log through for the sake of its machine IR alone.
+    const bool counts_ir = asked != MachineIr::by_language ||
+                           !may_have_machine_dumps(document.path, document.language);
+    DocumentCounter counter(subject, document, counts_ir, asked != MachineIr::unasked);
     if (regions.has(Region::code))
       counter.count_code();
     if (regions.has(Region::check))
@@ -160,6 +167,7 @@ SearchTotals count_in_records(TopSubject subject, const Search& search, Tally& t
 TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
                     SearchOptions options) {
   options.files_only = true;
+  options.visits_machine_ir = !needs_findings(subject);
   options.wants_records = needs_findings(subject);
   // The first call decides where the names come from, and the later ones have no index at hand.
   if (subject == TopSubject::intrinsic)
@@ -167,9 +175,8 @@ TopResult count_top(TopSubject subject, const Query& query, Workspace workspace,
   const Search search(query, std::move(workspace), std::move(options));
   Tally tally;
   TopResult result{.notices = search.notices()};
-  result.totals = needs_findings(subject)
-                      ? count_in_records(subject, search, tally)
-                      : count_in_text(subject, ir_regions_of(query.all_atoms()), search, tally);
+  result.totals = needs_findings(subject) ? count_in_records(subject, search, tally)
+                                          : count_in_text(subject, query, search, tally);
   result.counts = tally.sorted();
   return result;
 }

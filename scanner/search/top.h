@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scanner/search/search.h"
+#include "scanner/search/tally.h"
 
 #include <array>
 #include <cstdint>
@@ -15,12 +16,6 @@ constexpr std::array<std::string_view, 5> top_subject_names = {"intrinsic", "op"
                                                                "triple"};
 
 constexpr bool needs_findings(TopSubject subject) { return subject >= TopSubject::pass; }
-
-struct Count {
-  std::string name;
-  uint64_t count = 0;
-  uint64_t files = 0;
-};
 
 struct TopResult {
   std::vector<Count> counts; ///< the largest first, and then by name

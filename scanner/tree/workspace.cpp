@@ -147,9 +147,13 @@ Workspace open_workspace(const WorkspaceOptions& options) {
     else
       add_root(absolute_path(typed, current), typed.starts_with('/'), options.inherit_selection);
   }
+  // A root that was typed as "/data/tests" stays so, where the way to it would start with "..".
   if (options.paths.empty())
     for (const IndexRoot& recorded : workspace.recorded_roots)
-      add_root(recorded.path, false, true);
+      add_root(recorded.path,
+               recorded.was_typed_absolute && !is_within(recorded.path, current) &&
+                   !is_within(current, recorded.path),
+               true);
 
   std::ranges::stable_sort(workspace.roots, {}, &Root::shown);
   workspace.roots.erase(std::ranges::unique(workspace.roots, {}, &Root::shown).begin(),

@@ -1,5 +1,5 @@
 // Prints what LLVM's PatternMatch.h finds in a tree, for bench/match.py to compare with irscan:
-// each pattern on a line, and then its hits as "\tPATH:LINE".
+// each pattern on a line, with any flag after a tab, and then its hits as "\tPATH:LINE".
 //
 // Bitcode is matched in its disassembly, so its lines come by another road than irscan's.
 #include "helpers/match_oracle.h"
@@ -63,7 +63,7 @@ public:
 
   void print(Output& output) const {
     for (const auto& [twin, places] : llvm::zip_equal(oracle::twins, places_)) {
-      output.print("{}\n", twin.pattern);
+      output.print("{}{}\n", twin.pattern, twin.poison_lanes ? "\t--poison-lanes" : "");
       for (const std::string& place : places)
         output.print("\t{}\n", place);
     }

@@ -56,6 +56,27 @@ TEST_F(MatchCommand, PrintsTheRootAndExitsAsGrepDoes) {
   EXPECT_EQ(irscan({"match", "mul", "-"}, other_module).exit_code, 0);
 }
 
+TEST_F(MatchCommand, ReadsIncompleteIrOnRequest) {
+  write("t/a.ll", "define void @f() {\n  call void @missing(i8 1)\n  ret void\n}\n");
+  for (const Words& flags : {Words{}, Words{"--allow-incomplete-ir"}}) {
+    scan(flags);
+    EXPECT_EQ(match({"@missing(1)"}).exit_code, 1);
+    EXPECT_THAT(match({"@missing(1)", "--allow-incomplete-ir"}).out, HasSubstr("t/a.ll:2:"));
+  }
+}
+
+TEST_F(MatchCommand, ShowsARootAsItWasTyped) {
+  write("t/b.ll", other_module);
+  const auto files_after = [&](const std::string& root) {
+    return shell("mkdir -p far/away; cd far/away; irscan " + root +
+                 " >/dev/null; irscan >/dev/null;"
+                 "irscan match mul -l; rm .irscan/manifest; irscan search mul -l")
+        .out;
+  };
+  EXPECT_EQ(files_after(path("t")), path("t/b.ll\n") + path("t/b.ll\n"));
+  EXPECT_EQ(files_after("../../t"), "../../t/b.ll\n../../t/b.ll\n");
+}
+
 TEST_F(MatchCommand, ReadsArchivesAndLogs) {
   assemble("select.o", select_module);
   assemble("other.o", other_module);

@@ -27,6 +27,45 @@ private:
   Sandbox box_;
 };
 
+TEST(Query, FindsIntrinsicsInChecksWithoutTheWordCall) {
+  const OneFile file("a.c", "// CHECK: @llvm.abs.i32(i32 %{{.*}})\n"
+                            "// CHECK: [[X:%.*]] = {{.*}} @llvm.abs{{.*}}\n"
+                            "// CHECK-NOT: i32 @llvm.abs\n"
+                            "// CHECK: declare i32 @llvm.abs.i32(i32)\n"
+                            "// CHECK: {{declare.*}} @llvm.abs.i32(i32)\n"
+                            "// CHECK: call void @f(ptr @llvm.abs.i32)\n"
+                            "// @llvm.abs.i32(i32 0)\n");
+  EXPECT_EQ(file.lines("intrinsic:abs in:check"), "1 2 3");
+}
+
+TEST(Query, RefusesARegexThatNeedsANewline) {
+  const OneFile file("a.txt", "a\\nb\nab\n");
+  for (const char* query : {R"(/a.*\n.*b/)", R"(/^ab\r?[\n]/)", R"(/(a\n|b\x0a)+/)"})
+    EXPECT_THAT(file.lines(query), HasSubstr("searched one by one")) << query;
+  EXPECT_EQ(file.lines(R"(/a\n?b/)"), "2");
+  EXPECT_EQ(file.lines(R"(/a\\nb|x\n/)"), "1");
+}
+
+TEST(Query, FindsMangledNames) {
+  // Each template's arguments are twice the one before, so the name stands for terabytes.
+  std::string huge = "_ZN4huge1fE1AIiiE";
+  for (const char previous : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    huge += std::string("S0_IS") + previous + "_S" + previous + "_E";
+  const OneFile file("a.ll", "declare i32 @_ZN5shape4areaEi(i32)\n"
+                             "@a = alias i8, ptr @_ZNKSt6vectorIiE4sizeEv ; shape::area\n"
+                             "declare void @_ZN5shape5areasEv()\n"
+                             "declare void @_RNvCs1234_5shape4area()\n"
+                             "declare void @_ZN5shape4area17h0123456789abcdefE()\n"
+                             "declare void @\"?area@shape@@YAHH@Z\"()\n"
+                             "declare void @" +
+                                 huge + "()\n");
+  EXPECT_EQ(file.lines("shape::area"), "1 2 4 5 6");
+  EXPECT_EQ(file.lines("defs:shape::area(int)"), "1 6");
+  EXPECT_EQ(file.lines("shape::area?"), "3");
+  EXPECT_EQ(file.lines("std::vector::size"), "2");
+  EXPECT_EQ(file.lines("refs:Shape::area OR area::shape OR huge::f"), "");
+}
+
 TEST(Query, MatchesTokensPhrasesWildcardsAndRegexes) {
   const OneFile file("a.txt", "call  token @llvm.masked.load.v4i32()\n"
                               "Token tokens _token\n"

@@ -15,6 +15,18 @@ std::string lines(std::string_view name, std::string_view text, Words arguments)
   return line_numbers_in(box.irscan(arguments));
 }
 
+TEST(Xref, TakesDemangledNames) {
+  constexpr std::string_view text = "define void @_ZN5shape4areaIiEEvT_(i32 %x) {\n"
+                                    "  call void @_ZN5shape4side17h0123456789abcdefE(i32 %x)\n"
+                                    "}\n"
+                                    "declare void @_Z1fN5shape4areaE(i32 %x)\n";
+  EXPECT_EQ(lines("a.ll", text, {"shape::area", "a.ll"}), "1");
+  EXPECT_EQ(lines("a.ll", text, {"shape::area<int>(int)", "a.ll"}), "1");
+  EXPECT_EQ(lines("a.ll", text, {"side", "a.ll"}), "2");
+  EXPECT_EQ(lines("a.ll", text, {"shape", "a.ll"}), "");
+  EXPECT_EQ(lines("a.ll", text, {"%x", "a.ll", "--function", "shape::area"}), "1 2");
+}
+
 constexpr std::string_view xref_sample = R"(%x = type { i32 }
 @x = global ptr blockaddress(@f, %"the end")
 define i32 @f(i32 %x, i32) #0 {

@@ -5,8 +5,10 @@
 #include "helpers/sandbox.h"
 #include "index/match/facts.h"
 #include "index/match/matcher.h"
+#include "index/match/vocabulary.h"
 #include "index/query/query.h"
 #include "scanner/match/patterns.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -41,15 +43,20 @@ public:
       throw Error(error.getMessage().str() + ": " + error.getLineContents().str());
   }
 
+  bool is_candidate(const Pattern& pattern) const {
+    return holds(facts_needed(pattern), any::facts_of(llvm::wrap(module_.get())));
+  }
   bool is_candidate(std::string_view pattern) const {
-    return holds(facts_needed(compile_pattern(pattern, {})),
-                 any::facts_of(llvm::wrap(module_.get())));
+    return is_candidate(compile_pattern(pattern, {}));
   }
 
   /// The names of the roots. Every search also checks that the index would not have missed them.
-  std::string find(std::string_view pattern, bool ordered = false) const {
+  std::string find(std::string_view pattern, bool ordered = false,
+                   bool poison_lanes = false) const {
     std::string names;
-    const Pattern compiled = compile_pattern(pattern, {});
+    Pattern compiled = compile_pattern(pattern, {});
+    if (poison_lanes)
+      allow_poison_lanes(compiled);
     any::Tabulator tabulator(llvm::wrap(module_.get()));
     for (llvm::Function& function : *module_)
       for (const InstructionMatch& match :
@@ -60,7 +67,7 @@ public:
         EXPECT_TRUE(may_match_opcode(compiled, root.getOpcodeName())) << pattern;
         append(names, root);
       }
-    EXPECT_TRUE(names.empty() || is_candidate(pattern)) << pattern;
+    EXPECT_TRUE(names.empty() || is_candidate(compiled)) << pattern;
     return names;
   }
 
@@ -265,6 +272,127 @@ TEST(Match, Types) {
   EXPECT_EQ(module.find("store(0 : i8, _ : ptr) : void"), "store");
 }
 
+TEST(Match, OneUse) {
+  const Module module = function_of(R"(
+    %once = add i32 %a, 1
+    %twice = add i32 %once, 2
+    %square = mul i32 %twice, %twice
+    %callee = load ptr, ptr %p
+    %bundled = add i8 %byte, 3
+    %both = add i8 %bundled, 4
+    call void %callee() ["deopt"(i8 %bundled, i8 %both)])");
+  EXPECT_EQ(module.find("oneuse(_)"), "once callee both");
+  EXPECT_EQ(module.find("add|mul(oneuse(add), _)"), "twice");
+  EXPECT_EQ(module.find("add(oneuse(arg), _)"), "once bundled");
+  EXPECT_EQ(module.find("!oneuse(_) : i*"), "twice square bundled");
+}
+
+TEST(Match, KindsOfIntegers) {
+  const Module module = function_of(R"(
+    %zero = sub i8 %byte, 0
+    %one = sub i8 %byte, 1
+    %six = sub i8 %byte, 6
+    %seven = sub <2 x i8> %v, splat (i8 7)
+    %eight = sub i32 %a, 8
+    %sign = sub i8 %byte, -128
+    %minus4 = sub i8 %byte, -4
+    %ones = sub i8 %byte, -1
+    %mixed = sub <2 x i8> %v, <i8 2, i8 4>
+    %bit = sub i1 %c, true)");
+  EXPECT_EQ(module.find("sub(_, pow2)"), "one eight sign bit");
+  EXPECT_EQ(module.find("sub(_, negpow2)"), "sign minus4 ones bit");
+  EXPECT_EQ(module.find("sub(_, mask)"), "one seven ones bit");
+  EXPECT_EQ(module.find("sub(_, signmask)"), "sign bit");
+  EXPECT_EQ(module.find("sub(_, 0..7)"), "zero one six seven bit");
+  EXPECT_EQ(module.find("sub(_, -4..-2)"), "minus4");
+  EXPECT_EQ(module.find("sub(_, 0x80..0xfc)"), "sign minus4");
+  // Each alone, so that the facts of no other instruction let the module through.
+  for (const char* kind : {"pow2", "negpow2", "mask", "signmask", "-200..200"})
+    for (const char* value :
+         {"i1 %c, true", "i8 %byte, -128", "i8 %byte, -4", "i8 %byte, -1", "i8 %byte, 7"})
+      function_of(fmt::format("%x = sub {}", value)).find(fmt::format("sub(_, {})", kind));
+}
+
+TEST(Match, PoisonLanes) {
+  const Module module = function_of(R"(
+    %holed = sub <2 x i8> %v, <i8 4, i8 poison>
+    %undef = sub <2 x i8> %v, <i8 4, i8 undef>
+    %all = sub <2 x i8> %v, poison
+    %zero = sub <2 x i8> %v, <i8 poison, i8 0>
+    %two = sub <3 x i8> poison, <i8 4, i8 poison, i8 2>
+    %real = fsub <2 x float> poison, <float poison, float 2.0>)");
+  const auto find = [&](const char* pattern) { return module.find(pattern, false, true); };
+  EXPECT_EQ(module.find("sub(_, 4|pow2|zeroinitializer)"), "");
+  EXPECT_EQ(find("sub(_, 4)"), "holed");
+  EXPECT_EQ(find("sub(_, pow2)"), "holed");
+  EXPECT_EQ(find("sub(_, zeroinitializer)"), "zero");
+  EXPECT_EQ(find("sub(_, poison)"), "all");
+  EXPECT_EQ(find("fsub(_, 2.0)"), "real");
+}
+
+TEST(Match, Negation) {
+  const Module module = function_of(R"(
+    %same = sub nuw i32 %a, %a
+    %apart = sub nsw i32 %a, %b
+    %one = sub i32 %same, 1
+    %two = sub i32 %apart, 2)");
+  EXPECT_EQ(module.find("sub(%x, !%x)"), "apart one two");
+  EXPECT_EQ(module.find("sub(!%x, %x)"), "apart one two");
+  EXPECT_EQ(module.find("sub(_, !1|arg)"), "two");
+  EXPECT_EQ(module.find("sub(_, (!const)|1)"), "same apart one");
+  EXPECT_EQ(module.find("sub(!sub(%y, %y), const)"), "two");
+  EXPECT_EQ(module.find("sub(!sub(!%y, %y), const)"), "one");
+  EXPECT_EQ(module.find("!sub"), "ret");
+  EXPECT_EQ(module.find("sub !nsw"), "same one two");
+  EXPECT_EQ(module.find("sub !nsw|nuw"), "one two");
+  EXPECT_EQ(module.find("sub nuw !nsw"), "same");
+}
+
+TEST(Match, Families) {
+  const Module module = function_of(R"(
+    %add = add nsw i32 1, %a
+    %sub = sub i32 1, %a
+    %fdiv = fdiv float %r, %r
+    %neg = fneg float %r
+    %cut = trunc nsw i32 %a to i8
+    %eq = icmp eq i32 %a, 1
+    %lt = fcmp ult float %r, %r
+    %max = call i32 @llvm.umax.i32(i32 1, i32 %a))");
+  EXPECT_EQ(module.find("binop"), "add sub fdiv");
+  EXPECT_EQ(module.find("binop|minmax(arg, 1)"), "add max");
+  EXPECT_EQ(module.find("binop nsw | cast nsw"), "add cut");
+  EXPECT_EQ(module.find("binop !nsw"), "sub fdiv");
+  EXPECT_EQ(module.find("cmp"), "eq lt");
+  EXPECT_EQ(module.find("cmp eq"), "eq");
+  for (unsigned opcode = llvm::Instruction::TermOpsBegin; opcode < llvm::Instruction::OtherOpsEnd;
+       ++opcode) {
+    const std::string_view name = llvm::Instruction::getOpcodeName(opcode);
+    EXPECT_EQ(is_one_of(name, members_of_family("binop")), llvm::Instruction::isBinaryOp(opcode));
+    EXPECT_EQ(is_one_of(name, members_of_family("cast")), llvm::Instruction::isCast(opcode));
+  }
+}
+
+TEST(Match, TypesWithWildcards) {
+  const Module module = function_of(R"(
+    %word = load i32, ptr %p
+    %reals = load <4 x float>, ptr %p
+    %scalable = load <vscale x 2 x float>, ptr %p
+    %far = load ptr addrspace(3), ptr %p
+    %near = load ptr, ptr %p
+    %nested = load {{i8, i8}, i1}, ptr %p
+    %bytes = getelementptr i8, ptr %p, i32 1
+    %pairs = getelementptr [2 x %pair], ptr %p, i32 1)",
+                                    "%pair = type {i8, i8}");
+  EXPECT_EQ(module.find("_ : i*"), "word");
+  EXPECT_EQ(module.find("load : <* x float>"), "reals");
+  EXPECT_EQ(module.find("load : <vscale x * x *>"), "scalable");
+  EXPECT_EQ(module.find("load : ptr addrspace(*) | {*, i1}"), "far nested");
+  EXPECT_EQ(module.find("load : i8*"), "near");
+  EXPECT_EQ(module.find("getelementptr : i8"), "bytes");
+  EXPECT_EQ(module.find("load | getelementptr : [* x %pair] | i32"), "word pairs");
+  EXPECT_EQ(module.find("getelementptr : ptr"), "bytes pairs");
+}
+
 TEST(Match, FactsRuleOutModules) {
   const Module module = function_of(R"(
     %test = icmp ult i32 %a, 7
@@ -273,7 +401,8 @@ TEST(Match, FactsRuleOutModules) {
     call void @f())");
   for (const char* pattern :
        {"mul", "zext(fcmp)", "zext(icmp eq)", "sub(_, zext)", "sub(_, 0)", "sub nsw", "zext : i64",
-        "@g", "llvm.abs", "invoke", "icmp(_, poison)"})
+        "@g", "llvm.abs", "invoke", "icmp(_, poison)", "icmp(_, pow2)", "cast(binop)", "minmax",
+        "binop nuw", "sub(oneuse(sext), _)"})
     EXPECT_FALSE(module.is_candidate(pattern)) << pattern;
 }
 
@@ -303,14 +432,15 @@ private:
   }
 
   std::vector<std::string> pick_theme() {
-    const std::vector<std::vector<std::string>> themes = {{"icmp", "select", "zext"},
-                                                          {"add nsw", "add", "shl"},
-                                                          {"or", "and", "xor"},
-                                                          {"icmp", "add"},
-                                                          {"smax", "smin", "umax", "sub"},
-                                                          {"fadd", "fmul"},
-                                                          {"load", "store", "add", "sub"},
-                                                          {"memcpy", "shufflevector"}};
+    const std::vector<std::vector<std::string>> themes = {
+        {"icmp", "select", "zext"},
+        {"add nsw", "add", "shl"},
+        {"or", "and", "xor"},
+        {"icmp", "add"},
+        {"smax", "smin", "umax", "sub"},
+        {"fadd", "fmul"},
+        {"load", "store", "add", "sub"},
+        {"memcpy", "shufflevector", "getelementptr"}};
     return themes[random_() % themes.size()];
   }
 
@@ -318,7 +448,9 @@ private:
     const std::vector<std::string>& known = values_[kind];
     const unsigned choice = random_() % 8;
     if (choice < 2 && kind != "test") {
-      const std::string number = pick({"0", "1", "2"});
+      const std::string number = pick({"0", "1", "2", "-1"});
+      if (kind == "int" && type_ != "i32" && random_() % 4 == 0)
+        return fmt::format("<i32 {0}, i32 poison, i32 {0}, i32 {0}>", number);
       return kind == "real"   ? number + ".0"
              : type_ == "i32" ? number
                               : "splat (i32 " + number + ")";
@@ -343,6 +475,9 @@ private:
     if (op == "shufflevector")
       return fmt::format("{} = shufflevector <1 x i8> poison, <1 x i8> {}, <1 x i32> poison", name,
                          pick({"poison", "undef", "<i8 1>"}));
+    if (op == "getelementptr")
+      return fmt::format("{} = getelementptr {}, ptr %p, {} {}", name,
+                         pick({"i8", "i16", "<vscale x 2 x i8>"}), type_, x);
     values_[op == "icmp" ? "test" : kind].push_back(name);
     if (op == "icmp")
       return fmt::format("{} = icmp {} {} {}, {}", name, pick({"eq", "ult", "ugt"}), type_, x, y);
@@ -368,7 +503,8 @@ TEST(Match, AgreesWithPatternMatch) {
     const Module module(RandomModule(seed).text());
     for (const oracle::Twin& twin : oracle::twins) {
       const std::string expected = module.find(twin);
-      EXPECT_EQ(module.find(twin.pattern), expected) << twin.pattern << ", seed " << seed;
+      EXPECT_EQ(module.find(twin.pattern, false, twin.poison_lanes), expected)
+          << twin.pattern << ", seed " << seed;
       modules_with_hits[twin.pattern] += !expected.empty();
     }
   }
@@ -409,6 +545,15 @@ TEST(Pattern, PointsAtTheFault) {
       {"add :", "not a type"},
       {"load : %0", "numbered type"},
       {"@\"f", "not closed"},
+      {"add(_, 7..0)", "range is empty"},
+      {"add(_, 0..x)", "not a number"},
+      {"oneuse add", "as in oneuse(add)"},
+      {"add(_, oneuse(const))", "only instructions and arguments"},
+      {"icmp !eq", "write !icmp eq"},
+      {"cast exact", "no flag or predicate of cast"},
+      {"cast(_, _)", "cast has 1 operand"},
+      {"load : <* x void>", "not a type"},
+      {"load : <* x i8*>", "as LLVM prints it"},
   };
   for (const auto& [pattern, message] : faults)
     EXPECT_THAT(fault_in(pattern), HasSubstr(message)) << pattern;
@@ -420,6 +565,7 @@ TEST(Pattern, RefusesWhatIsPastItsLimits) {
     wide += ",_";
   EXPECT_THAT(fault_in(wide + ")"), HasSubstr("1,000 terms"));
   EXPECT_THAT(fault_in(std::string(10000, '(')), HasSubstr("64 deep"));
+  EXPECT_THAT(fault_in(std::string(10000, '!')), HasSubstr("64 deep"));
   EXPECT_THAT(fault_in("_ : " + std::string(10000, '{')), HasSubstr("64 deep"));
   EXPECT_THAT(fault_in(std::string(20000, ' ')), HasSubstr("16,384 bytes"));
   EXPECT_THAT(fault_in("ret(" + std::string(101, '9') + ")"), HasSubstr("100 characters"));

@@ -5,7 +5,9 @@
 #include "index/lex/c_source.h"
 #include "index/lex/instruction_lines.h"
 #include "index/lex/ir_reader.h"
+#include "index/lex/machine_syntax.h"
 #include "index/lex/plain_module.h"
+#include "index/query/hit_places.h"
 #include "index/store/tokenizer.h"
 #include "index/xref/symbols.h"
 
@@ -39,6 +41,17 @@ void check_statements(std::string_view text, IrDialect dialect, size_t start) {
   }
 }
 
+void check_machine_line(std::string_view line, IrDialect dialect) {
+  MachineLine reader;
+  for (const MachineInstruction& instruction : reader.read(line, dialect)) {
+    touch(instruction.opcode());
+    for (const MachineOperand& operand : operands_of(instruction))
+      std::ranges::for_each(operand.parts(), touch);
+    for (const IrTokens type : types_of(instruction))
+      touch(text_of(type));
+  }
+}
+
 void check_plain_module(std::string_view text) {
   InstructionLines finder(text);
   const std::vector<std::string_view> opcodes = {"add", "ret"};
@@ -66,6 +79,8 @@ void check_symbols(std::string_view text, Language language) {
     require(occurrence.span.end <= text.size() && occurrence.symbol < table.symbols.size(),
             "an occurrence lies in the text and names a symbol");
   table.references_at(text.size() / 2);
+  std::vector<HitLine> lines = {{.offset = text.size() / 2}, {.offset = text.size()}};
+  add_places(lines, document);
   require(std::ranges::is_sorted(find_definitions(document), {}, &Span::begin),
           "definitions are in order");
 }
@@ -89,6 +104,7 @@ void fuzz(std::string_view input) {
   for (const IrDialect dialect : {IrDialect::code, IrDialect::check}) {
     check_tokens(IrLexer(input, dialect), input);
     check_statements(input, dialect, 0);
+    check_machine_line(input, dialect);
   }
   check_statements(input, IrDialect::code, line_start(input, input.size() / 2));
   check_plain_module(input);

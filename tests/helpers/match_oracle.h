@@ -1,5 +1,5 @@
-// Ten patterns, each with a twin written in LLVM's PatternMatch.h that shares no code with irscan's
-// matcher. The tests compare the two on random modules, and bench/match.py on a real tree.
+// Twenty patterns, each with a twin written in LLVM's PatternMatch.h that shares no code with
+// irscan's matcher. The tests compare the two on random modules, and bench/match.py on a real tree.
 #pragma once
 
 #include <llvm/Config/llvm-config.h>
@@ -26,9 +26,22 @@ bool compares(Value* value, ICmpInst::Predicate wanted, const auto& left, const 
 #endif
 }
 
+/// `m_Power2` and its kin also take vectors whose lanes differ, and irscan's words take only
+/// splats.
+auto splat(const auto& matcher) {
+  static thread_local const llvm::APInt* ignored = nullptr;
+  return m_CombineAnd(m_APInt(ignored), matcher);
+}
+
+/// `m_OneUse`, but never for a global, nor for the constants whose uses LLVM 19 still lists.
+bool has_one_use(Value* value) {
+  return !llvm::isa<llvm::Constant>(value) && match(value, m_OneUse(m_Value()));
+}
+
 struct Twin {
   std::string_view pattern;
   bool (*matches)(Instruction* root);
+  bool poison_lanes = false; ///< the pattern goes with --poison-lanes
 };
 
 // PatternMatch.h does not backtrack, so each twin binds its names where it has no choice to make.
@@ -94,6 +107,64 @@ constexpr Twin twins[] = {
               match(stored, m_CombineOr(m_c_Add(m_Load(m_Specific(p)), m_SpecificInt(1)),
                                         m_Sub(m_Load(m_Specific(p)), m_SpecificInt(1))));
      }},
+    {"add(oneuse(add(_, %b)), %b)",
+     [](Instruction* root) {
+       Value* b = nullptr;
+       return match(root, m_c_Add(m_Value(b), m_OneUse(m_c_Add(m_Value(), m_Deferred(b)))));
+     }},
+    {"load(oneuse(_))",
+     [](Instruction* root) {
+       return match(root, m_Load(m_Value())) && has_one_use(root->getOperand(0));
+     }},
+    {"and(_, pow2|negpow2)",
+     [](Instruction* root) {
+       return match(root, m_c_And(m_Value(), splat(m_CombineOr(m_Power2(), m_NegatedPower2()))));
+     }},
+    {"binop !nsw(oneuse(binop), mask|signmask)",
+     [](Instruction* root) {
+       const auto inner = m_OneUse(m_BinOp());
+       const auto bits = splat(m_CombineOr(m_LowBitMask(), m_SignMask()));
+       const bool has_nsw =
+           llvm::isa<llvm::OverflowingBinaryOperator>(root) && root->hasNoSignedWrap();
+       return !has_nsw && (root->isCommutative() ? match(root, m_c_BinOp(inner, bits))
+                                                 : match(root, m_BinOp(inner, bits)));
+     }},
+    {"shl(!const, 0..7) : i*",
+     [](Instruction* root) {
+       const llvm::APInt* amount = nullptr;
+       return match(root, m_Shl(m_Unless(m_Constant()), m_APInt(amount))) && amount->ule(7) &&
+              root->getType()->isIntegerTy();
+     }},
+    {"cast(cmp) : <* x i*>",
+     [](Instruction* root) {
+       return llvm::isa<llvm::CastInst>(root) && match(root->getOperand(0), m_Cmp()) &&
+              llvm::isa<llvm::FixedVectorType>(root->getType()) &&
+              root->getType()->isIntOrIntVectorTy();
+     }},
+    {"minmax(sub(!%x, _), %x)",
+     [](Instruction* root) {
+       const auto fits = [&](unsigned first) {
+         return match(root->getOperand(first),
+                      m_Sub(m_Unless(m_Specific(root->getOperand(1 - first))), m_Value()));
+       };
+       return llvm::isa<llvm::MinMaxIntrinsic>(root) && (fits(0) || fits(1));
+     }},
+    {"getelementptr(_, !const) : <vscale x * x *> | i8",
+     [](Instruction* root) {
+       const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(root);
+       return address && address->getNumIndices() == 1 &&
+              !match(root->getOperand(1), m_Constant()) &&
+              (llvm::isa<llvm::ScalableVectorType>(root->getType()) ||
+               llvm::isa<llvm::ScalableVectorType>(address->getSourceElementType()) ||
+               address->getSourceElementType()->isIntegerTy(8));
+     }},
+    {"xor(_, -1)", [](Instruction* root) { return match(root, m_c_Xor(m_Value(), m_AllOnes())); },
+     /*poison_lanes=*/true},
+    {"sub(0, !oneuse(_))",
+     [](Instruction* root) {
+       return match(root, m_Sub(m_ZeroInt(), m_Value())) && !has_one_use(root->getOperand(1));
+     },
+     /*poison_lanes=*/true},
 };
 
 } // namespace irscan::oracle

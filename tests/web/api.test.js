@@ -139,6 +139,7 @@ test("match gives bindings, in text and in bitcode", async () => {
   assert.deepEqual(files.map(({ path }) => path), ["t/sum.ll"]);
   assert.deepEqual([files[0].lines[0].line, files[0].lines[0].related[0].line], [15, 14]);
   assert.match(files[0].lines[0].bindings["%x"], /%a/);
+  assert.equal(files[0].lines[0].function, "flag");
 });
 
 test("xref keeps to the name's function", async () => {

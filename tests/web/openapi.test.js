@@ -8,7 +8,7 @@ import { BROKEN, NEWER, SUM, Tree, projectFile } from "./server.js";
 const REQUESTS = {
   "/api/v1/search": ["full=total&maxresults=2&maxhitsperfile=1&start=0&sort=relevancy", "def=sum&symbol=a&type=ll&projects=t", "path=broken"],
   "/api/search": ["q=op:add&context=1&total=lines&lines=1&limit=1&start=1", "q=verdict:invalid&cause=", "full=a&defs=a&refs=a&path=sum&type=ll&project=t&sort=lastmodtime&file=t/sum.ll"],
-  "/api/match": ["pattern=zext(icmp(%25x,_))&where=lang:ll&ordered=true&file=t/sum.ll&start=0&limit=1&lines=1&context=1&total=none"],
+  "/api/match": ["pattern=zext(icmp(%25x,_))&where=lang:ll&ordered=true&poison_lanes=true&file=t/sum.ll&start=0&limit=1&lines=1&context=1&total=none"],
   "/api/xref": ["path=t/sum.ll&line=7&column=3&start=0&limit=1", "path=t/sum.bc&part=&name=total&function=sum&version=&near=9"],
   "/api/names": ["path=t/sum.ll&part=&version=&start=1&limit=8"],
   "/api/file": ["path=t/broken.ll&part=", "path=t/sum.bc", "path=t/newer.ll", "path=t/picture.png", "path=t/more/lint.ll"],

@@ -11,6 +11,7 @@ const tree = new Tree({
   "t/bad/dead.ll": projectFile("tests/cases/dead-checks.ll"),
   "t/passes.log": [1, 2, 3, 4, 5, 6].map((pass) =>
     `; *** IR Dump After P${pass} on f ***\ndefine i8 @f() {\n  %v = add i8 ${pass < 6 ? 1 : "%v"}, 1\n  ret i8 %v\n}\n`).join(""),
+  "t/code.mir": "---\nname: copies\nbody: |\n  bb.0:\n    %0:gr32 = COPY $edi\n    $eax = COPY %0\n",
   "t/long.ll": Array.from({ length: 60_000 }, (_, line) => `@g${line + 1} = global i8 0\n`).join(""),
   [`t/${MARKUP} &+#?%41.ll`]: `; planted </code>${MARKUP}\n`,
   ...Object.fromEntries(Array.from({ length: 30 }, (_, file) => [`t/many/${100 + file}.txt`, "needle\n".repeat(12)])),
@@ -38,6 +39,18 @@ test("the keyboard alone searches, completes, opens a hit and asks about a name"
   await shows(".references h2", ["@limit"]);
   await press("Escape");
   await reaches("/xref/t/sum.ll#8");
+});
+
+test("hits say what they lie in, and machine IR has colours and names", async () => {
+  await open("/search?q=operand1:1+operand0:%25v+path:passes");
+  await shows(".hit-place", ["in @f, after P6 on f"]);
+  await open("/search?q=op:COPY");
+  await shows(".hit-place", ["in @copies"]);
+  await shows(".hit .opcode", ["COPY", "COPY"]);
+  await page.click(".hit");
+  await page.click(".chosen .name");
+  await shows(".references h2", ["%0"]);
+  await shows(".references .gutter", ["5", "6"]);
 });
 
 test("Back passes over half-typed queries", async () => {

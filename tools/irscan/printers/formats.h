@@ -23,6 +23,22 @@ std::string highlight(std::string_view text, const std::vector<Span>& spans,
 /// The same between the colour `style` and a reset.
 std::string styled(std::string_view text, std::string_view style, const Palette& palette);
 
+/// Names the function and dump above each run of hits that share them.
+class PlaceHeadings {
+public:
+  PlaceHeadings(const FileHits& hits, std::string_view margin, const Palette& palette)
+      : hits_(hits), margin_(margin), palette_(palette) {}
+
+  /// The line that goes above `line`; mostly none. Ask for each line of the file in turn.
+  std::string above(const HitLine& line);
+
+private:
+  const FileHits& hits_;
+  std::string_view margin_;
+  const Palette& palette_;
+  HitPlace shown_;
+};
+
 /// The lines that go below a hit, for its related lines and bindings; often none.
 std::string format_details(const HitLine& line, std::string_view margin, const Palette& palette);
 

@@ -1,4 +1,5 @@
-// ripgrep's JSON lines. `part`, `bindings` and `related` are additions, present only where needed.
+// ripgrep's JSON lines. `part`, `function`, `dump`, `bindings` and `related` are additions, present
+// only where needed.
 #include "tools/irscan/printers/formats.h"
 
 #include "support/json.h"
@@ -66,6 +67,10 @@ void write_line(JsonWriter& json, const HitLine& line) {
     write_text(json, "match", span.in(line.text));
     json.member("start", span.begin).member("end", span.end);
   });
+  if (line.place && !line.place->function.empty())
+    write_text(json, "function", line.place->function);
+  if (line.place && !line.place->dump.empty())
+    write_text(json, "dump", line.place->dump);
   if (!line.bindings.empty())
     json.key("bindings").object([&] {
       for (const Binding& binding : line.bindings)

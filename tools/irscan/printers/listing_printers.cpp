@@ -84,7 +84,9 @@ ShownLine shorten(const HitLine& line, Indent indent) {
 std::string format_lines(const FileHits& hits, std::string_view margin, Indent indent,
                          const Palette& palette) {
   std::string text;
+  PlaceHeadings headings(hits, margin, palette);
   for (const HitLine& line : hits.lines) {
+    text += headings.above(line);
     const ShownLine shown = shorten(line, indent);
     text +=
         fmt::format("{}{}{}{} {}\n", margin, line.is_context ? palette.faint : palette.line_number,

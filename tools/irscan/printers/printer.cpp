@@ -27,6 +27,7 @@ public:
   }
 
   bool shows_spans() const override { return !palette_.hit.empty(); }
+  bool shows_places() const override { return false; }
 
 protected:
   virtual void add_file(std::string_view title, const FileHits& hits) = 0;
@@ -105,6 +106,8 @@ class HeadingsPrinter : public LinePrinter {
 public:
   HeadingsPrinter(const PrintSetting& setting, bool separates)
       : LinePrinter(setting), separates_(separates) {}
+  bool shows_spans() const override { return true; } // a line may hold two functions
+  bool shows_places() const override { return true; }
 
 private:
   void add_file(std::string_view title, const FileHits& hits) override {
@@ -112,9 +115,11 @@ private:
     add(std::string(title) + '\n');
     last_had_lines_ = !hits.lines.empty();
     uint32_t last = 0;
+    PlaceHeadings headings(hits, "", palette());
     for (const HitLine& line : hits.lines) {
       if (separates_ && last != 0 && line.number != last + 1)
         add("--\n");
+      add(headings.above(line));
       add_number(line.number, separator_of(line));
       add_text(line);
       add(format_details(line, "", palette()));
@@ -211,6 +216,25 @@ std::unique_ptr<Printer> make_printer(const PrintFlags& flags, const PrintSettin
   if (flags.format.empty() && setting.output.is_terminal())
     return std::make_unique<HeadingsPrinter>(setting, has_context);
   return std::make_unique<GrepPrinter>(setting, has_context);
+}
+
+std::string PlaceHeadings::above(const HitLine& line) {
+  // Context that leads up to a hit goes under that hit's heading.
+  const HitLine* first = hits_.lines.data();
+  if (line.is_context && &line != first && (&line)[-1].number + 1 == line.number)
+    return {};
+  const HitLine* hit = &line;
+  while (hit->is_context && hit != &hits_.lines.back())
+    ++hit;
+  static const HitPlace nowhere;
+  const HitPlace& place = hit->place ? *hit->place : nowhere;
+  if (place == shown_)
+    return {};
+  shown_ = place;
+  std::string heading = place.function.empty() ? "outside functions" : "in @" + place.function;
+  if (!place.dump.empty())
+    heading += (place.dump.starts_with("before ") ? ", " : ", after ") + place.dump;
+  return fmt::format("{}{}\n", margin_, styled(heading + ':', palette_.faint, palette_));
 }
 
 std::string format_details(const HitLine& line, std::string_view margin, const Palette& palette) {

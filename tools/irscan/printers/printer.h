@@ -52,6 +52,8 @@ public:
   virtual void finish() {}
   /// Whether it looks at the spans of a line, which a search can otherwise leave out.
   virtual bool shows_spans() const { return true; }
+  /// Likewise for its function and dump.
+  virtual bool shows_places() const { return true; }
 };
 
 std::unique_ptr<Printer> make_printer(const PrintFlags& flags, const PrintSetting& setting);

@@ -22,6 +22,7 @@ NOT, AND, OR and parentheses combine such groups over a file.
 Examples:
   irscan search intrinsic:masked.load
   irscan search 'op:shufflevector operand1:poison path:X86'
+  irscan search 'op:G_ADD type:s32 lang:mir'
   irscan search 'op:zext in:check AND NOT op:zext' -l)";
 }
 
@@ -61,6 +62,7 @@ int search_command(CommandLine& line) {
   options.lines_per_file = print.lines_per_file();
   options.files_only = print.files_only;
   options.find_spans = printer->shows_spans();
+  options.find_places = printer->shows_places();
   options.before = print.before();
   options.after = print.after();
 

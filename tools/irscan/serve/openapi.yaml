@@ -68,6 +68,7 @@ paths:
         - { name: pattern, in: query, required: true, schema: { type: string }, example: "zext(icmp(_, _))" }
         - { name: where, in: query, schema: { type: string }, description: Only the files that this query finds. }
         - { name: ordered, in: query, schema: { type: boolean }, description: Never swap operands. }
+        - { name: poison_lanes, in: query, schema: { type: boolean }, description: Let a literal match a splat that has poison lanes. }
         - $ref: "#/components/parameters/file"
         - $ref: "#/components/parameters/start"
         - $ref: "#/components/parameters/limit"
@@ -429,6 +430,8 @@ components:
         text: { type: string, description: Whole and not escaped; without its line ending. }
         hits: { type: array, items: { $ref: "#/components/schemas/Extent" }, description: Within the UTF-8 of text. }
         context: { const: true, description: The line is only near a hit. }
+        function: { type: string, description: The one that a hit of a pattern or of a query for IR lies in. }
+        dump: { type: string, description: Likewise the dump of a log. }
         related:
           type: array
           description: The other instructions of a pattern.

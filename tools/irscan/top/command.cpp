@@ -2,7 +2,7 @@
 #include "scanner/search/top.h"
 #include "tools/irscan/commands.h"
 #include "tools/irscan/common_flags.h"
-#include "tools/irscan/reports/json.h"
+#include "tools/irscan/printers/counts.h"
 #include "tools/irscan/searching.h"
 
 #include <algorithm>
@@ -15,24 +15,8 @@ constexpr const char* examples = R"(Examples:
   irscan top intrinsic
   irscan top op path:CodeGen/X86
   irscan top type 'intrinsic:masked.load'
+  irscan top op lang:mir
   irscan top intrinsic --unused)";
-
-void write_json(Output& output, const std::vector<Count>& counts) {
-  write_report_object(output, row_layout, [&](JsonWriter& json) {
-    write_rows(json.break_line(section_indent), "counts", counts, [&](const Count& count) {
-      json.member("name", count.name).member("count", count.count).member("files", count.files);
-    });
-  });
-}
-
-/// The heading is only for people, so that `| head` and `| awk` see nothing but rows.
-void write_table(Output& output, const std::vector<Count>& counts, std::string_view subject,
-                 const Palette& palette) {
-  if (output.is_terminal() && !counts.empty())
-    output.print("{}{:>9} {:>7}  {}{}\n", palette.bold, "count", "files", subject, palette.reset);
-  for (const Count& count : counts)
-    output.print("{:>9} {:>7}  {}\n", count.count, count.files, printable(count.name));
-}
 
 } // namespace
 
@@ -75,9 +59,9 @@ int top_command(CommandLine& line) {
   const std::vector<Count> counts = unused ? find_unused(subject, result.counts) : result.counts;
   Output output;
   if (report == "json")
-    write_json(output, counts);
+    write_counts_as_json(output, counts);
   else if (!unused)
-    write_table(output, counts, subject_name, common.palette(output));
+    write_counts(output, counts, subject_name, common.palette(output));
   else
     for (const Count& count : counts)
       output.print("{}\n", count.name);

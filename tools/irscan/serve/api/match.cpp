@@ -10,13 +10,16 @@ namespace irscan {
 namespace {
 
 MatchOptions options_of(const Call& call, const PageRequest& request) {
-  MatchOptions options{.ordered = call.address.flag("ordered"),
-                       .lines_per_file = request.lines_per_file,
-                       .before = request.context,
-                       .after = request.context,
-                       .limits = call.snapshot.limits(),
-                       .scan = call.snapshot.scan(),
-                       .cancelled = [&call] { return call.deadline.has_passed(); }};
+  MatchOptions options{
+      .ordered = call.address.flag("ordered"),
+      .lines_per_file = request.lines_per_file,
+      .before = request.context,
+      .after = request.context,
+      .find_places = true,
+      .verify = {.allow_incomplete_ir = call.snapshot.options().verify.allow_incomplete_ir},
+      .limits = call.snapshot.limits(),
+      .scan = call.snapshot.scan(),
+      .cancelled = [&call] { return call.deadline.has_passed(); }};
   if (const std::string_view where = call.address.text("where"); !where.empty())
     options.where = reading("where", [&] { return parse_query(where); });
   if (const std::string_view path = call.address.text("file"); !path.empty()) {
@@ -72,7 +75,9 @@ Reply match_route(const Call& call) {
   const std::string_view only_path = without_slashes(call.address.text("file"));
   MatchTotals totals;
   call.run_llvm([&] {
-    const Pattern compiled = compile_or_mark(pattern, options.limits);
+    Pattern compiled = compile_or_mark(pattern, options.limits);
+    if (call.address.flag("poison_lanes"))
+      allow_poison_lanes(compiled);
     totals = reading("where", [&] { return fill(page, compiled, options, only_path); });
   });
   call.deadline.check();

@@ -217,6 +217,10 @@ void write_line(JsonWriter& json, const HitLine& line) {
   json.member("text", text);
   if (line.is_context)
     json.member("context", true);
+  if (line.place && !line.place->function.empty())
+    json.member("function", line.place->function);
+  if (line.place && !line.place->dump.empty())
+    json.member("dump", line.place->dump);
   if (!line.related.empty())
     json.objects("related", line.related, [&](const RelatedLine& related) {
       json.member("line", related.number).member("text", related.text);
@@ -232,6 +236,7 @@ ResultPage search_page(const Call& call, const Query& query, SearchOptions optio
                        const PageRequest& request, SortOrder order) {
   options.lines_per_file = request.lines_per_file;
   options.before = options.after = request.context;
+  options.find_places = true;
   const BatchReader reader(call, query, std::move(options));
   const std::vector<const Candidate*> all = reader.candidates_in(order);
   ResultPage page(call, request);

@@ -6,7 +6,7 @@ import { element, link } from "./dom.js";
 /** For each kind of search, the parameters that narrow it besides what the search box holds. */
 const FILTERS = {
   text: ["full", "defs", "refs", "path", "type", "project", "cause", "hist"],
-  pattern: ["where", "ordered"],
+  pattern: ["where", "ordered", "poison_lanes"],
 };
 
 /** One name means the same to OpenGrok's `full` as to irscan's own `q`. */

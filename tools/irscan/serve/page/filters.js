@@ -12,17 +12,17 @@ function field({ name, value }) {
     label.remove();
     filterRow.dispatchEvent(new Event("input"));
   };
-  if (name === "ordered") Object.assign(input, { type: "checkbox", value: "true", checked: value === "true" });
+  if (name === "ordered" || name === "poison_lanes") Object.assign(input, { type: "checkbox", value: "true", checked: value === "true" });
   else if (name !== "where") label.append(element("button", { ariaLabel: `Remove ${name}`, onclick: remove }, "×"));
   return label;
 }
 
 /**
- * A pattern's two filters are offered even when they are empty.
+ * A pattern's filters are offered even when they are empty.
  * @param {Pick<Search, "mode" | "filters">} search
  */
 export function showFilters({ mode, filters }) {
-  const offered = ["where", "ordered"].map((name) => filters.find((one) => one.name === name) ?? { name, value: "" });
+  const offered = ["where", "ordered", "poison_lanes"].map((name) => filters.find((one) => one.name === name) ?? { name, value: "" });
   filterRow.replaceChildren(...(mode === "pattern" ? offered : filters).map(field));
 }
 

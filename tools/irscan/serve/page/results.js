@@ -11,12 +11,22 @@ const WIDTH = 135;
 const ROUTES = /** @type {const} */ ({ text: "/api/search", pattern: "/api/match" });
 
 /**
+ * What a hit lies in, in the words of the command line.
+ * @param {HitLine} [hit]
+ */
+function placeOf(hit) {
+  const where = hit?.function ? `in @${hit.function}` : "outside functions";
+  if (!hit?.dump) return where;
+  return `${where}, ${hit.dump.startsWith("before ") ? "" : "after "}${hit.dump}`;
+}
+
+/**
  * @param {FileHits} file
  * @param {number} width
  */
 function linesOf(file, width) {
   const language = guessLanguage(file.path);
-  return file.lines.flatMap((hit) => {
+  return file.lines.flatMap((hit, number) => {
     const row = hitRow(fileAddress(file, hit.line), hit, language, width);
     const bindings = Object.entries(hit.bindings ?? {}).map(([name, value]) => `${name} is ${value}`);
     if (bindings.length > 0) row.append(element("span", "bindings", bindings.join(", ")));
@@ -24,7 +34,8 @@ function linesOf(file, width) {
       const other = hitRow(fileAddress(file, line.line), { ...line, hits: [] }, language, width);
       return Object.assign(other, { className: "hit related" });
     });
-    return [...related, row];
+    const isElsewhere = placeOf(hit) !== placeOf(file.lines[number - 1]);
+    return [...isElsewhere ? [element("p", "hit-place", placeOf(hit))] : [], ...related, row];
   });
 }
 

@@ -36,6 +36,22 @@ const ir = lexer({
   word: /\w+/,
 });
 
+const machine = lexer({
+  comment: /;.*|\/\*.*?(?:\*\/|$)/,
+  label: /\bbb\.\d+[-\w$.]*/,
+  string: /"[^"]*"?/,
+  local: /%\d+|%[-\w$.]+(?:"[^"]*")?/,
+  global: /[@$](?:[-\w$.]+|"[^"]*")/,
+  metadata: /![-\w$.]+/,
+  opcode: /\b(?=[a-zA-Z])(?<=^(?:\d+B)?\s+(?:[^=]{1,200}= )?(?:[-a-z]+ ){0,8})[a-z\d]*[A-Z]\w*/,
+  type: /\b(?:[spif]\d+|vscale)\b|(?<=\w:)[a-z]\w*/,
+  number: /-?\b\d[\w.+]*/,
+  word: /\w+/,
+});
+
+/** A block's label, or an indented line whose opcode has a capital letter, as none of IR has. */
+const MACHINE_LINE = /^(?:\d+B)?\s*bb\.\d|^(?:\d+B)?\s+(?:[^=;]{1,200}= )?(?:(?:frame-\w+|n[a-z]+|exact|disjoint|contract|reassoc|arcp|afn|samesign) )*[a-z\d]*[A-Z]\w*(?:\s|$)/;
+
 const c = lexer({
   comment: /\/\/.*|\/\*.*?(?:\*\/|$)|^\s*\*(?:\s|\/|$).*/,
   string: /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)+'/,
@@ -80,11 +96,12 @@ function splitComment(text, comment) {
  */
 export function tokensOf(line, language) {
   const text = line.slice(0, LONGEST_COLOURED);
-  const lex = language === "c" ? c : language === "text" ? other : ir;
+  const isMachine = (language === "mir" || language === "ll") && MACHINE_LINE.test(text);
+  const lex = isMachine ? machine : language === "c" ? c : language === "text" ? other : ir;
   const tokens = (language === "mir" && /^\s*#\s/.test(text) ? other : lex)(text, 0);
   return tokens.flatMap((token) => {
     if (token.kind === "comment") return splitComment(text, token);
-    if (token.kind === "label") return { ...token, begin: text.search(/\S/) };
+    if (token.kind === "label" && !isMachine) return { ...token, begin: text.search(/\S/) };
     return token.kind === "word" ? [] : token;
   });
 }

@@ -21,6 +21,8 @@ interface HitLine {
   text: string;
   hits: Extent[];
   definition?: boolean;
+  function?: string;
+  dump?: string;
   related?: { line: number; text: string }[];
   bindings?: Record<string, string>;
 }

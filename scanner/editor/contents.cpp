@@ -19,9 +19,11 @@ std::optional<EntryKind> kind_at_top_level(const Symbol& symbol) {
   return symbol.sigil == '!' && is_named ? std::optional(EntryKind::metadata) : std::nullopt;
 }
 
-/// A label has no sigil before it, and is what starts its line.
+/// `loop:`, or in machine IR `bb.1 (align 16):`.
 bool is_label(const Occurrence& definition, const Symbol& symbol, std::string_view text) {
-  return symbol.sigil == '%' && text[definition.span.begin] != '%';
+  const std::string_view written = definition.span.in(text);
+  return symbol.sigil == '%' && !written.starts_with('%') &&
+         (written.starts_with("bb.") || text.substr(definition.span.end).starts_with(':'));
 }
 
 /// A block lasts until the next one starts.

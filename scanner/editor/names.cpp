@@ -9,6 +9,7 @@ BufferNames::BufferNames(std::string_view path, std::string_view text)
   RegionMap regions(text, language);
   table = find_symbols(regions);
   modules = regions.ir_modules();
+  machine_functions = regions.machine_code().functions();
 }
 
 const Occurrence* BufferNames::name_at(size_t cursor) const {

@@ -1,6 +1,7 @@
 // The names in a buffer, as an editor asks about them: by the place of the cursor.
 #pragma once
 
+#include "index/lex/machine_functions.h"
 #include "index/xref/symbols.h"
 
 #include <optional>
@@ -17,6 +18,7 @@ struct BufferNames {
   std::string_view text;
   Language language;
   std::vector<Span> modules;
+  std::vector<MachineFunction> machine_functions;
   SymbolTable table;
 
   /// The name that the cursor is on or just after; null if there is none.

@@ -47,11 +47,13 @@ Span extent_of(const Diagnostic& diagnostic, Verdict verdict, const Buffer& buff
   return span;
 }
 
-/// The name or the directive that it points at.
+/// The name, the directive or the RUN line that it points at.
 Span extent_of(const Finding& finding, const Buffer& buffer) {
   const size_t start = buffer.offset_of_reported(finding.line, finding.column);
-  const size_t end = ascii::run_end(buffer.text(), start + 1, is_name_character);
-  return {start, std::min(end, rest_of_line_from(buffer, start).end)};
+  const std::string_view rest = trim_end(rest_of_line_from(buffer, start).in(buffer.text()));
+  const size_t size =
+      rest.starts_with("RUN:") ? rest.size() : ascii::run_end(rest, 1, is_name_character);
+  return {start, start + std::min(size, rest.size())};
 }
 
 /// A status's reason starts with the line that decided it, as in "line 2 runs 'not opt' on it".

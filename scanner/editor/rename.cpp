@@ -3,8 +3,8 @@
 // renamed and its names are resolved again, and every name must then refer to what it did before.
 #include "scanner/editor/rename.h"
 
-#include "index/lex/ir_lexer.h"
-#include "index/lex/lit/checks.h"
+#include "index/lex/machine_lexer.h"
+#include "scanner/editor/mentions.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -20,9 +20,27 @@ using Role = Occurrence::Role;
 
 bool is_all_digits(std::string_view text) { return std::ranges::all_of(text, ascii::is_digit); }
 
-/// Without the sigil, which a label and a FileCheck variable lack.
-Span after_sigil(Span span, const Symbol& symbol, std::string_view text) {
-  return {span.begin + (text[span.begin] == symbol.sigil), span.end};
+/// Without the sigil, which a label and a FileCheck variable lack, and machine IR's `%ir.`.
+Span after_sigil(const BufferNames& names, Span span, const Symbol& symbol) {
+  std::string_view name = span.in(names.text);
+  if (consume(name, {&symbol.sigil, 1}) && symbol.sigil == '%' && !names.module_at(span.begin))
+    name = read_machine_name(name).name;
+  return Span::of(name, names.text);
+}
+
+/// The one that a register, a block or the like belongs to; null for a name of the IR.
+const MachineFunction* machine_function_of(const BufferNames& names, const Symbol& symbol) {
+  if (symbol.function == no_function)
+    return nullptr;
+  const auto found =
+      std::ranges::find(names.machine_functions, names.table.functions[symbol.function].span,
+                        &MachineFunction::whole);
+  return found == names.machine_functions.end() ? nullptr : &*found;
+}
+
+/// Whether `registers:` has an entry such as `- { id: 3, class: gr32 }`, which takes only a number.
+bool is_listed_register(std::string_view header, const Symbol& symbol) {
+  return contains_text(header, fmt::format("id: {}, class:", symbol.name));
 }
 
 /// A use under `CHECK:` may belong to definitions under both `X86:` and `ARM:`. To rename one of
@@ -40,7 +58,7 @@ std::set<Span> linked_spans(const BufferNames& names, const Occurrence& start) {
   return linked;
 }
 
-const Occurrence& name_to_rename(const BufferNames& names, size_t cursor) {
+Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
   const Occurrence* name = names.name_at(cursor);
   if (name == nullptr)
     throw Error("there is no name here");
@@ -53,7 +71,12 @@ const Occurrence& name_to_rename(const BufferNames& names, size_t cursor) {
     throw Error(fmt::format("'{}' is not defined in this file", written));
   if (std::ranges::count(definitions, Role::implicit_definition, &Occurrence::role) > 0)
     throw Error(fmt::format("'{}' is not written where it is defined", written));
-  return *name;
+  if (const MachineFunction* function = machine_function_of(names, symbol))
+    if (read_machine_name(symbol.name).kind == MachineName::Kind::numbered ||
+        is_listed_register(Span{function->whole.begin, function->body.begin}.in(names.text),
+                           symbol))
+      throw Error(fmt::format("machine IR knows '{}' only by its number", written));
+  return definitions.front();
 }
 
 std::string quoted_if_need_be(std::string_view name) {
@@ -106,30 +129,29 @@ const Occurrence* comdat_partner(const BufferNames& names, const Occurrence& nam
   return partner == names.table.occurrences.end() ? nullptr : &*partner;
 }
 
-/// Where checks spell out a global, as in `CHECK-LABEL: @f(`.
-std::vector<Span> mentions_in_checks(const BufferNames& names, const Symbol& global) {
-  std::vector<Span> mentions;
-  const auto is_namesake = [&](const Symbol& other) {
-    return other.sigil == '@' && other.name == global.name;
-  };
-  if (std::ranges::count_if(names.table.symbols, is_namesake) > 1)
-    return mentions; // a check does not say which module it is about
-  RegionMap regions(names.text, names.language);
-  for (std::string_view rest = names.text; !rest.empty();) {
-    const std::string_view line = trim_end(take_until(rest, '\n'));
-    const auto check =
-        is_one_of('@', line) ? regions.check_on(Span::of(line, names.text)) : std::nullopt;
-    if (!check)
-      continue;
-    IrLexer lexer(check->pattern, IrDialect::check);
-    while (const IrToken token = lexer.next()) {
-      const Span span = Span::of(token.text, names.text);
-      const bool is_in_word = ascii::is_word(names.text[span.begin - 1]); // as in `call f@PLT`
-      if (token.kind == IrToken::Kind::global && token.name() == global.name && !is_in_word)
-        mentions.push_back(span);
-    }
-  }
-  return mentions;
+/// Machine IR has narrower rules for its own names, and for those of its module.
+void check_for_machine_code(const BufferNames& names, const Occurrence& definition,
+                            std::string_view spelt) {
+  const Symbol& symbol = names.symbol_of(definition);
+  if (machine_function_of(names, symbol) != nullptr && !std::ranges::all_of(spelt, ascii::is_word))
+    throw Error("the name of a register has only letters, digits and '_'");
+  const bool has_quotes = spelt.starts_with('"') || is_one_of('"', definition.span.in(names.text));
+  if (has_quotes && !machine_functions_of(names, definition.span.begin).empty())
+    throw Error("irscan cannot rename to or from a name with quotes in machine IR");
+}
+
+/// Each without its sigil.
+std::set<Span> spans_to_rename(const BufferNames& names, const Occurrence& definition) {
+  const Symbol& symbol = names.symbol_of(definition);
+  std::set<Span> spans;
+  for (const Span span : linked_spans(names, definition))
+    spans.insert(after_sigil(names, span, symbol));
+  const auto add = std::inserter(spans, spans.end());
+  if (symbol.sigil == '@')
+    std::ranges::copy(mentions_in_checks(names, symbol), add);
+  if (symbol.sigil != 0 && names.module_at(definition.span.begin))
+    std::ranges::copy(mentions_in_machine_code(names, definition), add);
+  return spans;
 }
 
 std::string with_replacements(std::string_view text, const std::vector<Replacement>& replacements) {
@@ -172,25 +194,20 @@ bool links_alike(const BufferNames& before, const BufferNames& after, size_t pla
 } // namespace
 
 Span renamable_part(const BufferNames& names, size_t cursor) {
-  const Occurrence& name = name_to_rename(names, cursor);
-  return after_sigil(name.span, names.symbol_of(name), names.text);
+  const Occurrence definition = definition_to_rename(names, cursor);
+  return after_sigil(names, names.name_at(cursor)->span, names.symbol_of(definition));
 }
 
 std::vector<Replacement> rename_at(const BufferNames& names, size_t cursor,
                                    std::string_view typed) {
-  const Occurrence& name = name_to_rename(names, cursor);
-  const std::string spelt = spell_new_name(typed, names.symbol_of(name));
+  const Occurrence definition = definition_to_rename(names, cursor);
+  const std::string spelt = spell_new_name(typed, names.symbol_of(definition));
+  check_for_machine_code(names, definition, spelt);
   std::vector<Replacement> replacements;
-  for (const Occurrence* renamed : {&name, comdat_partner(names, name)}) {
-    if (renamed == nullptr)
-      continue;
-    const Symbol& symbol = names.symbol_of(*renamed);
-    std::set<Span> spans = linked_spans(names, *renamed);
-    if (symbol.sigil == '@')
-      std::ranges::copy(mentions_in_checks(names, symbol), std::inserter(spans, spans.end()));
-    for (const Span span : spans)
-      replacements.push_back({after_sigil(span, symbol, names.text), spelt});
-  }
+  for (const Occurrence* renamed : {&definition, comdat_partner(names, definition)})
+    if (renamed != nullptr)
+      for (const Span span : spans_to_rename(names, *renamed))
+        replacements.push_back({span, spelt});
   std::ranges::sort(replacements, std::less(), &Replacement::span);
 
   const std::string new_text = with_replacements(names.text, replacements);
@@ -198,7 +215,7 @@ std::vector<Replacement> rename_at(const BufferNames& names, size_t cursor,
   if (after.table.occurrences.size() != names.table.occurrences.size())
     throw Error(fmt::format("with '{}', other values would change their numbers", typed));
   if (!binds_alike(names.table, after.table) ||
-      !links_alike(names, after, &name - names.table.occurrences.data()))
+      !links_alike(names, after, names.name_at(cursor) - names.table.occurrences.data()))
     throw Error(fmt::format("with '{}', some name would refer to another thing", typed));
   return replacements;
 }

@@ -115,9 +115,7 @@ TEST(EditorDiagnostics, GoOnAfterLlvmCrashes) {
   box.copy_case("crash-stack-smash.ll");
   Editor editor(box);
   editor.open("a.ll", box.read("crash-stack-smash.ll"));
-  const llvm::json::Array found = editor.diagnostics("a.ll");
-  ASSERT_EQ(found.size(), 1);
-  EXPECT_EQ(text_at(found[0], "severity"), "1");
+  EXPECT_THAT(shown(editor, "a.ll"), ::testing::Contains(StartsWith("0:0-0:52 1 parser/")));
   editor.edit("a.ll", position(0, 0), position(99, 0), used_too_early);
   EXPECT_THAT(shown(editor, "a.ll"), ElementsAre(HasSubstr(dominance)));
   EXPECT_EQ(editor.quit().exit_code, 0);
@@ -144,7 +142,7 @@ TEST(EditorDiagnostics, SayWhenABufferIsPastALimit) {
 constexpr std::string_view misspelt_test = R"(; RUN: opt -S %s | FileCheck %s
 ; CHECK-LABEL: @f(
 ; CHECK-NXT: ret void
-; CHECK ret
+; CHECk: ret
 define void @f() {
   ret void
 }
@@ -168,7 +166,7 @@ TEST(EditorFixes, MendOneFindingOrAll) {
     return with_text_edits(std::string(misspelt_test), at(action, "edit.documentChanges.0.edits"));
   };
   EXPECT_THAT(text_at(actions, "0.title"), HasSubstr("CHECK-NEXT:"));
-  EXPECT_THAT(fixed_by(at(actions, "0")), HasSubstr("; CHECK-NEXT: ret void\n; CHECK ret\n"));
+  EXPECT_THAT(fixed_by(at(actions, "0")), HasSubstr("; CHECK-NEXT: ret void\n; CHECk: ret\n"));
   EXPECT_THAT(fixed_by(at(actions, "1")), HasSubstr("; CHECK-NEXT: ret void\n; CHECK: ret\n"));
   EXPECT_THAT(shown(editor, "a.ll"), ElementsAre("2:2-2:11 2 lint/misspelt-directive",
                                                  "3:2-3:7 2 lint/misspelt-directive"));

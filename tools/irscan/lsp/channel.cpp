@@ -109,23 +109,18 @@ std::optional<std::string_view> take_body(std::string_view& rest) {
 
 } // namespace
 
-std::vector<ClientMessage> MessageReader::read() {
-  std::vector<ClientMessage> messages;
+bool MessageReader::read(std::vector<ClientMessage>& messages) {
   std::array<char, 64 << 10> piece{};
-  while (messages.empty()) {
-    const ssize_t size = TEMP_FAILURE_RETRY(::read(STDIN_FILENO, piece.data(), piece.size()));
-    if (size < 0)
-      throw Error("cannot read from the editor: " + last_error());
-    if (size == 0 && !trim(unread_).empty())
-      throw Error("the input ends within a message");
-    if (size == 0)
-      break;
-    std::string_view rest = unread_.append(piece.data(), size);
-    while (const std::optional<std::string_view> body = take_body(rest))
-      messages.push_back(parse_message(*body));
-    unread_.erase(0, unread_.size() - rest.size());
-  }
-  return messages;
+  const ssize_t size = TEMP_FAILURE_RETRY(::read(STDIN_FILENO, piece.data(), piece.size()));
+  if (size < 0)
+    throw Error("cannot read from the editor: " + last_error());
+  if (size == 0 && !trim(unread_).empty())
+    throw Error("the input ends within a message");
+  std::string_view rest = unread_.append(piece.data(), size);
+  while (const std::optional<std::string_view> body = take_body(rest))
+    messages.push_back(parse_message(*body));
+  unread_.erase(0, unread_.size() - rest.size());
+  return size > 0;
 }
 
 void send_result(std::string_view id, const WriteJson& write_result) {

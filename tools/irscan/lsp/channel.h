@@ -43,9 +43,9 @@ struct ClientMessage {
 
 class MessageReader {
 public:
-  /// Waits for a message, and gives all that have come; none at the end of the input. Throws Error
-  /// after a bad header, since nothing then says where the next message starts.
-  std::vector<ClientMessage> read();
+  /// Waits for more input, and adds the messages that it completes. False at the end of the input.
+  /// Throws Error at a bad header, since nothing then says where the next message starts.
+  bool read(std::vector<ClientMessage>& messages);
 
 private:
   std::string unread_;

@@ -90,14 +90,16 @@ private:
 };
 
 void LanguageServer::read_messages() {
+  std::vector<ClientMessage> messages;
+  EndOfInput end;
   try {
-    MessageReader reader;
-    for (auto messages = reader.read(); !messages.empty(); messages = reader.read())
-      events_.emplace(std::move(messages));
-    events_.emplace(EndOfInput{});
+    for (MessageReader reader; reader.read(messages);)
+      events_.emplace(std::exchange(messages, {}));
   } catch (const std::exception& error) {
-    events_.emplace(EndOfInput{error.what()});
+    end.error = error.what();
   }
+  events_.emplace(std::move(messages));
+  events_.emplace(std::move(end));
 }
 
 void LanguageServer::check_files() {

@@ -95,8 +95,7 @@ std::vector<Span> mentions_in_machine_code(const BufferNames& names, const Occur
     if (function.name != owner || (!is_local && symbol.sigil != '@'))
       continue;
     // The first name is the function's own, and the others are those of its stack objects.
-    std::vector<std::string_view> written =
-        values_of_name_keys(Span{function.whole.begin, function.body.begin}.in(names.text));
+    std::vector<std::string_view> written = values_of_name_keys(header_of(function).in(names.text));
     const auto others = written.begin() + !written.empty();
     is_local ? written.erase(written.begin(), others) : written.erase(others, written.end());
     if (is_local)

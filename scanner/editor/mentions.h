@@ -11,6 +11,12 @@ namespace irscan {
 /// For a global: `@f` in any check, and the labels `f:` and `name: f`.
 std::vector<Span> mentions_in_checks(const BufferNames& names, const Symbol& global);
 
+/// The YAML before its body, which it may lack.
+inline Span header_of(const MachineFunction& function) {
+  return {function.whole.begin,
+          function.body.size() > 0 ? function.body.begin : function.whole.end};
+}
+
 /// The machine functions that were made from the module at `offset`.
 std::vector<MachineFunction> machine_functions_of(const BufferNames& names, size_t offset);
 

@@ -73,8 +73,7 @@ Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
     throw Error(fmt::format("'{}' is not written where it is defined", written));
   if (const MachineFunction* function = machine_function_of(names, symbol))
     if (read_machine_name(symbol.name).kind == MachineName::Kind::numbered ||
-        is_listed_register(Span{function->whole.begin, function->body.begin}.in(names.text),
-                           symbol))
+        is_listed_register(header_of(*function).in(names.text), symbol))
       throw Error(fmt::format("machine IR knows '{}' only by its number", written));
   return definitions.front();
 }

@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Times `irscan lsp` from a keystroke to its diagnostics, on the tests of a tree.
 
-It takes the .ll tests that are nearest to 2,000 and to 50,000 lines. In each it types an edit into
-the last function and takes it back, again and again, and waits for the diagnostics each time. A
-parse error at the very end and a verifier's error both make LLVM read the whole module.
+It takes the .ll tests that are nearest to 2,000 and to 50,000 lines. Those are mostly CHECK lines,
+so it adds a test of each size that is all IR. In each it types an edit into the last function and
+takes it back, again and again, and waits for the diagnostics each time. A parse error at the very
+end and a verifier's error both make LLVM read the whole module.
 
 Exits 1 if the slowest median of a size misses its target.
 """
 
 import argparse
+import itertools
 import json
 import re
 import statistics
@@ -63,9 +65,23 @@ class Editor:
         self.server.communicate()
 
 
-def time_keystrokes(editor: Editor, path: Path, rounds: int) -> dict[str, list[float]]:
-    """By the state that they leave. None if the test is not valid, or the edits do not break it."""
-    text = path.read_text(errors="replace")
+def all_ir(lines: int) -> str:
+    """Functions of ten lines. They call an intrinsic, so lint has LLVM read them too."""
+    return "; RUN: opt -passes=instcombine %s\n" + "".join(f"""define i32 @f{number}(ptr %p, i32 %x) {{
+  %address = getelementptr inbounds i32, ptr %p, i64 {number}
+  %old = load i32, ptr %address, align 4
+  %sum = add nsw i32 %old, %x
+  %bits = call i32 @llvm.ctpop.i32(i32 %sum)
+  %is_small = icmp ult i32 %bits, 5
+  %new = select i1 %is_small, i32 %sum, i32 %old
+  store i32 %new, ptr %address, align 4
+  ret i32 %new
+}}
+""" for number in range(lines // 10)) + "declare i32 @llvm.ctpop.i32(i32)\n"
+
+
+def time_keystrokes(editor: Editor, path: Path, text: str, rounds: int) -> dict[str, list[float]]:
+    """By the state that they leave. Empty if the test is not valid, or the edits do not break it."""
     returns = [found.start() for found in re.finditer(r"^ +ret ", text, re.MULTILINE)]
     uri = path.resolve().as_uri()
     _, found = editor.check("didOpen", {"uri": uri, "languageId": "llvm", "text": text})
@@ -98,19 +114,20 @@ def main() -> int:
         print(f"{'lines':>7} {'valid':>8} {'parser':>8} {'verifier':>8}  median milliseconds")
         medians: list[float] = []
         every_time: list[float] = []
-        tests_left = options.tests
-        for path in sorted(line_counts, key=lambda path: abs(line_counts[path] - size)):
-            if not (times := time_keystrokes(editor, path, options.rounds)):
+        nearest = sorted(line_counts, key=lambda path: abs(line_counts[path] - size))
+        tests = itertools.chain([(options.corpus / "(all IR).ll", all_ir(size))],
+                                ((path, path.read_text(errors="replace")) for path in nearest))
+        tests_left = options.tests + 1
+        for path, text in tests:
+            if not (times := time_keystrokes(editor, path, text, options.rounds)):
                 continue
             row = [statistics.median(times[state]) for state in ("valid", *EDITS)]
-            print(f"{line_counts[path]:7}", *(f"{seconds * 1000:8.1f}" for seconds in row),
+            print(f"{len(text.splitlines()):7}", *(f"{seconds * 1000:8.1f}" for seconds in row),
                   f" {path.relative_to(options.corpus)}")
             medians += row
             every_time += sum(times.values(), [])
             if (tests_left := tests_left - 1) == 0:
                 break
-        if not medians:
-            sys.exit(f"{options.corpus} has no valid test to type in")
         is_met = max(medians) <= target
         meets_targets &= is_met
         print(f"about {size:,} lines: median {statistics.median(every_time) * 1000:.1f} ms, slowest "

@@ -9,6 +9,7 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <set>
@@ -38,24 +39,39 @@ const MachineFunction* machine_function_of(const BufferNames& names, const Symbo
   return found == names.machine_functions.end() ? nullptr : &*found;
 }
 
-/// Whether `registers:` has an entry such as `- { id: 3, class: gr32 }`, which takes only a number.
-bool is_listed_register(std::string_view header, const Symbol& symbol) {
-  return contains_text(header, fmt::format("id: {}, class:", symbol.name));
-}
-
 /// A use under `CHECK:` may belong to definitions under both `X86:` and `ARM:`. To rename one of
 /// those is to rename the other, and all of its uses.
 std::set<Span> linked_spans(const BufferNames& names, const Occurrence& start) {
-  std::set<Span> linked{start.span};
-  const bool is_check_variable = names.symbol_of(start).is_check_variable;
-  for (std::vector<Span> waiting{start.span}; !waiting.empty();) {
-    const size_t offset = waiting.back().begin;
-    waiting.pop_back();
-    for (const Occurrence& found : names.table.references_at(offset))
-      if (linked.insert(found.span).second && is_check_variable)
-        waiting.push_back(found.span);
+  std::set<Span> linked;
+  const auto add_references_at = [&](Span span) {
+    for (const Occurrence& found : names.table.references_at(span.begin))
+      linked.insert(found.span);
+  };
+  const auto is_linked = [&](Span span) { return linked.contains(span); };
+  add_references_at(start.span);
+  for (size_t known = 0; names.symbol_of(start).is_check_variable && known < linked.size();) {
+    known = linked.size();
+    for (const auto& event : names.table.check_flow.with_definitions(start.symbol, is_linked))
+      if (!is_linked(event.span))
+        add_references_at(event.span);
   }
   return linked;
+}
+
+/// Blocks and stack objects have only numbers, and so has a register that the YAML speaks of, as in
+/// `- { id: 3, class: gr32 }` or `virtual-reg: '%3'`. And `%ir.5` counts the unnamed values of
+/// the IR, so to name one of those would shift the others.
+bool must_keep_its_number(const BufferNames& names, const Occurrence& name) {
+  const Symbol& symbol = names.symbol_of(name);
+  const MachineFunction* function = machine_function_of(names, symbol);
+  if (function == nullptr)
+    return is_one_of(symbol.sigil, "%@") && is_all_digits(symbol.name) &&
+           !machine_functions_of(names, name.span.begin).empty();
+  const Span header = header_of(*function);
+  return read_machine_name(symbol.name).kind == MachineName::Kind::numbered ||
+         linked_spans(names, name).begin()->begin < header.end ||
+         RE2::PartialMatch(header.in(names.text),
+                           fmt::format(R"(id:\s*{}[\s,]+class:)", RE2::QuoteMeta(symbol.name)));
 }
 
 Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
@@ -71,10 +87,8 @@ Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
     throw Error(fmt::format("'{}' is not defined in this file", written));
   if (std::ranges::count(definitions, Role::implicit_definition, &Occurrence::role) > 0)
     throw Error(fmt::format("'{}' is not written where it is defined", written));
-  if (const MachineFunction* function = machine_function_of(names, symbol))
-    if (read_machine_name(symbol.name).kind == MachineName::Kind::numbered ||
-        is_listed_register(header_of(*function).in(names.text), symbol))
-      throw Error(fmt::format("machine IR knows '{}' only by its number", written));
+  if (must_keep_its_number(names, definitions.front()))
+    throw Error(fmt::format("machine IR knows '{}' only by its number", written));
   return definitions.front();
 }
 

@@ -158,6 +158,7 @@ constexpr std::string_view machine_sample = R"(# CHECK-LABEL: name: fun
   define void @fun(ptr %arg) {
   start:
     %slot = alloca i32
+    %7 = load i32, ptr %arg
     ret void
   }
 ...
@@ -165,6 +166,8 @@ constexpr std::string_view machine_sample = R"(# CHECK-LABEL: name: fun
 name: fun
 registers:
   - { id: 1, class: gr32 }
+liveins:
+  - { reg: '$esi', virtual-reg: '%2' }
 stack:
   - { id: 0, name: slot, size: 4 }
 body: |
@@ -172,19 +175,22 @@ body: |
     %0:gr32 = MOV32rm $rdi, 1, $noreg, 0, $noreg :: (load (s32) from %ir.arg)
     %1 = COPY %0
     MOV32mr %stack.0.slot, 1, $noreg, 0, $noreg, %1 :: (store (s32) into %ir.slot)
+    %2:gr32 = COPY $esi
     JMP_1 %bb.0.start
 ...
 )";
 
 TEST(EditorRename, FollowsNamesIntoMachineIr) {
   Opened file(machine_sample, "a.mir");
-  EXPECT_EQ(file.ranges("definition", "%0\n"), "16:4-16:6");
+  EXPECT_EQ(file.ranges("definition", "%0\n"), "19:4-19:6");
   EXPECT_EQ(file.ranges("definition", "%ir.arg"), "2:23-2:27");
   EXPECT_EQ(file.renamed("%0", "loaded"), all_replaced(machine_sample, "%0", "%loaded"));
   EXPECT_EQ(file.renamed("@fun", "g"), all_replaced(machine_sample, "fun", "g"));
   EXPECT_EQ(file.renamed("start:", "top"), all_replaced(machine_sample, "start", "top"));
   EXPECT_EQ(file.renamed("%ir.slot", "p"), all_replaced(machine_sample, "slot", "p"));
   EXPECT_THAT(file.renamed("%1", "copy"), HasSubstr("only by its number"));
+  EXPECT_THAT(file.renamed("%2:", "second"), HasSubstr("only by its number"));
+  EXPECT_THAT(file.renamed("%7", "value"), HasSubstr("only by its number"));
   EXPECT_THAT(file.renamed("%bb.0", "top"), HasSubstr("only by its number"));
   EXPECT_THAT(file.renamed("%0", "a.b"), HasSubstr("register"));
   EXPECT_THAT(file.renamed("%arg", "a b"), HasSubstr("quotes"));

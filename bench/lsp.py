@@ -106,7 +106,8 @@ def main() -> int:
     parser.add_argument("--tests", type=int, default=10, help="of each size")
     parser.add_argument("--rounds", type=int, default=5, help="of each edit in each test")
     options = parser.parse_args()
-    line_counts = {path: path.read_bytes().count(b"\n") for path in sorted(options.corpus.rglob("*.ll"))}
+    corpus: Path = options.corpus
+    line_counts = {path: path.read_bytes().count(b"\n") for path in sorted(corpus.rglob("*.ll"))}
 
     editor = Editor(options.build / "irscan")
     meets_targets = True
@@ -115,7 +116,7 @@ def main() -> int:
         medians: list[float] = []
         every_time: list[float] = []
         nearest = sorted(line_counts, key=lambda path: abs(line_counts[path] - size))
-        tests = itertools.chain([(options.corpus / "(all IR).ll", all_ir(size))],
+        tests = itertools.chain([(corpus / "(all IR).ll", all_ir(size))],
                                 ((path, path.read_text(errors="replace")) for path in nearest))
         tests_left = options.tests + 1
         for path, text in tests:
@@ -123,7 +124,7 @@ def main() -> int:
                 continue
             row = [statistics.median(times[state]) for state in ("valid", *EDITS)]
             print(f"{len(text.splitlines()):7}", *(f"{seconds * 1000:8.1f}" for seconds in row),
-                  f" {path.relative_to(options.corpus)}")
+                  f" {path.relative_to(corpus)}")
             medians += row
             every_time += sum(times.values(), [])
             if (tests_left := tests_left - 1) == 0:

@@ -136,7 +136,8 @@ std::vector<const Settings*> settings_of_roots(const WorkspaceOptions& options) 
 
 Workspace open_workspace(const WorkspaceOptions& options) {
   Workspace workspace{.current_folder = current_folder(),
-                      .index_folder = choose_index_folder(options)};
+                      .index_folder = choose_index_folder(options),
+                      .stand_in = options.stand_in};
   const std::string& current = workspace.current_folder;
   if (!options.no_index)
     open_index(workspace);
@@ -164,9 +165,13 @@ Workspace open_workspace(const WorkspaceOptions& options) {
     else
       add_root(absolute_path(typed, current), typed.starts_with('/'), options.inherit_selection);
   }
+  // A root that was typed as "/data/tests" stays so, where the way to it would start with "..".
   if (options.paths.empty())
     for (const IndexRoot& recorded : workspace.recorded_roots)
-      add_root(recorded.path, false, true);
+      add_root(recorded.path,
+               recorded.was_typed_absolute && !is_within(recorded.path, current) &&
+                   !is_within(current, recorded.path),
+               true);
 
   SettingsFinder settings;
   for (Root& root : workspace.roots)

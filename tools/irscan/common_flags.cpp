@@ -29,11 +29,15 @@ static void choose_llvm_of_settings(const WorkspaceOptions& workspace) {
   }
 }
 
-static void choose_llvms_named(std::vector<std::string> names, const WorkspaceOptions& workspace) {
+static std::string llvm_of_environment() {
   const char* setting = std::getenv("IRSCAN_LLVM");
-  const bool is_from_setting = names.empty() && setting != nullptr && *setting != '\0';
+  return setting != nullptr ? setting : "";
+}
+
+static void choose_llvms_named(std::vector<std::string> names) {
+  const bool is_from_setting = names.empty();
   if (is_from_setting)
-    names.emplace_back(setting);
+    names.push_back(llvm_of_environment());
   std::vector<const Llvm*> llvms;
   for (const std::string& name : names) {
     if (name.empty())
@@ -44,16 +48,13 @@ static void choose_llvms_named(std::vector<std::string> names, const WorkspaceOp
       throw Error((is_from_setting ? "IRSCAN_LLVM: " : "") + std::string(error.what()));
     }
   }
-  if (llvms.empty())
-    choose_llvm_of_settings(workspace);
-  else
-    choose_llvms(std::move(llvms));
+  choose_llvms(std::move(llvms));
 }
 
 CommonFlags::CommonFlags(CommandLine& line, WorkspaceOptions& workspace, Llvms llvms)
     : workspace_(workspace), takes_(llvms) {
   line.list("--llvm", llvms_, "WHICH",
-            llvms == Llvms::one
+            llvms != Llvms::several
                 ? "Use this LLVM: a major version, a libLLVM, a prefix or a build folder"
                 : "Use this LLVM: a major version, a libLLVM, a prefix or a build folder; repeat "
                   "it to compare");
@@ -84,14 +85,19 @@ size_t CommonFlags::count_leading(const std::vector<std::string>& words) {
   return place;
 }
 
+bool CommonFlags::names_llvm() const { return !llvms_.empty() || !llvm_of_environment().empty(); }
+
 void CommonFlags::apply() const {
-  if (llvms_.size() > 1 && takes_ == Llvms::one)
+  if (llvms_.size() > 1 && takes_ != Llvms::several)
     throw Error("this command takes one --llvm; scan, serve and bench can compare several");
   if (llvms_.size() > most_llvms)
     throw Error(fmt::format("--llvm may be given at most {} times", most_llvms));
   if (no_config_)
     ignore_settings_files();
-  choose_llvms_named(llvms_, workspace_);
+  if (names_llvm())
+    choose_llvms_named(llvms_);
+  else if (takes_ != Llvms::one_per_file)
+    choose_llvm_of_settings(workspace_);
   if (threads_ == 0)
     return;
   // Never destroyed: lifting the limit at exit would start the threads that it held back.
@@ -125,7 +131,9 @@ void add_selection_flags(CommandLine& line, FileSelection& selection) {
 }
 
 void add_limit_flags(CommandLine& line, Limits& limits) {
-  line.seconds("--timeout", limits.timeout_seconds, "Time limit for one module (default: 60)");
+  line.seconds(
+      "--timeout", limits.timeout_seconds,
+      fmt::format("Time limit for one module (default: {:g})", limits.timeout_seconds).c_str());
   line.bytes("--max-size", limits.max_size, "Size limit for one file (default: 1G)");
   line.bytes("--max-memory", limits.max_memory, "Memory limit for one module (default: 4G)");
   line.flag("--in-process", limits.in_process,

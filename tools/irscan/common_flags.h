@@ -12,8 +12,9 @@
 
 namespace irscan {
 
-/// Whether a command takes --llvm more than once.
-enum class Llvms : uint8_t { one, several };
+/// Whether a command takes --llvm more than once. With `one_per_file` it takes it once, and
+/// without it the command itself asks each file's settings.
+enum class Llvms : uint8_t { one, several, one_per_file };
 
 /// --llvm, --index, --no-index, --no-config, -j and --color.
 class CommonFlags {
@@ -26,6 +27,8 @@ public:
   /// Call it once the line is parsed: it chooses the LLVMs, and limits the threads, of all that
   /// follows.
   void apply() const;
+  /// Whether the flag or the environment names an LLVM, which then wins over the settings.
+  bool names_llvm() const;
   Palette palette(const Output& output) const;
 
 private:

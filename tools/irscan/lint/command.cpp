@@ -6,10 +6,12 @@
 #include "support/text.h"
 #include "tools/irscan/common_flags.h"
 #include "tools/irscan/lint/report.h"
+#include "tools/irscan/lint/rule_flags.h"
 #include "tools/irscan/progress.h"
 #include "tools/irscan/reports/destination.h"
+#include "tools/irscan/stdin_name.h"
 
-#include <ranges>
+#include <algorithm>
 
 namespace irscan {
 namespace {
@@ -23,13 +25,6 @@ std::string list_of_rules() {
   return text;
 }
 
-/// Each of `lists` holds ids or "all", with commas between them.
-void switch_rules(RuleSwitches& switches, const std::vector<std::string>& lists, bool is_on) {
-  for (const std::string& list : lists)
-    for (const auto piece : std::views::split(list, ','))
-      switches.add(std::string_view(piece.begin(), piece.end()), is_on);
-}
-
 Fixing choose_fixing(const CommandLine& line, const WorkspaceOptions& workspace) {
   if (!line.given("--fix") && !line.given("--diff"))
     return Fixing::none;
@@ -37,7 +32,7 @@ Fixing choose_fixing(const CommandLine& line, const WorkspaceOptions& workspace)
     throw Error("--diff only prints a patch, so it goes with neither --fix nor --report");
   if (line.given("--baseline"))
     throw Error("--fix and --diff take every fix, so they do not go with --baseline");
-  if (std::ranges::count(workspace.paths, standard_input_path) != 0)
+  if (std::ranges::count(workspace.paths, standard_input_path) != 0 || !workspace.stand_in.empty())
     throw Error("--fix and --diff need files, not standard input");
   return line.given("--fix") ? Fixing::in_files : Fixing::to_patch;
 }
@@ -69,18 +64,16 @@ LintResult lint_with_progress(LintOptions options) {
 
 int lint_command(CommandLine& line) {
   LintOptions options;
-  std::vector<std::string> enabled;
-  std::vector<std::string> disabled;
   std::string baseline_path;
   line.list("PATH", options.workspace.paths, "PATH", "Files and folders; else the index's roots");
-  line.list("--enable", enabled, "ID", "Also apply this rule, or 'all'");
-  line.list("--disable", disabled, "ID", "Leave out this rule, or 'all' but those enabled by name");
+  RuleFlags rule_flags(line);
   bool is_given = false;
   line.flag("--fix", is_given, "Apply each fix that is certain, and list the tests to rerun");
   line.flag("--diff", is_given, "Print those fixes as a patch, and change nothing");
   ReportFlags report_flags(line, {"text", "json", "sarif", "junit"});
   line.path("--baseline", baseline_path, "REPORT.json",
             "Compare with an earlier JSON report, and fail only on what is new");
+  StdinNameFlag stdin_name(line);
   add_selection_flags(line, options.workspace.selection);
   add_limit_flags(line, options.limits);
   const CommonFlags common(line, options.workspace);
@@ -93,9 +86,9 @@ int lint_command(CommandLine& line) {
       "  irscan lint llvm/test --fix\n"
       "  irscan lint llvm/test --baseline lint.json");
   line.parse();
+  stdin_name.apply_to(options.workspace, options.limits.max_size);
   common.apply();
-  switch_rules(options.switches, enabled, true);
-  switch_rules(options.switches, disabled, false);
+  options.switches = rule_flags.switches();
   options.fixing = choose_fixing(line, options.workspace);
   protect_baseline(report_flags.output_path, report_flags.format, baseline_path);
   std::optional<OldReport> baseline;

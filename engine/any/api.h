@@ -56,7 +56,7 @@
 #define IRSCAN_LLVM_FUNCTIONS_FOR_PASSES(X)                                                        \
   X(CreatePassBuilderOptions) X(DisposeErrorMessage) X(DisposePassBuilderOptions)                  \
   X(GetErrorMessage) X(PassBuilderOptionsSetDebugLogging) X(PassBuilderOptionsSetVerifyEach)       \
-  X(RunPasses)
+  X(RunPasses) X(GetNamedMetadataNumOperands) X(GetNamedMetadataOperands)
 
 // Without one of these it has no targets.
 #define IRSCAN_LLVM_FUNCTIONS_FOR_TARGETS(X)                                                       \

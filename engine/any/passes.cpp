@@ -24,9 +24,30 @@ std::map<std::string, Machine>& idle_machines() {
   return *machines;
 }
 
-Machine take_machine(const std::string& triple) {
-  auto kept = idle_machines().extract(triple);
-  return kept ? std::move(kept.mapped()) : make_machine(triple);
+/// A machine reads flags such as "target-abi" only from the first module that it meets, so it can
+/// serve only modules with the same flags.
+std::string flags_of(LLVMModuleRef module) {
+  constexpr const char* list = "llvm.module.flags";
+  std::vector<LLVMValueRef> flags(api.GetNamedMetadataNumOperands(module, list));
+  api.GetNamedMetadataOperands(module, list, flags.data());
+  std::string text;
+  for (LLVMValueRef flag : flags) {
+    const std::string printed = take_text(api.PrintValueToString(flag));
+    text += printed.substr(std::min(printed.find('{'), printed.size())); // past its address
+  }
+  return text;
+}
+
+/// As the module's text has it, be that a number.
+std::string printed_name(LLVMModuleRef module, LLVMValueRef function) {
+  std::string name(name_of(function));
+  size_t unnamed = 0;
+  for_each_global(module, [&](LLVMValueRef global) {
+    if (global == function && name.empty())
+      name = std::to_string(unnamed);
+    unnamed += name_of(global).empty();
+  });
+  return name;
 }
 
 /// The first with each message.
@@ -49,7 +70,7 @@ std::vector<Complaint> verify_result(LLVMModuleRef module) {
     if (api.VerifyFunction(function, LLVMPrintMessageAction) != 0) {
       std::vector<Complaint> of_function = complaints_in(errors.take());
       for (Complaint& complaint : of_function)
-        complaint.function = name_of(function);
+        complaint.function = printed_name(module, function);
       if (!of_function.empty())
         return of_function;
     }
@@ -67,7 +88,9 @@ public:
   ~PipelineRunner() { api.ContextSetDiagnosticHandler(api.GetModuleContext(module_), nullptr, nullptr); }
 
   RunPassesJob::Reply run(const std::string& triple) {
-    Machine machine = take_machine(triple);
+    const std::string key = triple + flags_of(module_);
+    auto kept = idle_machines().extract(key);
+    Machine machine = kept ? std::move(kept.mapped()) : make_machine(triple);
     const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options(
         api.CreatePassBuilderOptions(), api.DisposePassBuilderOptions);
     api.PassBuilderOptionsSetDebugLogging(options.get(), job_.watch != RunPassesJob::Watch::none);
@@ -89,7 +112,7 @@ public:
       reply_.step = printed.step;
     // It warns of an unknown processor only once, and the next module needs that warning too.
     if (printed.lines == 0 && !was_cut_short && machine)
-      idle_machines().emplace(triple, std::move(machine));
+      idle_machines().emplace(key, std::move(machine));
     return std::exchange(reply_, {});
   }
 

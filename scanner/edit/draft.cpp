@@ -1,5 +1,7 @@
 #include "scanner/edit/draft.h"
 
+#include "support/text.h"
+
 #include <algorithm>
 
 namespace irscan::edit {
@@ -18,6 +20,18 @@ int sort_of(const Statement& statement) {
   if (statement.kind == Kind::entity)
     return statement.text[0];
   return int(statement.kind);
+}
+
+/// One that is left in a statement of several lines might be taken for a CHECK or RUN line.
+void append_without_comments(std::string& out, std::string_view text) {
+  size_t copied = 0;
+  IrLexer lexer(contains_text(text, "\n") ? text : "");
+  for (std::string_view comment; !(comment = lexer.next_comment()).empty();) {
+    const Span span = Span::of(comment, text);
+    out.append(Span{copied, span.begin}.in(text)).append(count_newlines(comment), '\n') += ' ';
+    copied = span.end;
+  }
+  out.append(text.substr(copied));
 }
 
 } // namespace
@@ -161,7 +175,8 @@ PrintedDraft Draft::print() const {
       printed.first_focus_line = count_newlines(text) + 1;
       printed.last_focus_line = printed.first_focus_line + count_newlines(statement.text);
     }
-    text.append(statement.text) += '\n';
+    append_without_comments(text, statement.text);
+    text += '\n';
     in_body = statement.kind == Kind::define || (in_body && statement.kind != Kind::function_end);
   }
   return printed;

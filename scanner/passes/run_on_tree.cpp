@@ -97,19 +97,21 @@ private:
          : reply.result == Pipeline::Result::not_valid ? run.unreadable
                                                        : run.without_target);
     }
+    const bool is_whole_file =
+        source.part.empty() && !source.is_rewritten && source.in_file.size() == file.size;
     const auto command = [&](bool verifies_each) {
       const Llvm& used = *scan_.llvms[llvm];
       const std::string opt =
           opt_of(used) + " " + pipeline.opt_arguments(form.reading, verifies_each);
-      const bool is_whole_file =
-          source.part.empty() && !source.is_rewritten && source.in_file.size() == file.size;
       return is_whole_file
                  ? opt + " " + shell_word(file.path)
-                 : fmt::format("{} --passes {} | {}", reduce_invocation(file, result, used),
+                 : fmt::format("{} --passes {} | {}", reduce_invocation(scan_, file, result, used),
                                shell_word(pipeline.text()), opt);
     };
     if (std::optional<ModuleResult> failure = Pipeline::failure_in(outcome)) {
-      const std::string repeats = command(pipeline.blame(*failure, source, form));
+      // In a reduced module, later passes may clear away what the first has broken.
+      const bool differs = pipeline.blame(*failure, source, form);
+      const std::string repeats = command(differs || (!is_whole_file && failure->verdict == Verdict::invalid));
       for (Diagnostic& diagnostic : failure->diagnostics) {
         diagnostic.command = repeats;
         place_at_function(diagnostic, source);
@@ -170,14 +172,14 @@ void run_on_tree(std::span<const Pipeline> pipelines, ScanResult& scan,
                       shell_word(counts.pipeline)));
 }
 
-std::string reduce_invocation(const ScannedFile& file, const ModuleResult& module,
+std::string reduce_invocation(const ScanResult& scan, const ScannedFile& file, const ModuleResult& module,
                               const Llvm& llvm) {
   std::string command = "irscan reduce " + shell_word(file.path);
   if (!module.part.empty())
     command += " --part " + shell_word(module.part);
   if (!module.variant.empty())
     command += " --variant=" + shell_word(module.variant);
-  return command + llvm.flag();
+  return command + scan.flags + llvm.flag();
 }
 
 } // namespace irscan

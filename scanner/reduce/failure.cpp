@@ -46,7 +46,7 @@ Failure failure_of(std::string_view text, const Trial& trial, bool wants_places)
   const Transfer transfer = Transfer::without_comments;
   if (trial.pipeline != nullptr) {
     const JobOutcome outcome = run_job(
-        trial.limits, trial.pipeline->job(form, Pipeline::Watch::verify_each), text, transfer);
+        trial.limits, trial.pipeline->job(form, trial.watch), text, transfer);
     std::optional<ModuleResult> result = Pipeline::failure_in(outcome);
     if (!result || (!outcome.returned() && outcome.stage != Stage::passes))
       return {};
@@ -74,7 +74,7 @@ std::string test_header(const Failure& failure, const Diagnostic& error, const T
   if (trial.pipeline != nullptr)
     return fmt::format(
         "; RUN: opt {} %s\n; {}{}\n\n",
-        for_lit(trial.pipeline->opt_arguments(trial.reading, failure.verdict == Verdict::invalid)),
+        for_lit(trial.pipeline->opt_arguments(trial.reading, trial.watch == Pipeline::Watch::verify_each)),
         error.pass.empty() ? "" : error.pass + ": ", words);
   const std::string command = reading_command(trial.reading);
   if (failure.verdict > Verdict::parse_error)

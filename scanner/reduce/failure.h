@@ -15,6 +15,7 @@ struct Trial {
   Reading reading;
   Limits limits;
   const Pipeline* pipeline = nullptr;
+  Pipeline::Watch watch = Pipeline::Watch::none;
 };
 
 struct Failure {

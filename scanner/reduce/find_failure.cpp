@@ -37,19 +37,9 @@ public:
     FoundFailure found{.trial = {source.reading, options_.limits, pipeline_}};
     found.where = source.part.empty() ? path : fmt::format("{} [{}]", path, source.part);
     found.start.text = text_of_module(source, result, found.where);
-    const Diagnostic* error = nullptr;
     for (const Reading& reading : readings_to_try(source)) {
       found.trial.reading = reading;
-      if (pipeline_ != nullptr)
-        found.trial.limits = pipeline_->limits();
-      const Stopwatch stopwatch;
-      found.start.failure = failure_of(found.start.text, found.trial, /*wants_places=*/true);
-      found.seconds = stopwatch.seconds();
-      const auto is_as_scanned = [&](const Diagnostic& one) {
-        return pipeline_ != nullptr || one.rule == pick(result.diagnostics, {})->rule;
-      };
-      if (pipeline_ != nullptr || found.start.failure.verdict == result.verdict)
-        error = pick(found.start.failure.errors, &source, is_as_scanned);
+      const Diagnostic* error = pipeline_ != nullptr ? run_passes(found, source) : verify(found, source, result);
       if (error != nullptr) {
         found.start.error = *error;
         return found;
@@ -66,6 +56,34 @@ public:
   std::vector<std::string> other_rules; ///< of errors that --rule has passed over
 
 private:
+  // These two fill in how the text fails, and give the error to keep, if there is one.
+
+  const Diagnostic* verify(FoundFailure& found, const ModuleSource& source, const ModuleResult& result) {
+    const Stopwatch stopwatch;
+    found.start.failure = failure_of(found.start.text, found.trial, /*wants_places=*/true);
+    found.seconds = stopwatch.seconds();
+    const std::string& rule = pick(result.diagnostics, {})->rule;
+    return found.start.failure.verdict != result.verdict
+               ? nullptr
+               : pick(found.start.failure.errors, &source, [&](auto& one) { return one.rule == rule; });
+  }
+
+  /// As a scan does, so that watching the passes cannot make a failure of its own.
+  const Diagnostic* run_passes(FoundFailure& found, const ModuleSource& source) {
+    found.trial.limits = pipeline_->limits();
+    const Stopwatch stopwatch;
+    Failure plain = failure_of(found.start.text, found.trial);
+    if (plain.errors.empty())
+      return nullptr;
+    ModuleResult result{.verdict = plain.verdict, .diagnostics = std::move(plain.errors)};
+    pipeline_->blame(result, {.in_file = found.start.text}, {found.trial.reading});
+    found.seconds = stopwatch.seconds();
+    if (!result.diagnostics.front().pass.empty())
+      found.trial.watch = result.verdict == Verdict::invalid ? Pipeline::Watch::verify_each : Pipeline::Watch::steps;
+    found.start.failure = {result.verdict, std::move(result.diagnostics)};
+    return pick(found.start.failure.errors, &source);
+  }
+
   bool is_chosen(const ModuleSource& source) const {
     const uint32_t last_line = source.first_line + count_newlines(source.in_file);
     return choice_.part.value_or(source.part) == source.part &&

@@ -86,7 +86,8 @@ Edits fold_branches(const Draft& draft) {
       };
       if (draft[last].is("switch"))
         add_case_edits(cases, draft, last);
-      if (draft[last].is_focus && !draft[last].is("invoke"))
+      // An invoke that is cut short has no call to be made of it.
+      if (draft[last].is("invoke") ? call_of(draft[last]).is("invoke") : draft[last].is_focus)
         continue;
       if (block.successors.size() > 1)
         to_first.push_back(branch_to(0));

@@ -29,6 +29,7 @@ public:
     while (drop_statements() || (is_fine && simplify_statements())) {
     }
     if (is_fine) {
+      tried_.clear(); // these may well lead back to an earlier text
       apply(drop_type_suffixes);
       apply(tidy_names);
       apply_singly(unquote_numbers);
@@ -113,7 +114,9 @@ private:
     Draft candidate = editor.finish();
     candidate.collect_garbage();
     const PrintedDraft printed = candidate.print();
-    if (has_focus_ && printed.first_focus_line == 0)
+    // Some edits make the text longer for others to shorten, which must not go on for ever.
+    constexpr size_t slack = 1000;
+    if ((has_focus_ && printed.first_focus_line == 0) || printed.text.size() / 2 > shortest_ + slack)
       return false;
     const uint64_t hash = hash_bytes(printed.text);
     // That a statement has become disposable is progress even while it is still in use.
@@ -125,11 +128,13 @@ private:
       return false;
     best_ = std::move(candidate);
     best_hash_ = hash;
+    shortest_ = std::min(shortest_, printed.text.size());
     return true;
   }
 
   Draft best_;
   uint64_t best_hash_ = 0;
+  size_t shortest_ = SIZE_MAX / 2;
   const Goal& goal_;
   bool has_focus_;
   std::unordered_set<uint64_t> tried_; ///< which also keeps edits from going round in circles

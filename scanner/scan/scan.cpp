@@ -200,6 +200,22 @@ void rebuild_other_roots(const ScanOptions& options, const Workspace& workspace)
   scan(all_roots);
 }
 
+std::string flags_for_verdicts(const ScanOptions& options) {
+  const Limits usual;
+  std::string flags;
+  if (options.verify.ignore_run_lines)
+    flags += " --ignore-run-lines";
+  if (options.verify.allow_incomplete_ir)
+    flags += " --allow-incomplete-ir";
+  if (options.limits.timeout_seconds != usual.timeout_seconds)
+    flags += fmt::format(" --timeout {}", options.limits.timeout_seconds);
+  if (options.limits.max_size != usual.max_size)
+    flags += fmt::format(" --max-size {}", options.limits.max_size);
+  if (options.limits.max_memory != usual.max_memory)
+    flags += fmt::format(" --max-memory {}", options.limits.max_memory);
+  return flags;
+}
+
 } // namespace
 
 ScanResult scan(const ScanOptions& options) {
@@ -226,6 +242,7 @@ ScanResult scan(const ScanOptions& options) {
   note_files_left_for_later(scan);
   conclude(scan.result, options.verify, options.limits);
   scan.end_stage("settle statuses");
+  scan.result.flags = flags_for_verdicts(options);
   scan.result.seconds = whole.seconds();
   return std::move(scan.result);
 }

@@ -68,6 +68,7 @@ struct ScanResult {
   double seconds = 0;
   std::span<const Llvm* const> llvms = chosen_llvms();
   std::string version_advice; ///< a sentence, if failures point to another LLVM
+  std::string flags; ///< those that another command needs for the same verdicts, each after a blank
   std::vector<PipelineRun> pipeline_runs; ///< with --passes, one for each LLVM
 };
 

@@ -111,6 +111,29 @@ TEST_F(Passes, GivesACommandForAModuleThatIsOnlyPartOfAFile) {
   EXPECT_THAT(shell(command).err, HasSubstr(json_at(result, "modules/1/diagnostics/0/message")));
 }
 
+TEST_F(Passes, ABaselineWithoutPassesExcusesNoneOfTheirFailures) {
+  write("t/a.ll", valid_module() + "!llvm.dbg.cu = !{!1}\n!llvm.module.flags = !{!0}\n"
+                                   "!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n!1 = !{}\n");
+  const RunResult plain = irscan({"t", "--report=json"});
+  ASSERT_EQ(json_at(plain, "modules/0/verdict"), "broken-debug-info");
+  write("plain.json", plain.out);
+  const RunResult result = run("trigger-crash-function", {"--baseline", "plain.json"});
+  EXPECT_EQ(result.exit_code, 1);
+  write("passes.json", result.out);
+  EXPECT_THAT(irscan({"t", "--baseline", "passes.json"}).err, HasSubstr("made with --passes"));
+}
+
+TEST_F(Passes, OneModulesAbiDoesNotHideAnothersFailure) {
+  SKIP_WITHOUT_LAYOUT_OF(RISCV);
+  const auto with_abi = [](const std::string& abi) {
+    return "target triple = \"riscv32\"\ndefine void @f() \"target-features\"=\"+f,+d\" {\n ret void\n}\n"
+           "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"target-abi\", !\"" + abi + "\"}\n";
+  };
+  write("t/a.ll", with_abi("ilp32d") + "; the larger file goes first\n");
+  write("t/b.ll", with_abi("ilp32e"));
+  EXPECT_THAT(json_each(run("instcombine", {"-j1"}), "modules", "verdict"), ElementsAre("valid", "fatal"));
+}
+
 TEST_F(Passes, ReadsStandardInput) {
   EXPECT_EQ(irscan({"-", "--passes", "trigger-crash-function"}, valid_module()).exit_code, 1);
 }

@@ -146,6 +146,16 @@ TEST_F(Reduce, KeepsAParseError) {
   EXPECT_THAT(reduce({"a.ll"}), AllOf(HasSubstr("'%nowhere'"), Not(HasSubstr("@f0"))));
 }
 
+TEST_F(Reduce, EndsOnAnInvokeThatIsCutOff) {
+  write("a.ll", "declare i32 @v()\ndefine i32 @f() {\n  %r = invoke i32 @v()\n");
+  EXPECT_THAT(reduce({"a.ll"}), Not(HasSubstr("unreachable")));
+}
+
+TEST_F(Reduce, DropsCommentsWithinAStatement) {
+  write("a.ll", "define void @f() {\n  %a = add i8 %a,\n; CHECK: nonsense\n 1\n  ret void\n}\n");
+  EXPECT_THAT(reduce({"a.ll"}), Not(HasSubstr("nonsense")));
+}
+
 // The judge is the RUN line, which `reduce` runs with LLVM's own tools.
 TEST_F(Reduce, KeepsTheFailureOfRandomlyDamagedModules) {
   std::mt19937 random(1);
@@ -179,6 +189,7 @@ TEST_F(Reduce, IsSuggestedForALargeModule) {
   EXPECT_THAT(irscan({"a.ll"}).out, Not(HasSubstr("irscan reduce")));
   write("a b.ll", invalid_module() + std::string(200'000, '\n'));
   EXPECT_THAT(irscan({"a b.ll"}).out, HasSubstr("reduce: irscan reduce 'a b.ll'\n"));
+  EXPECT_THAT(irscan({"a b.ll", "--ignore-run-lines"}).out, HasSubstr("'a b.ll' --ignore-run-lines\n"));
 }
 
 TEST_F(Reduce, SaysWhyThereIsNothingToReduce) {

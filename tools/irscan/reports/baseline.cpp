@@ -34,9 +34,11 @@ OldModule read_result(element entry) {
                    .llvm = text_or_empty(entry, "llvm"),
                    .which = text_or_empty(entry, "which")};
   for (const element diagnostic : array(entry["diagnostics"]))
-    if (text_or_empty(diagnostic, "severity") == "error")
+    if (text_or_empty(diagnostic, "severity") == "error") {
+      module.is_from_passes |= !text_or_empty(diagnostic, "command").empty();
       module.errors.push_back({diagnostic["rule"], text_or_empty(diagnostic, "function"),
                                text_or_empty(diagnostic, "detail")});
+    }
   return module;
 }
 
@@ -108,6 +110,8 @@ OldReport read_old_report(const std::string& path, OldReport::Kind kind) try {
     for (const std::string_view rule : rules)
       report.known_rules->push_back(rule);
   }
+  if (element passes; document["summary"]["passes"].get(passes) == simdjson::SUCCESS)
+    report.pipeline = text_or_empty(passes, "pipeline");
   const std::string_view which = text_or_empty(document, "which");
   for (OldModule& module : report.modules)
     std::tie(module.llvm, module.which) =

@@ -23,6 +23,7 @@ struct OldModule {
   std::vector<OldError> errors;
   std::string_view llvm, which;  ///< the version and the --llvm that judged it
   std::vector<OldModule> others; ///< what further LLVMs found
+  bool is_from_passes = false;
 };
 
 struct OldFinding {
@@ -35,6 +36,7 @@ struct OldReport {
   enum class Kind { scan, lint };
 
   std::string_view llvm;
+  std::string_view pipeline; ///< of --passes
   std::vector<std::string_view> roots;
   std::vector<OldModule> modules;                           ///< of a scan
   std::vector<OldFinding> findings;                         ///< of a lint

@@ -2,6 +2,7 @@
 
 #include "scanner/inputs/logs.h"
 #include "scanner/scan/disagreements.h"
+#include "support/shell_word.h"
 #include "support/stopwatch.h"
 #include "support/utf8.h"
 #include "tools/irscan/progress.h"
@@ -28,7 +29,9 @@ RuleSet error_rules(const ModuleResult& result) {
 /// status and is now ok.
 Change change_of(const ModuleResult& now, const OldModule* before) {
   const bool was_unexpected = before && before->status == name_of(Status::unexpected);
-  if (now.status == Status::unexpected && !was_unexpected)
+  // A module that fails by itself has not yet been seen to fail in passes, nor the other way round.
+  if (now.status == Status::unexpected &&
+      (!was_unexpected || now.is_from_passes() != before->is_from_passes))
     return Change::newly_failing;
   if (!before)
     return Change::none;
@@ -233,6 +236,9 @@ int ScanReportFlags::write(const ScanResult& scan, const CommonFlags& common) co
   const Stopwatch stopwatch;
   const ScanReport report(scan, baseline_ ? &*baseline_ : nullptr);
   report_unreadable(scan.skipped);
+  if (baseline_ && !baseline_->pipeline.empty() &&
+      (report.pipeline_run == nullptr || report.pipeline_run->pipeline != baseline_->pipeline))
+    notice(fmt::format("the baseline was made with --passes {}, so what seems fixed may not be", shell_word(baseline_->pipeline)));
   if (report.has_mixed_dumps() && (report_.format != "text" || !report_.output_path.empty()))
     notice("some dumps could not be verified, since threads have mixed them");
 

@@ -1,10 +1,12 @@
-// The verifier's source says best what a check guards: by its `case`, or else by the name of its
-// function. Failing both, the statements that trigger the rule are taken for examples.
+// The verifier's source says best what a check guards: by its `case`, by the class that its function
+// visits, or by its message. Failing those, the statements that trigger the rule are taken.
 #include "scanner/bench/guarded.h"
 
 #include "index/lex/ir_reader.h"
 #include "scanner/mutate/aim.h"
 #include "support/text.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace irscan {
 namespace {
@@ -34,22 +36,50 @@ std::string construct_at(const Diagnostic& diagnostic) {
   }
 }
 
-/// "op/load" for "Verifier::visitLoadInst", and the longest if several fit.
+/// "op/load" for "Verifier::visitLoadInst".
 std::vector<std::string> constructs_visited_by(const CheckSite& site, const ConstructKinds& kinds) {
-  const auto mentions = mutate::mentions_in({.function = site.function});
+  // The classes that are not named as their opcode is.
+  static const llvm::StringMap<llvm::StringRef> opcodes_of_class = {
+      {"atomiccmpxchg", "cmpxchg"},
+      {"binaryoperator", "add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem"},
+      {"branch", "br"},
+      {"callbase", "call invoke callbr"},
+      {"catchreturn", "catchret"},
+      {"cleanupreturn", "cleanupret"},
+      {"funcletpad", "catchpad cleanuppad"},
+      {"phinode", "phi"},
+      {"return", "ret"},
+      {"unaryoperator", "fneg"}};
+  llvm::StringRef visited = llvm::StringRef(site.function).split("::visit").second;
+  if (visited == "Function")
+    return {"function/define", "function/declare"};
+  visited.consume_back("Inst");
   std::vector<std::string> names;
-  size_t longest = 0;
-  for (std::string_view name : kinds.names()) {
-    const std::string_view whole = name;
-    const std::string_view group = take_until(name, '/');
-    const std::string bare = mutate::bare_name(group == "function" ? group : name);
-    if (!mentions.contains(bare) || bare.size() < longest)
-      continue;
-    if (std::exchange(longest, bare.size()) < bare.size())
-      names.clear();
-    names.emplace_back(whole);
+  for (const llvm::StringRef opcode : llvm::split(opcodes_of_class.lookup(visited.lower()), ' '))
+    names.push_back(construct_name(opcode));
+  for (const std::string& name : kinds.names())
+    if (mutate::bare_name(name) == "op" + visited.lower())
+      names.push_back(name);
+  return names;
+}
+
+/// Those of the site's family that its message names, as in "gc.statepoint must ..." or "PHI node".
+std::vector<std::string> constructs_named_by(const CheckSite& site, const ConstructKinds& kinds) {
+  const auto mentions = mutate::mentions_in({.code = site.message});
+  std::vector<std::string> names;
+  for (ConstructKind kind = 0; kind < kinds.names().size(); ++kind) {
+    const std::string_view name = kinds.names()[kind];
+    const bool is_of_family = kinds.is_intrinsic(kind) ? site.family == Family::intrinsics
+                                                       : kinds.inlined_family_of(kind) == site.family;
+    if (is_of_family && mentions.contains(mutate::bare_name(name.substr(name.find('/') + 1))))
+      names.emplace_back(name);
   }
   return names;
+}
+
+/// Its checks cost an instruction nothing unless that has the metadata, which an example may lack.
+bool is_about_metadata(Family family) {
+  return family == Family::metadata || family == Family::tbaa;
 }
 
 } // namespace
@@ -63,10 +93,14 @@ std::set<std::string> benchmarks_for(const CatalogueRule& rule, const Catalogue&
   };
   for (const uint32_t number : rule.sites) {
     const CheckSite& site = catalogue.sites[number];
+    if (is_about_metadata(site.family))
+      return {};
+    const size_t known = names.size();
     for (const std::string& label : site.cases)
       add(construct_name(label));
-    if (site.cases.empty() && site.family != Family::intrinsics)
-      std::ranges::for_each(constructs_visited_by(site, kinds), add);
+    for (const auto find : {constructs_visited_by, constructs_named_by})
+      if (names.size() == known)
+        std::ranges::for_each(find(site, kinds), add);
   }
   if (names.empty())
     for (const Trigger& trigger : rule.triggers)

@@ -12,7 +12,6 @@
 #include "scanner/reduce/reduce_failure.h"
 #include "scanner/scan/verify.h"
 #include "support/hash.h"
-#include "support/sort_unique.h"
 #include "support/text.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -83,7 +82,7 @@ public:
              mentioned.contains(bare_name(name));
     });
     if (features_.empty())
-      throw Error("the tree has no small valid module to make mutants of");
+      throw Error("the tree has no valid module under 2 MB to make mutants of");
     std::vector<std::string_view> names;
     for (const Feature& feature : features_) {
       names.push_back(feature.name);
@@ -108,6 +107,11 @@ public:
         size_t{0}, tasks.size(), [&](size_t task) { run(tasks[task]); }, tbb::simple_partitioner());
     take_findings(tasks);
     return true;
+  }
+
+  void finish() {
+    for (const auto& [sites, tests] : second_best_)
+      report_shortest(sites, tests);
   }
 
 private:
@@ -249,7 +253,7 @@ private:
     std::vector<std::pair<Sites, reduce::Reduced>> found(hits.begin(), hits.end());
     // One crash in a round leaves most of the time to the search.
     for (Task& task : tasks)
-      if (task.crash && crashes_reduced_.size() < most_crashes_reduced &&
+      if (task.crash && !is_known_crash(*task.crash) && crashes_reduced_.size() < most_crashes_reduced &&
           crashes_reduced_.emplace(task.crash->error.rule, task.seed.feature).second) {
         found.emplace_back(Sites(), std::move(*task.crash));
         break;
@@ -260,7 +264,7 @@ private:
         tbb::simple_partitioner());
     for (auto& [sites, reduced] : found)
       if (!reduced.text.empty())
-        report(sites, reduced);
+        sites.empty() ? report_crash(reduced) : offer_test(sites, reduced);
   }
 
   /// Leaves no text if the failure does not recur.
@@ -272,31 +276,60 @@ private:
       options.is_wanted = [&](const Diagnostic& error) {
         return finders_.local().find(error) == sites;
       };
-    found = reduce::reduce_failure(found, quick, options);
+    found = reduce::reduce_failure(found, quick, options).value_or(reduce::Reduced());
     if (reduce::failure_of(found.text, trial_).verdict != found.failure.verdict)
       found.text.clear();
   }
 
-  void report(const Sites& sites, const reduce::Reduced& reduced) {
-    FoundTest test{reduced.as_test(trial_), reduced.error, "", sites};
-    if (sites.empty()) {
-      // Crashes have no message to tell them apart by, so what the module is made of must do.
-      std::vector<std::string> features = {reduced.error.rule};
-      for (const Statement& statement : Draft(reduced.text).statements)
-        for_each_feature(statement, intrinsics_,
-                         [&](std::string_view name) { features.emplace_back(name); });
-      sort_unique(features);
-      for (const std::string& name : features)
+  /// Crashes have no message to tell them apart by, so the intrinsics and metadata in them must do.
+  std::set<std::string> subjects_of(const reduce::Reduced& crash) const {
+    std::set<std::string> subjects = {crash.error.rule};
+    for (const Statement& statement : Draft(crash.text).statements)
+      for_each_feature(statement, intrinsics_, [&](std::string_view name) {
         if ((name.starts_with('!') && !name.ends_with(':')) || name.starts_with(intrinsic_prefix))
-          append_item(test.subject, " ", name);
-      if (crashes_reported_.insert(features).second)
-        options_.on_crash(std::move(test));
-    } else if (is_news(sites)) {
-      for (const uint32_t site : sites)
-        coverage_[site] =
-            std::max(coverage_[site], sites.size() == 1 ? Coverage::covered : Coverage::ambiguous);
-      options_.on_test(std::move(test));
-    }
+          subjects.emplace(name);
+      });
+    return subjects;
+  }
+
+  bool is_known_crash(const reduce::Reduced& crash) const {
+    const std::set<std::string> subjects = subjects_of(crash);
+    return std::ranges::any_of(crashes_reported_, [&](const std::set<std::string>& known) {
+      return known.size() > 1 ? std::ranges::includes(subjects, known) : subjects == known;
+    });
+  }
+
+  void report_crash(const reduce::Reduced& crash) {
+    if (is_known_crash(crash))
+      return;
+    FoundTest test{crash.as_test(trial_), crash.error};
+    for (const std::string& subject : crashes_reported_.emplace_back(subjects_of(crash)))
+      if (subject != crash.error.rule)
+        append_item(test.subject, " ", subject);
+    options_.on_crash(std::move(test));
+  }
+
+  /// One that breaks other rules too waits a while for a better one.
+  void offer_test(const Sites& sites, const reduce::Reduced& test) {
+    constexpr size_t patience = 3;
+    if (std::ranges::count(test.failure.errors, test.error.rule, &Diagnostic::rule) == std::ssize(test.failure.errors))
+      return report_test(sites, test);
+    std::vector<reduce::Reduced>& waiting = second_best_[sites];
+    waiting.push_back(test);
+    if (waiting.size() > patience)
+      report_shortest(sites, waiting);
+  }
+
+  void report_shortest(const Sites& sites, const std::vector<reduce::Reduced>& tests) {
+    report_test(sites, std::ranges::min(tests, {}, [](auto& one) { return one.text.size(); }));
+  }
+
+  void report_test(const Sites& sites, const reduce::Reduced& test) {
+    if (!is_news(sites))
+      return;
+    for (const uint32_t site : sites)
+      coverage_[site] = std::max(coverage_[site], sites.size() == 1 ? Coverage::covered : Coverage::ambiguous);
+    options_.on_test({test.as_test(trial_), test.error, "", sites});
   }
 
   const CampaignOptions& options_;
@@ -317,7 +350,8 @@ private:
   std::vector<std::vector<SeedId>> seeds_that_reach_;
   std::set<SeedId> hanging_seeds_;
   std::set<std::pair<std::string, uint32_t>> crashes_reduced_; ///< by rule and feature
-  std::set<std::vector<std::string>> crashes_reported_;
+  std::vector<std::set<std::string>> crashes_reported_;
+  std::map<Sites, std::vector<reduce::Reduced>> second_best_;
 };
 
 } // namespace
@@ -328,6 +362,7 @@ uint64_t run_campaign(const ScanResult& scan, const ScanOptions& scan_options,
   uint64_t tries = 0;
   while (options.goes_on(tries) && campaign.run_round())
     tries += tries_in_a_round;
+  campaign.finish();
   return tries;
 }
 

@@ -6,7 +6,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <map>
@@ -18,8 +18,20 @@ using namespace edit;
 namespace {
 
 constexpr size_t uses_kept = 8;
-constexpr size_t largest_file = 1 << 20;
-constexpr size_t largest_module = 64 << 10; // without its comments
+constexpr size_t largest_module = 2 << 20; // without its comments
+
+/// In a large tree the smaller files have all the features, and the rest would only take time.
+std::vector<size_t> files_to_read(const ScanResult& scan) {
+  constexpr uint64_t most_bytes = 400 << 20;
+  std::vector<size_t> files;
+  for (size_t file = 0; file < scan.files.size(); ++file)
+    if (!scan.files[file].record.modules.empty())
+      files.push_back(file);
+  std::ranges::stable_sort(files, {}, [&](size_t file) { return scan.files[file].size; });
+  uint64_t bytes = 0;
+  std::erase_if(files, [&](size_t file) { return (bytes += scan.files[file].size) > most_bytes; });
+  return files;
+}
 
 void keep_if_small(std::vector<FeatureUse>& uses, const FeatureUse& use) {
   const auto rank = [](const FeatureUse& one) {
@@ -70,10 +82,8 @@ std::vector<Feature> find_features(const ScanResult& scan, const ScanOptions& op
           keep_if_small(uses[name], {module, draft[place], place, file});
       });
   };
-  tbb::parallel_for(size_t{0}, scan.files.size(), [&](size_t file) {
+  tbb::parallel_for_each(files_to_read(scan), [&](size_t file) {
     const ScannedFile& scanned = scan.files[file];
-    if (scanned.record.modules.empty() || scanned.size > largest_file)
-      return;
     const ReopenedFile reopened(scan, file, options);
     const char* last_read = nullptr; // variants may differ only in their flags
     for (const auto& [source, result] : llvm::zip(reopened.modules.sources, scanned.record.modules))

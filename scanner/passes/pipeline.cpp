@@ -50,9 +50,11 @@ Pipeline::Pipeline(std::string text, const Limits& limits)
   // A pipeline that crashes on an empty module has at least been parsed.
   const RunPassesJob trial{.pipeline = text_, .tries_every_target = true};
   const auto reply = run_job(limits_, trial).reply_or_empty<RunPassesJob>();
+  const llvm::StringRef level = llvm::StringRef(text_).ltrim('-');
   if (reply.result == Result::bad_pipeline)
-    throw Error(fmt::format("--passes {}: {}, says {}", shell_word(text_), trim(reply.error),
-                            limits.chosen_llvm().title()));
+    throw Error(fmt::format("--passes {}: {}, says {}{}", shell_word(text_), trim(reply.error),
+                            limits.chosen_llvm().title(),
+                            level.size() == 2 && level[0] == 'O' ? "; write 'default<" + level.str() + ">'" : ""));
 }
 
 ModuleForm Pipeline::form_of(const ModuleSource& source) {

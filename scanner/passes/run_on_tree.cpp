@@ -24,12 +24,19 @@ bool takes_passes(const ModuleResult& module) {
   return module.verdict == Verdict::valid || module.verdict == Verdict::broken_debug_info;
 }
 
-/// The likeliest name for the `opt` of that LLVM.
+/// Empty if that very LLVM's is not to be found.
 std::string opt_of(const Llvm& llvm) {
-  if (std::string own = join_path(llvm.which, "bin/opt"); llvm::sys::fs::can_execute(own))
-    return shell_word(own);
   const std::string numbered = fmt::format("opt-{}", llvm.major_version());
-  return llvm::sys::findProgramByName(numbered) ? numbered : "opt";
+  if (llvm.is_builtin() || "opt-" + llvm.which == numbered)
+    return llvm::sys::findProgramByName(numbered) ? numbered : "";
+  for (const std::string_view prefix : {std::string_view(llvm.which), folder_of(folder_of(llvm.which))})
+    if (const std::string own = join_path(prefix, "bin/opt"); !prefix.empty() && llvm::sys::fs::can_execute(own))
+      return shell_word(own);
+  return {};
+}
+
+std::string path_argument(const std::string& path) {
+  return shell_word(path.starts_with('-') && path != standard_input_path ? "./" + path : path);
 }
 
 /// The passes have changed the module, so the nearest that its text has is the function.
@@ -101,12 +108,12 @@ private:
         source.part.empty() && !source.is_rewritten && source.in_file.size() == file.size;
     const auto command = [&](bool verifies_each) {
       const Llvm& used = *scan_.llvms[llvm];
-      const std::string opt =
-          opt_of(used) + " " + pipeline.opt_arguments(form.reading, verifies_each);
-      return is_whole_file
-                 ? opt + " " + shell_word(file.path)
-                 : fmt::format("{} --passes {} | {}", reduce_invocation(scan_, file, result, used),
-                               shell_word(pipeline.text()), opt);
+      const std::string own_opt = opt_of(used);
+      const std::string opt = (own_opt.empty() ? "opt " : own_opt + " ") + pipeline.opt_arguments(form.reading, verifies_each);
+      return (is_whole_file ? opt + " " + path_argument(file.path)
+                            : fmt::format("{} --passes {} | {}", reduce_invocation(scan_, file, result, used),
+                                          shell_word(pipeline.text()), opt)) +
+             (own_opt.empty() ? " # the opt of LLVM " + used.version : "");
     };
     if (std::optional<ModuleResult> failure = Pipeline::failure_in(outcome)) {
       // In a reduced module, later passes may clear away what the first has broken.
@@ -174,7 +181,7 @@ void run_on_tree(std::span<const Pipeline> pipelines, ScanResult& scan,
 
 std::string reduce_invocation(const ScanResult& scan, const ScannedFile& file, const ModuleResult& module,
                               const Llvm& llvm) {
-  std::string command = "irscan reduce " + shell_word(file.path);
+  std::string command = "irscan reduce " + path_argument(file.path);
   if (!module.part.empty())
     command += " --part " + shell_word(module.part);
   if (!module.variant.empty())

@@ -4,6 +4,7 @@
 #include "scanner/scan/reopened_file.h"
 #include "support/sort_unique.h"
 #include "support/stopwatch.h"
+#include "support/terminal.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -36,6 +37,8 @@ public:
       return std::nullopt;
     FoundFailure found{.trial = {source.reading, options_.limits, pipeline_}};
     found.where = source.part.empty() ? path : fmt::format("{} [{}]", path, source.part);
+    if (pipeline_ == nullptr)
+      found.scan_says = pick(result.diagnostics, {})->message;
     found.start.text = text_of_module(source, result, found.where);
     for (const Reading& reading : readings_to_try(source)) {
       found.trial.reading = reading;
@@ -162,6 +165,8 @@ FoundFailure find_failure(const ScanOptions& options, const FailureChoice& choic
   if (!file.error.empty())
     throw Error(fmt::format("{}: {}", path, file.error));
 
+  if (!scanned.version_advice.empty())
+    notice(scanned.version_advice);
   FailureFinder finder(options, choice, pipeline);
   const std::vector<ModuleResult>& results = scanned.files.front().record.modules;
   // A failure that nobody meant comes before one that a test expects.

@@ -21,6 +21,7 @@ struct FoundFailure {
   Reduced start;
   Trial trial;
   std::string where;  ///< such as "a.rlib [x.o]"
+  std::string scan_says; ///< its words for the error, which may explain more
   double seconds = 0; ///< that one trial takes
 };
 

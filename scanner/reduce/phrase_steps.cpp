@@ -33,4 +33,25 @@ Edits zero_values(const Draft& draft) {
   return edits;
 }
 
+Edits drop_origins(const Draft& draft) {
+  Edits edits;
+  for (size_t place = 0; place < draft.size(); ++place) {
+    const Lexed lexed(draft[place]);
+    const auto replace = [&](IrTokens tokens, std::string_view text) {
+      if (text_of(tokens) != text)
+        edits.emplace_back([=, span = lexed.span_of(tokens)](Editor& editor) {
+          editor.replace(place, span, std::string(text));
+        });
+    };
+    for (const Phrase& phrase : phrases_of(lexed))
+      if (const IrTokens tokens = phrase.tokens; phrase.role == Phrase::Role::type && tokens.back().is('*'))
+        replace(tokens, "ptr");
+      else if (tokens.size() == 2 && tokens[0].text == "filename:")
+        replace(tokens.last(1), R"("a.c")");
+      else if (tokens.size() == 2 && tokens[0].text == "directory:")
+        replace(tokens.last(1), R"("")");
+  }
+  return edits;
+}
+
 } // namespace irscan::reduce

@@ -84,7 +84,7 @@ private:
 
 } // namespace
 
-Reduced reduce_failure(const Reduced& start, const Trial& trial, const ReduceOptions& options) {
+std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial, const ReduceOptions& options) {
   // If LLVM's place was only a guess, nothing is accepted with it, and the rule alone must do.
   for (const bool has_focus : {true, false}) {
     Draft draft(start.text);
@@ -99,11 +99,11 @@ Reduced reduce_failure(const Reduced& start, const Trial& trial, const ReduceOpt
         std::move(draft),
         {.accepts = [&](const PrintedDraft& one) { return same.accepts(one, checks_place); },
          .spares_focus = contains_text(ascii::lowered(start.error.message), "phi"),
-         .may_anchor_focus = static_cast<bool>(options.is_wanted)});
+         .is_for_test = static_cast<bool>(options.is_wanted)});
     if (same.best)
-      return std::move(*same.best);
+      return std::move(same.best);
   }
-  return start;
+  return std::nullopt;
 }
 
 } // namespace irscan::reduce

@@ -23,13 +23,20 @@ public:
 
   Draft run() {
     const bool is_fine = goal_.grain == Goal::Grain::phrases;
-    // Before LLVM 18, no global with a number can go until they all have names.
-    if (has_focus_ && !isolate() && apply(quote_numbers))
-      isolate();
+    if (!has_focus_ || !isolate()) {
+      // If merely printing the draft loses the failure, as with a byte-order mark, so will any edit.
+      if (!goal_.accepts(best_.print()))
+        return std::move(best_);
+      // Before LLVM 18, no global with a number can go until they all have names.
+      if (has_focus_ && apply(quote_numbers))
+        isolate();
+    }
     while (drop_statements() || (is_fine && simplify_statements())) {
     }
     if (is_fine) {
       tried_.clear(); // these may well lead back to an earlier text
+      if (goal_.is_for_test)
+        apply(drop_origins);
       apply(drop_type_suffixes);
       apply(tidy_names);
       apply_singly(unquote_numbers);
@@ -70,7 +77,7 @@ private:
   }
 
   bool simplify_statements() {
-    bool has_changed = goal_.may_anchor_focus && apply(anchor_focus);
+    bool has_changed = goal_.is_for_test && apply(anchor_focus);
     has_changed |= apply(declare_globals);
     for (const Filler filler : {Filler::zero, Filler::poison}) {
       has_changed |= apply(drop_blocks, filler);

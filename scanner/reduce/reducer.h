@@ -16,8 +16,8 @@ struct Goal {
   Grain grain = Grain::phrases;
   /// The fault may be that the phi in focus lacks an entry, or has one too many.
   bool spares_focus = false;
-  /// A node in focus need not stay where it was, as long as LLVM verifies it.
-  bool may_anchor_focus = false;
+  /// The result need not look like the original: a node in focus may be cut loose, and paths go.
+  bool is_for_test = false;
 };
 
 /// If `draft` has a focus, so has the result. The same answers give the same result.

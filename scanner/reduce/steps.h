@@ -57,6 +57,8 @@ Edits return_nothing(const edit::Draft& draft);
 
 Edits drop_phrases(const edit::Draft& draft);
 Edits zero_values(const edit::Draft& draft);
+/// Replaces what only tells where a module came from: the paths in debug info, and typed pointers.
+Edits drop_origins(const edit::Draft& draft);
 
 // ---- name_steps.cpp ----
 

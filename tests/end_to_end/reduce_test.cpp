@@ -196,12 +196,14 @@ TEST_F(Reduce, SaysWhyThereIsNothingToReduce) {
   write("good.ll", valid_module());
   write("bad.ll", invalid_module());
   write("notes.txt", "hello\n");
+  write("bom.ll", "\xEF\xBB\xBF" + module_with(""));
   write("cut.bc", "BC\xC0\xDE");
   expect_usage_errors(*this, {{{"reduce", "good.ll"}, "good.ll: it does not fail"},
                               {{"reduce", "bad.ll", "--rule", "x"}, "only-phi-nodes"},
                               {{"reduce", "bad.ll", "-o", "bad.ll"}, "the file to reduce"},
                               {{"reduce", "notes.txt"}, "holds no module"},
-                              {{"reduce", "cut.bc"}, "no text to reduce"},
+                              {{"reduce", "bom.ll"}, "byte-order mark"},
+{{"reduce", "cut.bc"}, "no text to reduce"},
                               {{"reduce", "gone.ll"}, "gone.ll"},
                               {{"reduce", "."}, "folder"},
                               {{"reduce"}, "FILE"}});

@@ -82,7 +82,7 @@ TEST_F(WriteTests, RefusesWhatCannotWork) {
       *this,
       {{{"rules", "llvm/test", "--seed", "2"}, "goes with --write-tests"},
        {{"rules", "llvm/test", "--write-tests", "empty/a.txt/x"}, "cannot make the folder"},
-       {{"rules", "empty", "--source", "llvm", "--write-tests", "x"}, "no small valid module"}});
+       {{"rules", "empty", "--source", "llvm", "--write-tests", "x"}, "no valid module"}});
 }
 
 TEST_F(WriteTests, BenchTimesWhatARuleGuards) {
@@ -93,6 +93,10 @@ TEST_F(WriteTests, BenchTimesWhatARuleGuards) {
   EXPECT_THAT(bench("never-seen").out, HasSubstr("op/load"));
   EXPECT_THAT(bench("locality-argument-to-llvm-prefetch-must-be-0-3").out,
               HasSubstr("intrinsic/prefetch"));
+  write("llvm/lib/IR/VerifierMore.cpp", "void Verifier::visitReturnInst() { Check(a, \"Bad end\"); }\n"
+        "void Verifier::visitAliaseeSubExpr() { Check(a, \"Bad alias\"); }\n");
+  EXPECT_THAT(bench("bad-end").err, HasSubstr("guards op/ret\n"));
+  EXPECT_THAT(bench("bad-alias").err, HasSubstr("guards nothing"));
   EXPECT_THAT(bench("invalid-base-type").err, HasSubstr("its family, 'debug info'"));
   expect_usage_errors(*this, {{{"bench", "llvm/test", "--rule", "never"}, "verifier/never-seen"},
                               {{"bench", "--rule", "a", "--filter", "b"}, "does not go with"}});

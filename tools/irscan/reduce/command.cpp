@@ -106,12 +106,14 @@ Reduced reduce_within_limits(const FoundFailure& found, BestSoFar& best) {
       .on_better = [&](const Reduced& one) { best.set(one.as_test(trial)); }};
   for (double limit = quick;; limit *= 10) {
     trial.limits.timeout_seconds = std::min(limit, whole_limit);
-    const Reduced reduced = reduce_failure(found.start, trial, options);
+    const std::optional<Reduced> reduced = reduce_failure(found.start, trial, options);
+    if (!reduced && found.start.failure.verdict == Verdict::parse_error)
+      throw Error(fmt::format("{}: the fault lies in how the file is saved, not in a statement: {}", found.where, found.scan_says));
     // This also shows that no crash was the work of an earlier module.
-    const Failure confirmed = failure_of(reduced.text, found.trial);
+    const Failure confirmed = reduced ? failure_of(reduced->text, found.trial) : Failure();
     for (const Diagnostic& error : confirmed.errors)
-      if (is_same_error(error, reduced.error))
-        return {reduced.text, confirmed, error};
+      if (is_same_error(error, reduced->error))
+        return {reduced->text, confirmed, error};
     best.set(found.start.as_test(trial));
     if (trial.limits.confirms_crashes && limit >= whole_limit)
       throw Error(found.where + ": it does not fail every time, so it cannot be reduced");

@@ -97,7 +97,7 @@ void TestWriter::print(Output& output, const Catalogue& catalogue, const Palette
                  printable(crash.error.message));
   const SiteCounts& now = catalogue.counts;
   output.print(
-      "\nWrote {} after {} tries with seed {}, in {:.0f} s: {} newly covered for certain, {} not "
+      "\nFound {} after {} tries with seed {}, in {:.0f} s: {} newly covered for certain, {} not "
       "reached.\n",
       counted(tests_.size(), "test"), with_commas(tries_), seed_, since_start_.seconds(),
       counted(now.covered - now.ambiguous - (before_.covered - before_.ambiguous), "check"),

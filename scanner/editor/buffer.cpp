@@ -5,11 +5,29 @@
 #include <algorithm>
 
 namespace irscan {
+namespace {
+
+char line_ending_of(std::string_view text) {
+  return text.find('\n') == text.npos && text.find('\r') != text.npos ? '\r' : '\n';
+}
+
+bool has_lf_without_cr(std::string_view text) {
+  for (size_t at = 0; (at = text.find('\n', at)) != text.npos; ++at)
+    if (at == 0 || text[at - 1] != '\r')
+      return true;
+  return false;
+}
+
+} // namespace
 
 Buffer::Buffer(std::string path, std::string text)
-    : path_(std::move(path)), text_(std::move(text)),
-      line_ending_(text_.find('\n') == text_.npos && text_.find('\r') != text_.npos ? '\r' : '\n'),
-      line_starts_(starts_of_lines_in({0, text_.size()})) {
+    : path_(std::move(path)), text_(std::move(text)) {
+  find_lines();
+}
+
+void Buffer::find_lines() {
+  line_ending_ = line_ending_of(text_);
+  line_starts_ = starts_of_lines_in({0, text_.size()});
   line_starts_.insert(line_starts_.begin(), 0);
 }
 
@@ -24,13 +42,15 @@ std::vector<size_t> Buffer::starts_of_lines_in(Span span) const {
 
 void Buffer::replace(Span span, std::string_view text) {
   text_.replace(span.begin, span.size(), text);
+  last_offset_ = last_column_ = 0;
+  if (line_ending_ != line_ending_of(text_))
+    return find_lines();
   const auto after = line_starts_.erase(std::ranges::upper_bound(line_starts_, span.begin),
                                         std::ranges::upper_bound(line_starts_, span.end));
   std::for_each(after, line_starts_.end(),
                 [&](size_t& start) { start = start - span.size() + text.size(); });
   const std::vector<size_t> added = starts_of_lines_in({span.begin, span.begin + text.size()});
   line_starts_.insert(after, added.begin(), added.end());
-  last_offset_ = last_column_ = 0;
 }
 
 size_t Buffer::line_number_at(size_t offset) const {
@@ -49,12 +69,16 @@ size_t Buffer::offset_of(EditorPosition position) const {
   if (position.line >= line_starts_.size())
     return text_.size();
   Span rest = line_at(line_starts_[position.line]);
-  for (size_t column = 0; column < position.column && rest.size() > 0;) {
+  size_t column = 0;
+  while (column < position.column && rest.size() > 0) {
     const size_t size = first_character(rest.in(text_)).size;
     column += utf16_size(text().substr(rest.begin, size));
     rest.begin += size;
   }
-  return rest.begin;
+  // Where line endings are mixed, Vim and Emacs show each CR as a character that can be edited.
+  const bool passes_cr = column < position.column && text().substr(rest.end).starts_with("\r\n") &&
+                         has_lf_without_cr(text_);
+  return rest.begin + passes_cr;
 }
 
 EditorPosition Buffer::position_of(size_t offset) const {

@@ -43,13 +43,14 @@ public:
   Span line_at(size_t offset) const;
 
 private:
+  void find_lines();
   size_t line_number_at(size_t offset) const;
   std::vector<size_t> starts_of_lines_in(Span span) const;
 
   std::string path_;
   std::string text_;
   /// A lone CR ends lines only in a text that has no LF. Elsewhere editors show it as "^M".
-  char line_ending_;
+  char line_ending_ = '\n';
   std::vector<size_t> line_starts_;
   mutable size_t last_offset_ = 0; ///< the last that `position_of` was given
   mutable size_t last_column_ = 0;

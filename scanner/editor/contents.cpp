@@ -61,7 +61,8 @@ std::vector<ContentsEntry> list_contents(const BufferNames& names) {
         function.name_span = span;
       else if (is_label(occurrence, symbol, names.text))
         add_block(function, span, names.text);
-    } else if (const std::optional<EntryKind> kind = kind_at_top_level(symbol)) {
+    } else if (const std::optional<EntryKind> kind = kind_at_top_level(symbol);
+               kind && names.text[span.begin] == symbol.sigil) { // a stray `RUN:` is no type
       const size_t end = span.end + trim_end(rest_of_line(names.text, span.end)).size();
       others.push_back({std::string(span.in(names.text)), *kind, {span.begin, end}, span});
     }

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace irscan {
 namespace {
 
@@ -13,6 +15,7 @@ using StatementKind = IrStatement::Kind;
 
 constexpr size_t most_hover_bytes = 2000;
 constexpr size_t most_hover_definitions = 8;
+constexpr std::string_view attributes_comment = "; Function Attrs:";
 
 /// The statement around a name, or its line where it lies in no module.
 std::string_view statement_around(const BufferNames& names, const Occurrence& name) {
@@ -60,7 +63,7 @@ std::optional<Span> intrinsic_at(std::string_view text, size_t cursor) {
 /// A declaration with just the types that a `declare` or a call has.
 std::string bare_declaration(const IrStatement& statement, const IrToken& name) {
   const std::vector<IrTokens> types = types_of(statement);
-  if (types.empty())
+  if (types.empty() || &name == &statement.tokens.back()) // it is still being typed
     return {};
   if (statement.kind == StatementKind::declare) {
     const size_t open = &name - statement.tokens.data() + 1;
@@ -101,14 +104,16 @@ std::string printed_declaration(std::string_view printed) {
   std::string declaration;
   while (!printed.empty()) {
     const std::string_view line = take_until(printed, '\n');
-    if (line.starts_with("; Function Attrs:") || line.starts_with("declare "))
+    if (line.starts_with(attributes_comment) || line.starts_with("declare "))
       append_item(declaration, "\n", line.substr(0, line.rfind(" #")));
   }
   return declaration;
 }
 
 /// LLVM's C interface cannot describe an intrinsic that takes a type suffix. But LLVM gives each
-/// declaration that it reads today's name, signature and attributes.
+/// declaration that it reads today's name, signature and attributes. One whose types do not fit
+/// gets no attributes, and that may be what an upgrade leaves: LLVM 22 turns the old
+/// `lifetime.start.p0` into `lifetime.start.i64`, and puts it right only at each call.
 Hover hover_on_intrinsic(const BufferNames& names, Span span, const Limits& limits) {
   const std::string_view name = span.in(names.text).substr(1);
   const IntrinsicNames intrinsics = intrinsic_names(limits);
@@ -121,24 +126,32 @@ Hover hover_on_intrinsic(const BufferNames& names, Span span, const Limits& limi
   const Span module =
       names.module_at(span.begin).value_or(names.modules.empty() ? Span() : names.modules.front());
   const std::string alone = module_declaring(span.in(names.text), module.in(names.text));
-  const std::string printed = alone.empty() ? "" : run_job(limits, PrintJob{}, alone).attachment;
-  Hover hover{span, printed_declaration(printed)};
-  if (!printed.empty() && hover.code.empty())
-    hover.remark = fmt::format("{} replaces its calls on load.", llvm);
-  else if (!printed.empty() && !contains_text(hover.code, fmt::format("@{}(", name)))
-    hover.remark = fmt::format("{} turns it into this on load.", llvm);
-  else if (known)
-    hover.remark = fmt::format("An intrinsic of {}, overloaded by its types.", llvm);
-  else
-    hover.remark = fmt::format("No intrinsic of {}.", llvm);
-  return hover;
+  const JobOutcome outcome = run_job(limits, PrintJob{}, alone);
+  const bool was_read = !alone.empty() && outcome.returned() && !outcome.reply<PrintJob>().error;
+  const std::string printed = printed_declaration(outcome.attachment);
+  const std::string code = printed.starts_with(attributes_comment) ? printed : "";
+  if (was_read && !contains_text(printed, fmt::format("@{}(", name)))
+    return {span, code,
+            code.empty() ? fmt::format("{} replaces its calls on load.", llvm)
+                         : fmt::format("{} turns it into this on load.", llvm)};
+  return {span, code,
+          known ? fmt::format("An intrinsic of {}, overloaded by its types.", llvm)
+                : fmt::format("No intrinsic of {}.", llvm)};
+}
+
+/// `@llvm.used = ...` has an intrinsic's prefix too.
+bool is_variable(const BufferNames& names, size_t cursor) {
+  return std::ranges::any_of(names.definitions_at(cursor), [&](const Occurrence& definition) {
+    return trim_start(rest_of_line(names.text, definition.span.end)).starts_with('=');
+  });
 }
 
 } // namespace
 
 std::optional<Hover> hover_at(const BufferNames& names, size_t cursor,
                               const CheckOptions& options) {
-  if (const std::optional<Span> intrinsic = intrinsic_at(names.text, cursor))
+  const std::optional<Span> intrinsic = intrinsic_at(names.text, cursor);
+  if (intrinsic && !is_variable(names, cursor))
     return hover_on_intrinsic(names, *intrinsic, options.limits_for(names.path));
   return hover_on_definitions(names, cursor);
 }

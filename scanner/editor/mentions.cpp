@@ -46,6 +46,7 @@ std::string_view labelled_function(const CheckDirective& check) {
     return {};
   if (consume(pattern, "name: "))
     return trim(pattern);
+  consume(pattern, "{{^}}");
   return pattern.ends_with(':') ? pattern.substr(0, pattern.size() - 1) : std::string_view();
 }
 

@@ -116,7 +116,13 @@ void add_skipped(const std::vector<SkippedFile>& skipped, const Buffer& buffer,
 void add_problems_of(const ScanResult& result, const Buffer& buffer,
                      std::vector<Problem>& problems) {
   add_skipped(result.skipped, buffer, problems);
-  for (const ScannedFile& file : result.files)
+  for (const ScannedFile& file : result.files) {
+    // No body of machine IR is ever verified, so to say that in each `.mir` would be noise.
+    if (result.skipped.empty() && std::ranges::any_of(file.record.unverified, [](Unverified part) {
+          return part != Unverified::machine_code;
+        }))
+      problems.push_back({whole_line(buffer, 1), Level::information, "",
+                          "some of this file's IR is not verified; a scan of it says why"});
     for (const ModuleResult& module : file.record.modules) {
       for (const Diagnostic& diagnostic : module.diagnostics)
         problems.push_back(problem_of(diagnostic, module, buffer));
@@ -124,6 +130,7 @@ void add_problems_of(const ScanResult& result, const Buffer& buffer,
         problems.push_back({whole_line(buffer, line_in_reason(module.reason)), Level::error,
                             std::string(not_rejected_rule), module.reason});
     }
+  }
 }
 
 Problem problem_of(const Finding& finding, const RuleSwitches& switches, const Buffer& buffer) {

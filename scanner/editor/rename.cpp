@@ -74,6 +74,16 @@ bool must_keep_its_number(const BufferNames& names, const Occurrence& name) {
                            fmt::format(R"(id:\s*{}[\s,]+class:)", RE2::QuoteMeta(symbol.name)));
 }
 
+/// `^1 = gv: (name: "f")` describes the global by its name, as do the hashes that others hold.
+bool is_in_summary(const BufferNames& names, const Occurrence& definition) {
+  const Symbol& symbol = names.symbol_of(definition);
+  const std::optional<Span> module = names.module_at(definition.span.begin);
+  return module && is_one_of(symbol.sigil, "@$") &&
+         RE2::PartialMatch(module->in(names.text),
+                           fmt::format(R"re((?m)^\s*\^\d+\s*=\s*gv:\s*\(\s*name:\s*"{}")re",
+                                       RE2::QuoteMeta(symbol.name)));
+}
+
 Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
   const Occurrence* name = names.name_at(cursor);
   if (name == nullptr)
@@ -89,6 +99,8 @@ Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
     throw Error(fmt::format("'{}' is not written where it is defined", written));
   if (must_keep_its_number(names, definitions.front()))
     throw Error(fmt::format("machine IR knows '{}' only by its number", written));
+  if (is_in_summary(names, definitions.front()))
+    throw Error(fmt::format("the module's summary knows '{}' by this name", written));
   return definitions.front();
 }
 

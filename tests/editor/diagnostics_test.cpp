@@ -99,6 +99,33 @@ TEST(EditorDiagnostics, CountColumnsInUtf16) {
   EXPECT_THAT(shown(editor, "é.ll"), IsEmpty());
 }
 
+TEST(EditorDiagnostics, FollowEditsOfCarriageReturns) {
+  const Sandbox box;
+  Editor editor(box);
+  editor.open("mixed.ll", "\n; a comment\r\n");
+  editor.edit("mixed.ll", position(1, 12), position(1, 12), "oops"); // after the "^M"
+  editor.edit("mixed.ll", position(1, 11), position(1, 12), "\n");
+  EXPECT_THAT(shown(editor, "mixed.ll"), ElementsAre(StartsWith("2:0-2:4 1 parser/")));
+
+  editor.open("grown.ll", "; a\r");
+  editor.edit("grown.ll", position(9, 0), position(9, 0), "\n\n");
+  editor.edit("grown.ll", position(2, 0), position(2, 0), "oops");
+  EXPECT_THAT(shown(editor, "grown.ll"), ElementsAre(StartsWith("2:0-2:4 1 parser/")));
+}
+
+TEST(EditorDiagnostics, GoByTheSuffixInAnyUri) {
+  EXPECT_THAT(shown_for("git:/src/a.mir?HEAD", "--- |\n  @a = global ptr @none\n...\n"),
+              ElementsAre("1:18-1:23 1 parser/use-of-undefined-value"));
+  for (const char* nameless : {"file://", "file:-"})
+    EXPECT_THAT(shown_for(nameless, "oops"), ElementsAre(StartsWith("0:0-0:4 1 parser/")));
+}
+
+TEST(EditorDiagnostics, SayWhenSomeIrIsNotVerified) {
+  EXPECT_THAT(shown_for("a.ll", "; *** IR Dump After LICMPass on loop ***\n"
+                                "; Preheader:\nentry:\n  br label %loop\n"),
+              ElementsAre("0:0-0:40 3 null"));
+}
+
 TEST(EditorDiagnostics, SurviveTextThatIsNotUnicode) {
   const Sandbox box;
   Editor editor(box);

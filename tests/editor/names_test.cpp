@@ -129,6 +129,8 @@ TEST(EditorRename, RefusesWhatWouldChangeTheMeaning) {
   EXPECT_THAT(numbered.renamed("%0", "x"), HasSubstr("change their numbers"));
   EXPECT_THAT(numbered.renamed("%1", "x"), HasSubstr("not written where it is defined"));
   EXPECT_EQ(numbered.renamed("%3", "x"), all_replaced(numbered.text, "%3", "%x"));
+  EXPECT_THAT(Opened("@v = global i8 0\n^1 = gv: (name: \"v\")\n").renamed("@v", "w"),
+              HasSubstr("summary"));
   EXPECT_THAT(Opened("int f(int a) { return a; }", "a.c").renamed("a)", "b"), HasSubstr("in C"));
 }
 
@@ -136,6 +138,8 @@ TEST(EditorRename, TakesAlongAGlobalsComdatAndChecks) {
   Opened file("$f = comdat any\n; CHECK: @f( @ff x@f\n; not @f\ndefine void @f() comdat {}");
   EXPECT_EQ(file.renamed("@f()", "g"),
             "$g = comdat any\n; CHECK: @g( @ff x@f\n; not @f\ndefine void @g() comdat {}");
+  EXPECT_EQ(Opened("; CHECK-LABEL: {{^}}f:\ndeclare void @f()").renamed("@f", "g"),
+            "; CHECK-LABEL: {{^}}g:\ndeclare void @g()");
 }
 
 TEST(EditorRename, FollowsFileCheckVariables) {
@@ -221,6 +225,10 @@ TEST(EditorOutline, NestsBlocksInFunctionsIfTheEditorCan) {
   EXPECT_EQ(range_text(at(flat, "result.4.location.range")), "7:0-9:1");
 }
 
+TEST(EditorOutline, TakesNoStrayLabelForAType) {
+  EXPECT_EQ(text_at(Opened("RUN: true\n").request("documentSymbol", "R"), "result"), "[]");
+}
+
 TEST(EditorHover, ShowsTheDefinition) {
   Opened file(names_sample);
   EXPECT_EQ(file.hover("%sum\n"), "%sum = add i32 %x,\n                 %\"x\"");
@@ -247,6 +255,17 @@ TEST(EditorHover, AsksLlvmForAnIntrinsicsSignature) {
   EXPECT_THAT(file.hover("ctpop"), HasSubstr("declare <2 x i8> @llvm.ctpop.v2i8(<2 x i8>)\n"));
   EXPECT_THAT(file.hover("smax"), HasSubstr("overloaded"));
   EXPECT_THAT(file.hover("nonsense"), HasSubstr("No intrinsic"));
+}
+
+TEST(EditorHover, ShowsNoSignatureThatLlvmDoesNotHave) {
+  Opened file("@llvm.used = appending global [0 x ptr] []\n"
+              "declare void @llvm.lifetime.start.p0(i64, ptr)\n"
+              "declare void @llvm.x86.sse.storeu.ps(ptr, <4 x float>)\n"
+              "declare i8 @llvm.ctpop.i8");
+  EXPECT_EQ(file.hover("used"), "@llvm.used = appending global [0 x ptr] []");
+  EXPECT_THAT(file.hover("lifetime"), ::testing::Not(HasSubstr("start.i64")));
+  EXPECT_THAT(file.hover("storeu"), HasSubstr("replaces its calls"));
+  EXPECT_THAT(file.hover("ctpop"), StartsWith("An intrinsic"));
 }
 
 } // namespace

@@ -56,6 +56,9 @@ TEST(EditorProtocol, AnswersBadMessagesAndGoesOn) {
   EXPECT_EQ(code_for_body("{oops"), "-32700");
   EXPECT_EQ(code_for_body(std::string(1 << 20, '[')), "-32700");
   EXPECT_EQ(code_for_body("[1]"), "-32600");
+  EXPECT_EQ(code_for_body(R"({"id":1.5,"method":"shutdown"})"), "-32600");
+  editor.send_body(R"({"id":"lone"})");
+  EXPECT_EQ(text_at(editor.reply_to("lone"), "error.code"), "-32600");
   EXPECT_EQ(text_at(editor.request("levitate", "a.ll"), "error.code"), "-32601");
   EXPECT_THAT(text_at(editor.request("hover", "b.ll"), "error.message"), HasSubstr("not open"));
   EXPECT_EQ(
@@ -68,6 +71,32 @@ TEST(EditorProtocol, AnswersBadMessagesAndGoesOn) {
                           "result.range")),
             "0:16-0:18");
   EXPECT_EQ(editor.quit().exit_code, 0);
+}
+
+TEST(EditorProtocol, OffersNoEditsAfterAChangeThatItCouldNotMake) {
+  const Sandbox box;
+  Editor editor(box);
+  const auto rename = [&] {
+    return editor.request("rename", "a.ll",
+                          JsonObject{{"position", position(0, 0)}, {"newName", "b"}});
+  };
+  editor.open("a.ll", "@a = global ptr @a");
+  editor.edit("a.ll", position(0, 9), position(0, 3), "");
+  EXPECT_THAT(text_at(editor.diagnostics("a.ll"), "0.message"), HasSubstr("open it again"));
+  EXPECT_THAT(text_at(rename(), "error.message"), HasSubstr("not open"));
+  editor.open("a.ll", "@a = global ptr @a");
+  EXPECT_NE(text_at(rename(), "result.changes"), "null");
+}
+
+TEST(EditorProtocol, AnswersARequestForFixesThatShutdownOvertakes) {
+  const Sandbox box;
+  Editor editor(box);
+  editor.open("a.ll", "");
+  editor.edit("a.ll", position(0, 0), position(0, 0), "oops");
+  const Json range = JsonObject{{"start", position(0, 0)}, {"end", position(0, 0)}};
+  const int id = editor.ask_about("codeAction", "a.ll", JsonObject{{"range", range}});
+  editor.ask("shutdown", nullptr);
+  EXPECT_EQ(at(editor.reply_to(id), "id"), id);
 }
 
 TEST(EditorProtocol, TellsByItsExitCodeHowItEnded) {

@@ -21,7 +21,9 @@ TEST(StdinName, JudgesThePipedTextAsThatFile) {
   EXPECT_EQ(box.read(".irscan/manifest"), manifest);
   EXPECT_THAT(box.irscan({"--stdin-name", "new/b.mir"}, "--- |\n  oops\n...\n").out,
               HasSubstr("new/b.mir:2:3: error: "));
-  EXPECT_EQ(box.irscan({"--stdin-name", "a.c"}, "int main() {}\n").exit_code, 0);
+  const RunResult of_c = box.irscan({"--stdin-name", "a.c"}, "int main() {}\n");
+  EXPECT_EQ(of_c.exit_code, 0);
+  EXPECT_THAT(of_c.err, HasSubstr("no module was found"));
 }
 
 TEST(StdinName, GivesTheReportsOfTheSavedFile) {

@@ -46,8 +46,9 @@ std::string id_as_json(Parameter id) {
   return json.take();
 }
 
-ClientMessage no_message(RequestError::Code code, const std::string& reason) {
-  return {.id = "null", .fault = RequestError(code, reason)};
+ClientMessage no_message(RequestError::Code code, const std::string& reason,
+                         const std::string& id = {}) {
+  return {.id = id.empty() ? "null" : id, .fault = RequestError(code, reason)};
 }
 
 /// This takes LLVM's parser rather than simdjson, which refuses half of a surrogate pair. A buffer
@@ -61,11 +62,14 @@ ClientMessage parse_message(std::string_view body) {
     return no_message(Code::parse_error,
                       "the message is not JSON: " + llvm::toString(parsed.takeError()));
   const Parameter whole(*parsed);
+  if (whole["result"].exists() || whole["error"].exists())
+    return {};
+  ClientMessage message{id_as_json(whole["id"])};
+  if (whole["id"].is_given() && message.id.empty())
+    return no_message(Code::invalid_request, "the message's id is no integer or string");
   if (!whole["method"].is_text())
-    return whole["result"].is_given() || whole["error"].is_given() || whole["id"].is_given()
-               ? ClientMessage()
-               : no_message(Code::invalid_request, "the message has no method");
-  ClientMessage message{id_as_json(whole["id"]), std::string(whole["method"].text())};
+    return no_message(Code::invalid_request, "the message has no method", message.id);
+  message.method = whole["method"].text();
   if (const Parameter uri = whole["params"]["textDocument"]["uri"]; uri.is_text())
     message.uri = uri.text();
   if (message.method == "$/cancelRequest")

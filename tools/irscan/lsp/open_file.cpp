@@ -8,17 +8,19 @@
 namespace irscan {
 namespace {
 
-/// A buffer that has no file yet gets a name in the current folder, by its language.
+/// A URI such as "git:/src/a.mir?HEAD" stands for a version of that file. A buffer that has no file
+/// yet gets a name in the current folder, by its language.
 std::string path_of_item(Parameter item) {
   std::string_view uri = item["uri"].text();
-  if (!consume(uri, "file:")) {
-    const Parameter language = item["languageId"];
-    const bool is_mir = language.is_text() && contains_text(language.text(), "mir");
-    return std::filesystem::absolute(is_mir ? "untitled.mir" : "untitled.ll");
-  }
+  const bool is_file = take_until(uri, ':') == "file";
   if (consume(uri, "//"))
     uri.remove_prefix(std::min(uri.find('/'), uri.size())); // the host, which is mostly empty
-  return percent_decoded(uri);
+  std::string path = percent_decoded(is_file ? uri : uri.substr(0, uri.find_first_of("?#")));
+  if (path.starts_with('/') && (is_file || !suffix_of(path).empty()))
+    return path;
+  const Parameter language = item["languageId"];
+  const bool is_mir = language.is_text() && contains_text(language.text(), "mir");
+  return std::filesystem::absolute(is_mir ? "untitled.mir" : "untitled.ll");
 }
 
 } // namespace

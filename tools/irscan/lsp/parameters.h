@@ -19,7 +19,8 @@ public:
   /// Never throws, so `a["b"]["c"].is_true()` is simply false if there is no "b".
   Parameter operator[](std::string_view name) const;
 
-  bool is_given() const { return value_ != nullptr && !value_->getAsNull(); }
+  bool exists() const { return value_ != nullptr; }
+  bool is_given() const { return exists() && !value_->getAsNull(); }
   bool is_true() const { return value_ != nullptr && value_->getAsBoolean() == true; }
   bool is_text() const { return value_ != nullptr && value_->getAsString(); }
   bool is_integer() const { return value_ != nullptr && value_->getAsInteger(); }

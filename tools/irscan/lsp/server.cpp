@@ -53,6 +53,11 @@ bool changes_file(const ClientMessage& message, std::string_view uri) {
          (message.method == "textDocument/didChange" || message.method == "textDocument/didClose");
 }
 
+void publish_problems(const OpenFile& file) {
+  send_call("textDocument/publishDiagnostics",
+            [&](JsonWriter& json) { write_problems(json, file); });
+}
+
 class LanguageServer {
 public:
   explicit LanguageServer(const CheckOptions& options) : options_(options) {}
@@ -72,6 +77,7 @@ private:
   void answer(const ClientMessage& request);
   void obey(const ClientMessage& notification);
   void watch_settings() const;
+  void change_file(OpenFile& file, Parameter params);
   void mark_changed(OpenFile& file);
   void start_check();
   void finish_check(Check check);
@@ -157,7 +163,7 @@ std::optional<RequestError> LanguageServer::reason_to_drop(const Messages::itera
 bool LanguageServer::awaits_check(const Messages::iterator& request) {
   const auto file = files_.find(request->uri);
   return request->method == code_action_method && !request->id.empty() && file != files_.end() &&
-         !file->second.problems && !reason_to_drop(request);
+         !file->second.problems && !is_shut_down_ && !reason_to_drop(request);
 }
 
 /// False if none is ready.
@@ -228,9 +234,9 @@ void LanguageServer::obey(const ClientMessage& notification) {
     const auto file = files_.find(notification.uri);
     if (file == files_.end())
       throw Error(fmt::format("'{}' is not open", notification.uri));
-    mark_changed(file->second);
-    file->second.change(params);
-  } else if (method == "textDocument/didClose" && files_.erase(notification.uri) != 0) {
+    change_file(file->second, params);
+  } else if (method == "textDocument/didClose" && !notification.uri.empty()) {
+    files_.erase(notification.uri);
     send_call("textDocument/publishDiagnostics", [&](JsonWriter& json) {
       json.member("uri", notification.uri).key("diagnostics").array([] {});
     });
@@ -256,6 +262,22 @@ void LanguageServer::watch_settings() const {
         json.key("registrations").array([&] { json.object([&] { write_registration(json); }); });
       },
       "1");
+}
+
+/// After a change that cannot be made, the text is no longer the editor's, and an edit that was
+/// worked out on it would damage the editor's. So the file is given up.
+void LanguageServer::change_file(OpenFile& file, Parameter params) {
+  mark_changed(file);
+  try {
+    file.change(params);
+  } catch (const RequestError& error) {
+    file.problems.emplace().push_back(
+        {.message = fmt::format("not checked: the editor sent a faulty change, in which {}; close "
+                                "the file and open it again",
+                                error.what())});
+    publish_problems(file);
+    files_.erase(std::string(file.uri()));
+  }
 }
 
 void LanguageServer::mark_changed(OpenFile& file) {
@@ -288,8 +310,7 @@ void LanguageServer::finish_check(Check check) {
     return;
   found->second.problems = std::move(check.problems);
   if (!is_shut_down_)
-    send_call("textDocument/publishDiagnostics",
-              [&](JsonWriter& json) { write_problems(json, found->second); });
+    publish_problems(found->second);
 }
 
 } // namespace

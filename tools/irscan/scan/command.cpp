@@ -25,7 +25,8 @@ void explain_lack_of_modules(const ScanResult& result) {
   const auto is_text = [](const ScannedFile& file) { return file.kind == FileKind::text; };
   if (std::ranges::none_of(result.files, has_ir) &&
       std::ranges::none_of(result.skipped, &SkippedFile::is_error) &&
-      std::ranges::any_of(result.workspace.roots, is_one_file))
+      (!result.workspace.stand_in.empty() ||
+       std::ranges::any_of(result.workspace.roots, is_one_file)))
     notice(std::ranges::any_of(result.files, is_text)
                ? "no module was found; to have LLVM read a file whatever it holds, give it on "
                  "standard input: irscan - < FILE"

@@ -134,6 +134,8 @@ Hover hover_on_intrinsic(const BufferNames& names, Span span, const Limits& limi
     return {span, code,
             code.empty() ? fmt::format("{} replaces its calls on load.", llvm)
                          : fmt::format("{} turns it into this on load.", llvm)};
+  if (known && was_read && code.empty())
+    return {span, "", fmt::format("An intrinsic of {}, but these types may not fit it.", llvm)};
   return {span, code,
           known ? fmt::format("An intrinsic of {}, overloaded by its types.", llvm)
                 : fmt::format("No intrinsic of {}.", llvm)};

@@ -4,6 +4,9 @@
 #include "index/lex/machine_lexer.h"
 #include "support/text.h"
 
+#include <fmt/format.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 
 namespace irscan {
@@ -47,24 +50,53 @@ std::string_view labelled_function(const CheckDirective& check) {
   if (consume(pattern, "name: "))
     return trim(pattern);
   consume(pattern, "{{^}}");
-  return pattern.ends_with(':') ? pattern.substr(0, pattern.size() - 1) : std::string_view();
+  return pattern.substr(0, pattern.size() - pattern.ends_with(':'));
+}
+
+/// Its only group is the name.
+std::string pattern_of_mention(const Symbol& symbol) {
+  const std::string name = RE2::QuoteMeta(symbol.name);
+  if (symbol.is_check_variable)
+    return fmt::format(R"(\[\[#?({})\b)", name);
+  if (symbol.sigil == '@') // assembly has no sigil, and Darwin's has an underscore
+    return fmt::format(R"((?:^|[^\w%!#.\[-])_?({})(?:$|[^\w.-]))", name);
+  return fmt::format(R"((?:\{0}(?:ir\.)?|\s)({1})(?:$|[^\w.-]))", symbol.sigil, name);
+}
+
+/// The checks on a local lie in its function or next to it.
+Span reach_of_checks(const BufferNames& names, const Symbol& symbol) {
+  Span reach{0, names.text.size()};
+  if (symbol.function == no_function)
+    return reach;
+  const Span own = names.table.functions[symbol.function].span;
+  for (const FunctionSpan& other : names.table.functions)
+    if (other.span.end <= own.begin)
+      reach.begin = std::max(reach.begin, other.span.end);
+    else if (other.span.begin >= own.end)
+      reach.end = std::min(reach.end, other.span.begin);
+  return reach;
 }
 
 } // namespace
 
 std::vector<Span> mentions_in_checks(const BufferNames& names, const Symbol& global) {
   std::vector<Span> mentions;
-  const auto is_namesake = [&](const Symbol& other) {
-    return other.sigil == '@' && other.name == global.name;
+  const auto count_globals = [&](std::string_view name) {
+    return std::ranges::count_if(names.table.symbols, [&](const Symbol& other) {
+      return other.sigil == '@' && other.name == name;
+    });
   };
-  if (global.name.empty() || std::ranges::count_if(names.table.symbols, is_namesake) > 1)
+  if (global.sigil != '@' || global.name.empty() || count_globals(global.name) > 1)
     return mentions; // a check does not say which module it is about
+  const bool may_have_underscore = count_globals('_' + global.name) == 0;
   RegionMap regions(names.text, names.language);
   for (std::string_view rest = names.text; !rest.empty();) {
     const auto check = regions.check_on(Span::of(trim_end(take_until(rest, '\n')), names.text));
     if (!check)
       continue;
-    if (const std::string_view function = labelled_function(*check); function == global.name)
+    if (std::string_view function = labelled_function(*check);
+        function == global.name ||
+        (may_have_underscore && consume(function, "_") && function == global.name))
       mentions.push_back(Span::of(function, names.text));
     IrLexer lexer(check->pattern, IrDialect::check);
     while (const IrToken token = lexer.next()) {
@@ -75,6 +107,49 @@ std::vector<Span> mentions_in_checks(const BufferNames& names, const Symbol& glo
     }
   }
   return mentions;
+}
+
+std::optional<Mention> mention_at(const BufferNames& names, size_t cursor) {
+  const auto is_near_cursor = [&](std::string_view name) {
+    const size_t start = cursor - std::min(cursor, name.size());
+    return contains_text(names.text.substr(start, 2 * name.size() + 1), name);
+  };
+  if (names.name_at(cursor) != nullptr)
+    return std::nullopt;
+  for (const Occurrence& name : names.table.occurrences)
+    if (const Symbol& symbol = names.symbol_of(name); name.role == Occurrence::Role::definition &&
+                                                      symbol.sigil == '@' &&
+                                                      is_near_cursor(symbol.name))
+      for (const Span span : mentions_in_checks(names, symbol))
+        if (span.begin - (names.text[span.begin - 1] == '@') <= cursor && cursor <= span.end)
+          return Mention{span, name.span.begin};
+  return std::nullopt;
+}
+
+std::vector<uint32_t> lines_that_may_mention(const BufferNames& names, const Symbol& symbol,
+                                             const std::set<Span>& known) {
+  const RE2 pattern(pattern_of_mention(symbol), RE2::Quiet);
+  RegionMap regions(names.text, names.language);
+  const auto is_mention = [&](Span span, Span line) {
+    const Region region = regions.region_at(line, span.begin);
+    if (symbol.is_check_variable)
+      return region == Region::comment;
+    const bool is_bare = symbol.sigil != '@' && ascii::is_blank(names.text[span.begin - 1]);
+    return (region == Region::check || (region == Region::run && symbol.sigil == '@')) &&
+           (!is_bare || names.text.substr(span.end).starts_with(':')); // a label, and not an opcode
+  };
+  std::vector<uint32_t> lines;
+  LineCounter counter(names.text);
+  std::string_view rest = reach_of_checks(names, symbol).in(names.text);
+  for (re2::StringPiece name; !symbol.name.empty() && RE2::PartialMatch(rest, pattern, &name);) {
+    const Span span = Span::of({name.data(), name.size()}, names.text);
+    rest.remove_prefix(span.end - Span::of(rest, names.text).begin);
+    if (!known.contains(span) &&
+        is_mention(span, Span::of(line_around(names.text, span.begin), names.text)))
+      lines.push_back(counter.line_at(span.begin));
+  }
+  lines.erase(std::ranges::unique(lines).begin(), lines.end());
+  return lines;
 }
 
 std::vector<MachineFunction> machine_functions_of(const BufferNames& names, size_t offset) {

@@ -4,12 +4,28 @@
 
 #include "scanner/editor/names.h"
 
+#include <optional>
+#include <set>
 #include <vector>
 
 namespace irscan {
 
-/// For a global: `@f` in any check, and the labels `f:` and `name: f`.
+/// For a global: `@f` in any check, and labels such as `f:`, `{{^}}_f:` and `name: f`. None for
+/// any other symbol.
 std::vector<Span> mentions_in_checks(const BufferNames& names, const Symbol& global);
+
+struct Mention {
+  Span span;
+  size_t definition; ///< the offset of the global's
+};
+
+/// The one of those that the cursor is on.
+std::optional<Mention> mention_at(const BufferNames& names, size_t cursor);
+
+/// The lines, from 1, of the checks and RUN lines that may speak of a name, other than within the
+/// spans that are `known`. For a FileCheck variable, those of checks that FileCheck does not read.
+std::vector<uint32_t> lines_that_may_mention(const BufferNames& names, const Symbol& symbol,
+                                             const std::set<Span>& known);
 
 /// The YAML before its body, which it may lack.
 inline Span header_of(const MachineFunction& function) {

@@ -7,7 +7,9 @@
 #include "scanner/lint/lint.h"
 #include "scanner/scan/scan.h"
 #include "scanner/tree/stand_in.h"
+#include "support/file_contents.h"
 #include "support/text.h"
+#include "support/utf8.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_invoke.h>
@@ -44,6 +46,9 @@ Span extent_of(const Diagnostic& diagnostic, Verdict verdict, const Buffer& buff
     if (verdict == Verdict::parse_error)
       break;
   }
+  // The lexer takes a stray character such as a no-break space byte by byte.
+  while (span.end < buffer.text().size() && !starts_character(buffer.text()[span.end]))
+    ++span.end;
   return span;
 }
 
@@ -113,14 +118,18 @@ void add_skipped(const std::vector<SkippedFile>& skipped, const Buffer& buffer,
     problems.push_back(failure_to_check(buffer, file.reason));
 }
 
+/// No body of machine IR is ever verified, so to say that in each `.mir` would be noise.
+bool has_unverified_ir(const FileRecord& record) {
+  return (record.log && record.log->partial_dumps > 0) ||
+         std::ranges::any_of(record.unverified,
+                             [](Unverified part) { return part != Unverified::machine_code; });
+}
+
 void add_problems_of(const ScanResult& result, const Buffer& buffer,
                      std::vector<Problem>& problems) {
   add_skipped(result.skipped, buffer, problems);
   for (const ScannedFile& file : result.files) {
-    // No body of machine IR is ever verified, so to say that in each `.mir` would be noise.
-    if (result.skipped.empty() && std::ranges::any_of(file.record.unverified, [](Unverified part) {
-          return part != Unverified::machine_code;
-        }))
+    if (result.skipped.empty() && has_unverified_ir(file.record))
       problems.push_back({whole_line(buffer, 1), Level::information, "",
                           "some of this file's IR is not verified; a scan of it says why"});
     for (const ModuleResult& module : file.record.modules) {
@@ -165,12 +174,20 @@ void sort_and_drop_repeats(std::vector<Problem>& problems) {
   });
 }
 
+/// Editors hide a file's byte-order mark and write it back on saving, and LLVM cannot read one.
+bool hides_byte_order_mark(const Buffer& buffer) {
+  const FileContents saved(buffer.path(), FileContents::Access::sparse);
+  return saved && byte_order_mark_size(saved.bytes()) > byte_order_mark_size(buffer.text());
+}
+
 } // namespace
 
 std::vector<Problem> find_problems(const Buffer& buffer, const CheckOptions& options) {
   std::vector<Problem> problems;
   try {
-    const StandIn stand_in(buffer.path(), buffer.text());
+    const StandIn stand_in(
+        buffer.path(),
+        fmt::format("{}{}", hides_byte_order_mark(buffer) ? "\xef\xbb\xbf" : "", buffer.text()));
     WorkspaceOptions workspace;
     stand_in.apply_to(workspace);
     const Limits limits = options.limits_for(buffer.path());

@@ -3,9 +3,11 @@
 // renamed and its names are resolved again, and every name must then refer to what it did before.
 #include "scanner/editor/rename.h"
 
+#include "index/lex/intrinsics.h"
 #include "index/lex/machine_lexer.h"
 #include "scanner/editor/mentions.h"
 #include "support/error.h"
+#include "support/terminal.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
@@ -98,7 +100,10 @@ Occurrence definition_to_rename(const BufferNames& names, size_t cursor) {
   if (std::ranges::count(definitions, Role::implicit_definition, &Occurrence::role) > 0)
     throw Error(fmt::format("'{}' is not written where it is defined", written));
   if (must_keep_its_number(names, definitions.front()))
-    throw Error(fmt::format("machine IR knows '{}' only by its number", written));
+    throw Error(fmt::format("machine IR knows '{}' only by its number{}", written,
+                            std::ranges::count(written, '.') > 1
+                                ? "; to change the name after that, rename it in the IR"
+                                : ""));
   if (is_in_summary(names, definitions.front()))
     throw Error(fmt::format("the module's summary knows '{}' by this name", written));
   return definitions.front();
@@ -118,11 +123,16 @@ std::string spell_new_name(std::string_view typed, const Symbol& symbol) {
   std::string_view name = trim(typed);
   if (symbol.sigil != 0)
     consume(name, {&symbol.sigil, 1});
+  if (symbol.sigil == '%' && name.ends_with(':')) // a label, as it is written
+    name.remove_suffix(1);
   const auto require = [&](bool holds, std::string_view rule) {
     if (!holds)
       throw Error(fmt::format("'{}' will not do: {}", typed, rule));
   };
   require(!name.empty() && name != "\"\"", "a name cannot be empty");
+  require(!is_one_of(symbol.sigil, "@!") ||
+              symbol.name.starts_with(intrinsic_prefix) == name.starts_with(intrinsic_prefix),
+          "the names that start with 'llvm.' have a meaning to LLVM, and the others have none");
   if (symbol.is_check_variable) {
     const std::string_view word = name.substr(name.starts_with('$'));
     require(!word.empty() && !ascii::is_digit(word[0]) && std::ranges::all_of(word, ascii::is_word),
@@ -165,6 +175,34 @@ void check_for_machine_code(const BufferNames& names, const Occurrence& definiti
     throw Error("irscan cannot rename to or from a name with quotes in machine IR");
 }
 
+/// To name `%2` leaves a gap before `%3`, which only newer LLVMs read.
+void check_for_gap(const BufferNames& names, const Occurrence& definition,
+                   const CheckOptions& options) {
+  constexpr unsigned first_to_allow_gaps = 19;
+  const Symbol& symbol = names.symbol_of(definition);
+  const auto is_later_number = [&](const Occurrence& name) {
+    const Symbol& other = names.symbol_of(name);
+    return name.role != Role::use && definition.span < name.span && other.sigil == symbol.sigil &&
+           other.function == symbol.function && is_all_digits(other.name);
+  };
+  if (!is_one_of(symbol.sigil, "%@") || !is_all_digits(symbol.name) ||
+      !names.module_at(definition.span.begin) ||
+      std::ranges::none_of(names.table.occurrences, is_later_number))
+    return;
+  if (const Llvm& llvm = options.limits_for(names.path).chosen_llvm();
+      llvm.major_version() < first_to_allow_gaps)
+    throw Error(fmt::format("{} allows no gap in the numbers of unnamed values", llvm.title()));
+}
+
+/// Empty if there are none.
+std::string warn_of_lines_left(const std::vector<uint32_t>& lines, const Symbol& symbol) {
+  if (lines.empty())
+    return {};
+  return fmt::format("'{}' is still spelt out on line {}{}, so the test may now fail", symbol.name,
+                     lines.front(),
+                     lines.size() > 1 ? " and " + counted(lines.size() - 1, "other line") : "");
+}
+
 /// Each without its sigil.
 std::set<Span> spans_to_rename(const BufferNames& names, const Occurrence& definition) {
   const Symbol& symbol = names.symbol_of(definition);
@@ -172,8 +210,7 @@ std::set<Span> spans_to_rename(const BufferNames& names, const Occurrence& defin
   for (const Span span : linked_spans(names, definition))
     spans.insert(after_sigil(names, span, symbol));
   const auto add = std::inserter(spans, spans.end());
-  if (symbol.sigil == '@')
-    std::ranges::copy(mentions_in_checks(names, symbol), add);
+  std::ranges::copy(mentions_in_checks(names, symbol), add);
   if (symbol.sigil != 0 && names.module_at(definition.span.begin))
     std::ranges::copy(mentions_in_machine_code(names, definition), add);
   return spans;
@@ -219,21 +256,27 @@ bool links_alike(const BufferNames& before, const BufferNames& after, size_t pla
 } // namespace
 
 Span renamable_part(const BufferNames& names, size_t cursor) {
-  const Occurrence definition = definition_to_rename(names, cursor);
-  return after_sigil(names, names.name_at(cursor)->span, names.symbol_of(definition));
+  const std::optional<Mention> mention = mention_at(names, cursor);
+  const Occurrence definition = definition_to_rename(names, mention ? mention->definition : cursor);
+  return mention ? mention->span
+                 : after_sigil(names, names.name_at(cursor)->span, names.symbol_of(definition));
 }
 
-std::vector<Replacement> rename_at(const BufferNames& names, size_t cursor,
-                                   std::string_view typed) {
+Renaming rename_at(const BufferNames& names, size_t cursor, std::string_view typed,
+                   const CheckOptions& options) {
+  if (const std::optional<Mention> mention = mention_at(names, cursor))
+    cursor = mention->definition;
   const Occurrence definition = definition_to_rename(names, cursor);
-  const std::string spelt = spell_new_name(typed, names.symbol_of(definition));
+  const Symbol& symbol = names.symbol_of(definition);
+  const std::string spelt = spell_new_name(typed, symbol);
   check_for_machine_code(names, definition, spelt);
+  check_for_gap(names, definition, options);
+  std::set<Span> spans = spans_to_rename(names, definition);
+  if (const Occurrence* partner = comdat_partner(names, definition))
+    spans.merge(spans_to_rename(names, *partner));
   std::vector<Replacement> replacements;
-  for (const Occurrence* renamed : {&definition, comdat_partner(names, definition)})
-    if (renamed != nullptr)
-      for (const Span span : spans_to_rename(names, *renamed))
-        replacements.push_back({span, spelt});
-  std::ranges::sort(replacements, std::less(), &Replacement::span);
+  for (const Span span : spans)
+    replacements.push_back({span, spelt});
 
   const std::string new_text = with_replacements(names.text, replacements);
   const BufferNames after(names.path, new_text);
@@ -241,8 +284,9 @@ std::vector<Replacement> rename_at(const BufferNames& names, size_t cursor,
     throw Error(fmt::format("with '{}', other values would change their numbers", typed));
   if (!binds_alike(names.table, after.table) ||
       !links_alike(names, after, names.name_at(cursor) - names.table.occurrences.data()))
-    throw Error(fmt::format("with '{}', some name would refer to another thing", typed));
-  return replacements;
+    throw Error(fmt::format("'{}' is taken: some name would refer to another thing", typed));
+  return {std::move(replacements),
+          warn_of_lines_left(lines_that_may_mention(names, symbol, spans), symbol)};
 }
 
 } // namespace irscan

@@ -113,6 +113,17 @@ TEST(EditorDiagnostics, FollowEditsOfCarriageReturns) {
   EXPECT_THAT(shown(editor, "grown.ll"), ElementsAre(StartsWith("2:0-2:4 1 parser/")));
 }
 
+TEST(EditorDiagnostics, CountAByteOrderMarkThatTheEditorHides) {
+  const Sandbox box;
+  box.write("a.ll", "\xef\xbb\xbf@a = global i8 0\n");
+  Editor editor(box);
+  editor.open("a.ll", "@a = global i8 0\n");
+  EXPECT_THAT(text_at(editor.diagnostics("a.ll"), "0.message"), HasSubstr("byte-order mark"));
+  box.write("a.ll", "");
+  editor.edit("a.ll", position(1, 0), position(1, 0), "\u00a0");
+  EXPECT_THAT(shown(editor, "a.ll"), ElementsAre(StartsWith("1:0-1:1 1 parser/")));
+}
+
 TEST(EditorDiagnostics, GoByTheSuffixInAnyUri) {
   EXPECT_THAT(shown_for("git:/src/a.mir?HEAD", "--- |\n  @a = global ptr @none\n...\n"),
               ElementsAre("1:18-1:23 1 parser/use-of-undefined-value"));
@@ -121,8 +132,8 @@ TEST(EditorDiagnostics, GoByTheSuffixInAnyUri) {
 }
 
 TEST(EditorDiagnostics, SayWhenSomeIrIsNotVerified) {
-  EXPECT_THAT(shown_for("a.ll", "; *** IR Dump After LICMPass on loop ***\n"
-                                "; Preheader:\nentry:\n  br label %loop\n"),
+  EXPECT_THAT(shown_for("a.log", "; *** IR Dump After LICMPass on loop ***\n"
+                                 "; Preheader:\nentry:\n  br label %loop\n"),
               ElementsAre("0:0-0:40 3 null"));
 }
 

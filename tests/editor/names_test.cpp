@@ -109,6 +109,7 @@ TEST(EditorRename, KeepsToTheScopeOfEachKindOfName) {
   EXPECT_THAT(file.renamed("%x", "a \"b"), HasSubstr(R"(add i32 %"a \22b",
                  %"a \22b")"));
   EXPECT_EQ(file.renamed("done:", "exit"), all_replaced(names_sample, "done", "exit"));
+  EXPECT_EQ(file.renamed("done:", "exit:"), all_replaced(names_sample, "done", "exit"));
   EXPECT_EQ(file.renamed("@count", "total"), all_replaced(names_sample, "count", "total"));
   EXPECT_EQ(file.renamed("!0", "7"), all_replaced(names_sample, "!0", "!7"));
   EXPECT_EQ(range_text(at(file.request("prepareRename", "%sum"), "result.range")), "4:3-4:6");
@@ -122,6 +123,7 @@ TEST(EditorRename, RefusesWhatWouldChangeTheMeaning) {
   EXPECT_THAT(file.renamed("%sum", "%"), HasSubstr("empty"));
   EXPECT_THAT(file.renamed("!0", "node"), HasSubstr("takes a number"));
   EXPECT_THAT(file.renamed("!note ", "other"), HasSubstr("not defined"));
+  EXPECT_THAT(file.renamed("@f", "llvm.f"), HasSubstr("a meaning to LLVM"));
   EXPECT_THAT(file.renamed("add", "sub"), HasSubstr("no name"));
 
   // The entry block is %1 only as long as the parameter is %0.
@@ -140,6 +142,53 @@ TEST(EditorRename, TakesAlongAGlobalsComdatAndChecks) {
             "$g = comdat any\n; CHECK: @g( @ff x@f\n; not @f\ndefine void @g() comdat {}");
   EXPECT_EQ(Opened("; CHECK-LABEL: {{^}}f:\ndeclare void @f()").renamed("@f", "g"),
             "; CHECK-LABEL: {{^}}g:\ndeclare void @g()");
+}
+
+TEST(EditorRename, StartsFromACheckToo) {
+  Opened file("; CHECK-LABEL: _f:\n; CHECK: call @f()\ndeclare void @f()");
+  EXPECT_EQ(file.ranges("definition", "@f()"), "2:13-2:15");
+  EXPECT_EQ(file.ranges("references", "f:"), "0:16-0:17 1:15-1:16");
+  EXPECT_EQ(range_text(at(file.request("prepareRename", "f:"), "result.range")), "0:16-0:17");
+  EXPECT_EQ(file.renamed("f:", "g"), all_replaced(file.text, "f", "g"));
+}
+
+TEST(EditorRename, WarnsOfChecksThatKeepTheOldName) {
+  Opened file(R"(; RUN: llc --only=f %s | FileCheck %s
+; CHECK: call f@PLT
+; CHECK: [[V:v]] @f
+; CHECK-NXT: [[V]]
+define void @f() {
+  ; CHECK: add i8
+  ; CHECK: add:
+add:
+  ret void
+}
+define void @other() {
+  ; CHECK: add:
+  ret void
+})");
+  const auto warning_for = [&](std::string_view needle) {
+    file.renamed(needle, "g");
+    return text_at(file.editor.await_call("window/showMessage"), "params.message");
+  };
+  EXPECT_THAT(warning_for("@f()"),
+              StartsWith("'f' is still spelt out on line 1 and 1 other line,"));
+  EXPECT_THAT(warning_for("V:"), HasSubstr("on line 4,"));
+  EXPECT_THAT(warning_for("add:\n  ret"), HasSubstr("on line 7,"));
+}
+
+TEST(EditorRename, LeavesAGapInNumbersOnlyIfTheLlvmReadsIt) {
+  constexpr std::string_view text = "@0 = global i8 0\n@1 = global i8 1\n";
+  EXPECT_EQ(Opened(text).renamed("@0", "a"), all_replaced(text, "@0", "@a"));
+  const std::vector<unsigned> installed = installed_llvms();
+  const auto old = std::ranges::find_if(
+      installed, [](unsigned major) { return major >= oldest_llvm && major < 19; });
+  if (old == installed.end())
+    GTEST_SKIP() << "it needs an LLVM before 19";
+  Opened file(text);
+  file.box.write(".irscan.toml", fmt::format("llvm = {}\n", *old));
+  EXPECT_THAT(file.renamed("@0", "a"), HasSubstr("no gap"));
+  EXPECT_EQ(file.renamed("@1", "a"), all_replaced(text, "@1", "@a"));
 }
 
 TEST(EditorRename, FollowsFileCheckVariables) {
@@ -261,9 +310,13 @@ TEST(EditorHover, ShowsNoSignatureThatLlvmDoesNotHave) {
   Opened file("@llvm.used = appending global [0 x ptr] []\n"
               "declare void @llvm.lifetime.start.p0(i64, ptr)\n"
               "declare void @llvm.x86.sse.storeu.ps(ptr, <4 x float>)\n"
+              "declare i8 @llvm.umax.i8(i8)\n"
               "declare i8 @llvm.ctpop.i8");
   EXPECT_EQ(file.hover("used"), "@llvm.used = appending global [0 x ptr] []");
   EXPECT_THAT(file.hover("lifetime"), ::testing::Not(HasSubstr("start.i64")));
+  if (llvm_major_version() >= 21) {
+    EXPECT_THAT(file.hover("umax"), HasSubstr("may not fit"));
+  }
   EXPECT_THAT(file.hover("storeu"), HasSubstr("replaces its calls"));
   EXPECT_THAT(file.hover("ctpop"), StartsWith("An intrinsic"));
 }

@@ -23,7 +23,7 @@ TEST(StdinName, JudgesThePipedTextAsThatFile) {
               HasSubstr("new/b.mir:2:3: error: "));
   const RunResult of_c = box.irscan({"--stdin-name", "a.c"}, "int main() {}\n");
   EXPECT_EQ(of_c.exit_code, 0);
-  EXPECT_THAT(of_c.err, HasSubstr("no module was found"));
+  EXPECT_THAT(of_c.err, HasSubstr("no module was found\n"));
 }
 
 TEST(StdinName, GivesTheReportsOfTheSavedFile) {

@@ -2,9 +2,11 @@
 
 #include "scanner/editor/contents.h"
 #include "scanner/editor/hover.h"
+#include "scanner/editor/mentions.h"
 #include "scanner/editor/rename.h"
 #include "support/text.h"
 #include "support/version.h"
+#include "tools/irscan/lsp/channel.h"
 
 #include <fmt/format.h>
 
@@ -75,12 +77,29 @@ void write_workspace_edit(JsonWriter& json, const std::vector<Replacement>& repl
 
 // ---- Names ----
 
+/// A check's mention of a global stands for the global.
+size_t cursor_in_code(const FileRequest& request) {
+  const std::optional<Mention> mention = mention_at(request.file.names(), request.cursor());
+  return mention ? mention->definition : request.cursor();
+}
+
+/// With the mentions in checks, which a rename takes along.
+std::vector<Occurrence> all_references(const FileRequest& request) {
+  const BufferNames& names = request.file.names();
+  std::vector<Occurrence> found = names.references_at(cursor_in_code(request));
+  if (!found.empty())
+    for (const Span span : mentions_in_checks(names, names.symbol_of(found.front())))
+      found.push_back({span});
+  std::ranges::stable_sort(found, std::less(), &Occurrence::span);
+  return found;
+}
+
 void answer_definition(const FileRequest& request, JsonWriter& json) {
-  write_locations(json, request.file.names().definitions_at(request.cursor()), request.file);
+  write_locations(json, request.file.names().definitions_at(cursor_in_code(request)), request.file);
 }
 
 void answer_references(const FileRequest& request, JsonWriter& json) {
-  std::vector<Occurrence> found = request.file.names().references_at(request.cursor());
+  std::vector<Occurrence> found = all_references(request);
   if (!request.params["context"]["includeDeclaration"].is_true())
     std::erase_if(found, [](const Occurrence& one) { return one.role != Occurrence::Role::use; });
   write_locations(json, found, request.file);
@@ -90,7 +109,7 @@ void answer_highlight(const FileRequest& request, JsonWriter& json) {
   constexpr int read = 2;
   constexpr int written = 3;
   json.array([&] {
-    for (const Occurrence& occurrence : request.file.names().references_at(request.cursor()))
+    for (const Occurrence& occurrence : all_references(request))
       json.object([&] {
         json.member("kind", occurrence.role == Occurrence::Role::use ? read : written);
         write_range(json, "range", occurrence.span, request.file);
@@ -107,17 +126,22 @@ void answer_prepare_rename(const FileRequest& request, JsonWriter& json) {
 }
 
 void answer_rename(const FileRequest& request, JsonWriter& json) {
-  write_workspace_edit(
-      json, rename_at(request.file.names(), request.cursor(), request.params["newName"].text()),
-      request);
+  constexpr int warning = 2;
+  const Renaming renaming = rename_at(request.file.names(), request.cursor(),
+                                      request.params["newName"].text(), request.options);
+  write_workspace_edit(json, renaming.replacements, request);
+  if (!renaming.warning.empty())
+    send_call("window/showMessage", [&](JsonWriter& message) {
+      message.member("type", warning).member("message", renaming.warning);
+    });
 }
 
 /// The fence is longer than any in the code, so that a file's text stays text.
-std::string as_code_block(std::string_view code) {
+std::string as_code_block(std::string_view code, Language language) {
   std::string fence = "```";
   while (contains_text(code, fence))
     fence += fence;
-  return fmt::format("{0}llvm\n{1}\n{0}", fence, code);
+  return fmt::format("{0}{1}\n{2}\n{0}", fence, language == Language::c ? "cpp" : "llvm", code);
 }
 
 void answer_hover(const FileRequest& request, JsonWriter& json) {
@@ -126,7 +150,9 @@ void answer_hover(const FileRequest& request, JsonWriter& json) {
   if (!hover)
     return json.value(std::nullopt);
   const bool markdown = request.client.markdown;
-  std::string text = markdown && !hover->code.empty() ? as_code_block(hover->code) : hover->code;
+  std::string text = markdown && !hover->code.empty()
+                         ? as_code_block(hover->code, request.file.names().language)
+                         : hover->code;
   if (!hover->remark.empty())
     append_item(text, "\n\n", hover->remark);
   json.object([&] {

@@ -27,7 +27,7 @@ void explain_lack_of_modules(const ScanResult& result) {
       std::ranges::none_of(result.skipped, &SkippedFile::is_error) &&
       (!result.workspace.stand_in.empty() ||
        std::ranges::any_of(result.workspace.roots, is_one_file)))
-    notice(std::ranges::any_of(result.files, is_text)
+    notice(std::ranges::any_of(result.files, is_text) && result.workspace.stand_in.empty()
                ? "no module was found; to have LLVM read a file whatever it holds, give it on "
                  "standard input: irscan - < FILE"
                : "no module was found");

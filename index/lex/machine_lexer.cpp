@@ -42,7 +42,9 @@ private:
       last = ascii::run_end(line_, offset_, belongs);
   }
 
-  void take_string() { offset_ = std::min(line_.find('"', offset_ + 1), line_.size() - 1) + 1; }
+  void take_string() {
+    offset_ = std::min(line_.find(line_[offset_], offset_ + 1), line_.size() - 1) + 1;
+  }
 
   void take_name() {
     take(is_name_character);
@@ -55,7 +57,8 @@ private:
     const char first = line_[start];
     if ((offset_ = pattern_end(start)) > start)
       return Kind::pattern;
-    if (first == '"') {
+    // A memory operand may quote IR, as in `ptr null`.
+    if (first == '"' || first == '`') {
       take_string();
       return Kind::string;
     }

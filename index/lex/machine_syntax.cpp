@@ -84,15 +84,23 @@ IrTokens without_slot_index(IrTokens tokens) {
   return tokens.subspan(first.kind == IrToken::Kind::number && first.text.ends_with('B') ? 1 : 0);
 }
 
+/// An instruction may follow `bb.1 (align 4):` on its line.
+IrTokens without_label(IrTokens tokens) {
+  if (!starts_block(token_at(tokens, 0)))
+    return tokens;
+  const size_t colon = token_at(tokens, 1).is('(') ? group_end(tokens, 1) : 1;
+  return tokens.subspan(token_at(tokens, colon).is(':') ? colon + 1 : 0);
+}
+
 std::optional<MachineInstruction> read_instruction(IrTokens tokens) {
   size_t place = definitions_end(tokens);
   while (place < tokens.size() &&
          (is_instruction_flag(tokens[place]) || tokens[place].kind == IrToken::Kind::pattern))
     ++place;
   const IrToken& word = token_at(tokens, place);
-  // `liveins:` and `successors:` are no instructions.
+  // `liveins:` and `successors:` are no instructions, but `LOAD_STACK_GUARD :: (load)` is one.
   if (word.kind != IrToken::Kind::word || is_physical_register(word) || starts_block(word) ||
-      token_at(tokens, place + 1).is(':'))
+      (token_at(tokens, place + 1).is(':') && !token_at(tokens, place + 2).is(':')))
     return std::nullopt;
   return MachineInstruction{tokens, place};
 }
@@ -110,9 +118,11 @@ bool is_plausible_machine_ir(const MachineInstruction& instruction) {
            });
   // `B %bb.1` and `RET 0, implicit $eax` show a name that assembly and prose would not have.
   const IrTokens rest = instruction.tokens.subspan(instruction.opcode_place + 1);
+  if (opens_bracket(token_at(rest, 0)) && !token_at(rest, 0).is('<'))
+    return false; // `SU(2): ...`
   const auto is_sign = [](const IrToken& token) {
     return token.kind == IrToken::Kind::local || is_physical_register(token) ||
-           token.is("intrinsic");
+           token.is("intrinsic") || token.is("load") || token.is("store");
   };
   // `S_ENDPGM 0` and a lone `G_STORE` show nothing against being machine IR.
   const auto is_neutral = [](const IrToken& token) {
@@ -125,6 +135,19 @@ bool is_plausible_machine_ir(const MachineInstruction& instruction) {
          (std::ranges::any_of(rest, is_sign) || std::ranges::all_of(rest, is_neutral) ||
           opcode == "CFI_INSTRUCTION" || opcode.starts_with("INLINEASM") ||
           opcode.ends_with("_LABEL"));
+}
+
+/// A check may quote an instruction after other words, as in `Scheduling SU(2) %0:gpr = COPY $x0`.
+std::optional<MachineInstruction> read_checked_instruction(IrTokens tokens) {
+  constexpr size_t most_skipped = 64;
+  for (size_t first = 0; first < std::min(tokens.size(), most_skipped); ++first) {
+    const IrTokens rest = tokens.subspan(first);
+    if (first > 0 && (!may_be_register(rest[0]) || definitions_end(rest) == 0))
+      continue;
+    if (const auto found = read_instruction(rest); found && is_plausible_machine_ir(*found))
+      return found;
+  }
+  return std::nullopt;
 }
 
 /// `s32` and `p0`; also `i32`, `f32` and `bf16`, as newer releases write them.
@@ -140,12 +163,13 @@ std::span<const MachineInstruction> MachineLine::read(std::string_view line, IrD
   lex_machine_line(line, dialect, tokens_);
   instructions_.clear();
   // Braces go round the instructions of a bundle.
-  for (IrTokens rest = without_slot_index(tokens_); !rest.empty();) {
+  for (IrTokens rest = without_label(without_slot_index(tokens_)); !rest.empty();) {
     size_t end = 0;
     while (end < rest.size() && !rest[end].is('{') && !rest[end].is('}'))
       end = group_end(rest, end);
-    if (const auto instruction = read_instruction(rest.first(end));
-        instruction && (dialect == IrDialect::code || is_plausible_machine_ir(*instruction)))
+    if (const auto instruction = dialect == IrDialect::check
+                                     ? read_checked_instruction(rest.first(end))
+                                     : read_instruction(rest.first(end)))
       instructions_.push_back(*instruction);
     rest = rest.subspan(std::min(end + 1, rest.size()));
   }

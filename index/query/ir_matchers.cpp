@@ -8,6 +8,8 @@
 #include "support/characters.h"
 #include "support/text.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
 
 namespace irscan {
@@ -27,15 +29,19 @@ public:
     Hits own;
     Hits& found = hits ? *hits : own;
     const size_t known = found.size();
-    // `lang:mir` lets a log through for the sake of its machine IR alone.
-    const bool wants_ir = finds_ir && (machine_ir != MachineIr::by_language ||
-                                       line.document->regions().language() == Language::mir);
+    // `lang:mir` lets a log through for the sake of its machine functions alone.
+    const bool is_log = machine_ir == MachineIr::by_language &&
+                        line.document->regions().language() != Language::mir;
+    const bool wants_ir = finds_ir && !is_log;
     if (wants_ir && regions.has(Region::code))
       line.document->find_in_code(*this, line.text, found);
     if (wants_ir && regions.has(Region::check))
       line.document->find_in_check(*this, line.text, found);
-    if (always_finds_machine_ir || machine_ir != MachineIr::unasked)
-      line.document->find_in_machine_ir(*this, line.text, regions, found);
+    const bool wants_machine_ir = always_finds_machine_ir || machine_ir != MachineIr::unasked;
+    if (wants_machine_ir && regions.has(Region::code))
+      line.document->find_in_machine_code(*this, line.text, found);
+    if (wants_machine_ir && regions.has(Region::check) && !is_log)
+      line.document->find_in_machine_check(*this, line.text, found);
     return found.size() > known;
   }
 
@@ -141,8 +147,9 @@ public:
   void find_in(const IrStatement& statement, Hits& hits) const override {
     add_if_wanted(called_intrinsic(statement), hits);
   }
-  void find_in_check(const IrStatement& statement, Hits& hits) const override {
-    add_if_wanted(checked_intrinsic(statement), hits);
+  void find_in_check(std::string_view pattern, Hits& hits) const override {
+    for (const std::string_view name : checked_intrinsics(pattern, intrinsics_))
+      add_if_wanted(name, hits);
   }
   void find_in(const MachineInstruction& instruction, Hits& hits) const override {
     add_if_wanted(called_intrinsic(instruction), hits);
@@ -325,22 +332,6 @@ std::string_view intrinsic_named_by(const IrToken* callee) {
   return name.substr(0, name.find_last_not_of('.') + 1);
 }
 
-} // namespace
-
-std::string full_intrinsic_name(std::string_view typed) {
-  if (typed.starts_with('@'))
-    typed.remove_prefix(1);
-  return std::string(typed.starts_with(intrinsic_prefix) ? "" : intrinsic_prefix).append(typed);
-}
-
-std::string_view called_intrinsic(const IrStatement& statement) {
-  return intrinsic_named_by(callee_of(statement));
-}
-
-std::string_view called_intrinsic(const MachineInstruction& instruction) {
-  return intrinsic_named_by(intrinsic_of(instruction));
-}
-
 std::string_view checked_intrinsic(const IrStatement& statement) {
   if (const IrToken* callee = callee_of(statement))
     return is_plausible_ir(statement) ? intrinsic_named_by(callee) : "";
@@ -359,6 +350,50 @@ std::string_view checked_intrinsic(const IrStatement& statement) {
       return name;
   }
   return {};
+}
+
+/// The name in a check such as `llvm.abs` or `call {{.*}}llvm.abs(`, but not in the prose of
+/// "llvm.abs must be called". Empty if there is none.
+std::string_view name_without_sigil(std::string_view pattern) {
+  const size_t start = std::min(find_text(pattern, intrinsic_prefix), pattern.size());
+  const size_t end = ascii::run_end(pattern, start, is_name_character);
+  const std::string_view before = trim_end(pattern.substr(0, start));
+  if ((!before.empty() && !before.ends_with("}}")) || contains_text(before, "declare") ||
+      (end < pattern.size() && !is_one_of(pattern[end], "({[")))
+    return {};
+  return llvm::StringRef(pattern).slice(start, end).rtrim('.');
+}
+
+} // namespace
+
+std::string full_intrinsic_name(std::string_view typed) {
+  if (typed.starts_with('@'))
+    typed.remove_prefix(1);
+  return std::string(typed.starts_with(intrinsic_prefix) ? "" : intrinsic_prefix).append(typed);
+}
+
+std::string_view called_intrinsic(const IrStatement& statement) {
+  return intrinsic_named_by(callee_of(statement));
+}
+
+std::string_view called_intrinsic(const MachineInstruction& instruction) {
+  return intrinsic_named_by(intrinsic_of(instruction));
+}
+
+std::vector<std::string_view> checked_intrinsics(std::string_view pattern,
+                                                 IntrinsicNames intrinsics) {
+  std::vector<std::string_view> names;
+  if (!contains_text(pattern, intrinsic_prefix))
+    return names;
+  IrReader reader(pattern, IrDialect::check);
+  while (const IrStatement* statement = reader.next())
+    if (const std::string_view name = checked_intrinsic(*statement); !name.empty())
+      names.push_back(name);
+  // Without its `@` it may be anything, such as `llvm.loop`, so LLVM must know it.
+  if (const std::string_view name = name_without_sigil(pattern);
+      names.empty() && intrinsics.find(name))
+    names.push_back(name);
+  return names;
 }
 
 bool names_machine_opcode(const Atom& atom) {

@@ -11,6 +11,14 @@
 
 namespace irscan {
 
+void StatementFinder::find_in_check(std::string_view pattern,
+                                    std::vector<std::string_view>& hits) const {
+  IrReader reader(pattern, IrDialect::check);
+  while (const IrStatement* statement = reader.next())
+    if (is_plausible_ir(*statement))
+      find_in(*statement, hits);
+}
+
 Region LexedDocument::region_of(std::string_view line, std::string_view hit) {
   // A hit that starts with the blanks before a comment belongs to the comment.
   const size_t blanks = hit.find_first_not_of(" \t");
@@ -65,28 +73,27 @@ void LexedDocument::find_in_code(const StatementFinder& finder, std::string_view
 
 void LexedDocument::find_in_check(const StatementFinder& finder, std::string_view line,
                                   std::vector<std::string_view>& hits) {
-  const auto check = regions_.check_on(span_of(line));
-  if (!check)
-    return;
-  IrReader reader(check->pattern, IrDialect::check);
-  while (const IrStatement* statement = reader.next())
-    finder.find_in_check(*statement, hits);
+  if (const auto check = regions_.check_on(span_of(line)))
+    finder.find_in_check(check->pattern, hits);
 }
 
-void LexedDocument::find_in_machine_ir(const StatementFinder& finder, std::string_view line,
-                                       RegionSet regions, std::vector<std::string_view>& hits) {
+void LexedDocument::find_in_machine_code(const StatementFinder& finder, std::string_view line,
+                                         std::vector<std::string_view>& hits) {
   const Span wanted = span_of(line);
-  if (regions.has(Region::code)) {
-    const MachineCode& code = regions_.machine_code();
-    const MachineFunction* function = code.function_at(wanted.begin);
-    const size_t known = hits.size();
-    if (function && function->body.contains(wanted.begin))
-      for (const auto& instruction : machine_line_.read(wanted.in(code.text()), IrDialect::code))
-        finder.find_in(instruction, hits);
-    for (std::string_view& hit : std::span(hits).subspan(known))
-      hit = Span::of(hit, code.text()).in(regions_.text());
-  }
-  if (const auto check = regions.has(Region::check) ? regions_.check_on(wanted) : std::nullopt)
+  const MachineCode& code = regions_.machine_code();
+  const MachineFunction* function = code.function_at(wanted.begin);
+  if (!function || !function->body.contains(wanted.begin))
+    return;
+  const size_t known = hits.size();
+  for (const auto& instruction : machine_line_.read(wanted.in(code.text()), IrDialect::code))
+    finder.find_in(instruction, hits);
+  for (std::string_view& hit : std::span(hits).subspan(known))
+    hit = Span::of(hit, code.text()).in(regions_.text());
+}
+
+void LexedDocument::find_in_machine_check(const StatementFinder& finder, std::string_view line,
+                                          std::vector<std::string_view>& hits) {
+  if (const auto check = regions_.check_on(span_of(line)))
     for (const auto& instruction : machine_line_.read(check->pattern, IrDialect::check))
       finder.find_in(instruction, hits);
 }

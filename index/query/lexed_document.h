@@ -17,12 +17,8 @@ public:
   virtual ~StatementFinder() = default;
   /// Adds views of the statement's text, in order.
   virtual void find_in(const IrStatement& statement, std::vector<std::string_view>& hits) const = 0;
-  /// The same for a statement of a CHECK line, which may well be no IR.
-  virtual void find_in_check(const IrStatement& statement,
-                             std::vector<std::string_view>& hits) const {
-    if (is_plausible_ir(statement))
-      find_in(statement, hits);
-  }
+  /// By default it looks in each statement of the check that may be IR.
+  virtual void find_in_check(std::string_view pattern, std::vector<std::string_view>& hits) const;
   virtual void find_in(const MachineInstruction& instruction,
                        std::vector<std::string_view>& hits) const = 0;
 };
@@ -45,9 +41,11 @@ public:
   /// Adds what it finds in the pattern of a CHECK line.
   void find_in_check(const StatementFinder& finder, std::string_view line,
                      std::vector<std::string_view>& hits);
-  /// Adds what it finds in the machine IR on `line`, be that code or a check.
-  void find_in_machine_ir(const StatementFinder& finder, std::string_view line, RegionSet regions,
-                          std::vector<std::string_view>& hits);
+  /// The same two for machine IR.
+  void find_in_machine_code(const StatementFinder& finder, std::string_view line,
+                            std::vector<std::string_view>& hits);
+  void find_in_machine_check(const StatementFinder& finder, std::string_view line,
+                             std::vector<std::string_view>& hits);
 
 private:
   /// How far a finder has read.

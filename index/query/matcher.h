@@ -62,8 +62,9 @@ std::string full_intrinsic_name(std::string_view typed);
 std::string_view called_intrinsic(const IrStatement& statement);
 /// The same for the operand `intrinsic(@llvm.abs)`.
 std::string_view called_intrinsic(const MachineInstruction& instruction);
-/// The same for a statement of a check, which may leave out the word `call`.
-std::string_view checked_intrinsic(const IrStatement& statement);
+/// The same for the pattern of a check, which may leave out the word `call` and even the `@`.
+std::vector<std::string_view> checked_intrinsics(std::string_view pattern,
+                                                 IntrinsicNames intrinsics);
 
 /// Whether it is an `op:` that matches no opcode of IR.
 bool names_machine_opcode(const Atom& atom);

@@ -44,13 +44,14 @@ public:
         continue;
       if (counts_machine_ir_)
         count_machine_line(check->pattern, IrDialect::check);
-      if (!counts_ir_)
+      if (subject_ == TopSubject::intrinsic) {
+        for (const std::string_view name : checked_intrinsics(check->pattern, intrinsic_names({})))
+          count_name(name);
         continue;
+      }
       IrReader reader(check->pattern, IrDialect::check);
       while (const IrStatement* statement = reader.next())
-        if (subject_ == TopSubject::intrinsic)
-          count_name(checked_intrinsic(*statement));
-        else if (is_plausible_ir(*statement))
+        if (is_plausible_ir(*statement))
           count(*statement);
     }
     name_the_counted(IrDialect::check);
@@ -132,13 +133,14 @@ SearchTotals count_in_text(TopSubject subject, const Query& query, const Search&
   const RegionSet regions = ir_regions_of(atoms);
   const MachineIr asked = machine_ir_of(atoms);
   auto count = [&](const SearchedDocument& document, const FileHits&) {
-    // `lang:mir` lets a log through for the sake of its machine IR alone.
-    const bool counts_ir = asked != MachineIr::by_language ||
-                           !may_have_machine_dumps(document.path, document.language);
-    DocumentCounter counter(subject, document, counts_ir, asked != MachineIr::unasked);
+    // `lang:mir` lets a log through for the sake of its machine functions alone.
+    const bool is_log =
+        asked == MachineIr::by_language && may_have_machine_dumps(document.path, document.language);
+    DocumentCounter counter(subject, document, /*counts_ir=*/!is_log,
+                            /*counts_machine_ir=*/asked != MachineIr::unasked);
     if (regions.has(Region::code))
       counter.count_code();
-    if (regions.has(Region::check))
+    if (regions.has(Region::check) && !is_log)
       counter.count_checks();
     tally.add(document.path, !document.part.empty(), counter.names());
   };

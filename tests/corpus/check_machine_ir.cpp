@@ -21,6 +21,7 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
 
 #include <fcntl.h>
 #include <filesystem>
@@ -68,8 +69,10 @@ std::string option_in(std::string_view text, const std::string& name) {
 
 std::unique_ptr<llvm::TargetMachine> make_target(std::string_view text,
                                                  llvm::StringRef own_triple) {
-  const std::string named = option_in(text, "mtriple");
-  llvm::Triple triple(llvm::Triple::normalize(named.empty() ? own_triple : named));
+  std::string named = option_in(text, "mtriple");
+  if (named.empty())
+    named = own_triple.empty() ? llvm::sys::getDefaultTargetTriple() : own_triple.str();
+  llvm::Triple triple(llvm::Triple::normalize(named));
   std::string error;
   const llvm::Target* target =
       llvm::TargetRegistry::lookupTarget(option_in(text, "march"), triple, error);

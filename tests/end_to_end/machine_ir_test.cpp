@@ -25,7 +25,7 @@ liveins:
 body: |
   bb.0.entry:
     successors: %bb.1
-    ; CHECK: [[P:%[0-9]+]]:_(p0) = COPY $rdi
+    ; CHECK: SU(0): [[P:%[0-9]+]]:_(p0) = COPY $rdi
     ; CHECK: G_INTRINSIC intrinsic(@llvm.abs), {{.*}}
     ; CHECK: movl %eax, (%rdi)
     ; CHECK: Copy the %0 first
@@ -44,6 +44,7 @@ name: 'second one'
 body: |
   bb.0:
     %0:gr32 = t2MOVi 0
+  bb.1 (align 4): $r0 = LOAD_STACK_GUARD :: (load (p1) from `ptr getelementptr (%sum, ptr null)`)
 )";
 
 constexpr std::string_view machine_log = R"(; *** IR Dump After SROAPass on f ***
@@ -90,6 +91,7 @@ TEST_F(MachineIrCommands, FindOpcodes) {
   EXPECT_EQ(lines("op:G_*"), "23 24 25");
   EXPECT_EQ(lines("op:G_ADD OR op:Successors"), "");
   EXPECT_EQ(lines("op:t2MOVi OR op:INLINEASM"), "28 36");
+  EXPECT_EQ(lines("op:LOAD_STACK_GUARD"), "37");
   EXPECT_EQ(lines("intrinsic:abs"), "24");
   EXPECT_EQ(lines("op:COPY in:check"), "18");
   EXPECT_EQ(lines("intrinsic:abs in:check"), "19");
@@ -156,7 +158,7 @@ TEST_F(MachineIrCommands, ResolveNamesWithinTheirFunction) {
   EXPECT_EQ(uses({"a.mir:22:5"}), "14 22 23");
   EXPECT_EQ(uses({"%0", "a.mir", "--function", "second one"}), "36");
   EXPECT_EQ(uses({"%1", "a.mir"}), "23 24 26");
-  EXPECT_EQ(uses({"%bb.1", "a.mir"}), "17 27");
+  EXPECT_EQ(uses({"%bb.1", "a.mir"}), "17 27 37");
   EXPECT_EQ(uses({"%bb.0.entry", "a.mir"}), "16 29");
   EXPECT_EQ(uses({"%stack.0", "a.mir"}), "12 26");
   EXPECT_EQ(uses({"%ir.p", "a.mir"}), "4 23");

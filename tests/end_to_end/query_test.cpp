@@ -34,8 +34,11 @@ TEST(Query, FindsIntrinsicsInChecksWithoutTheWordCall) {
                             "// CHECK: declare i32 @llvm.abs.i32(i32)\n"
                             "// CHECK: {{declare.*}} @llvm.abs.i32(i32)\n"
                             "// CHECK: call void @f(ptr @llvm.abs.i32)\n"
-                            "// @llvm.abs.i32(i32 0)\n");
-  EXPECT_EQ(file.lines("intrinsic:abs in:check"), "1 2 3");
+                            "// @llvm.abs.i32(i32 0)\n"
+                            "// CHECK-NOT: llvm.abs\n"
+                            "// CHECK: call {{.*}}llvm.abs.i8(\n"
+                            "// CHECK: llvm.abs is called\n");
+  EXPECT_EQ(file.lines("intrinsic:abs in:check"), "1 2 3 8 9");
 }
 
 TEST(Query, RefusesARegexThatNeedsANewline) {

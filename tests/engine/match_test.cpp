@@ -486,7 +486,9 @@ private:
     if (op == "zext")
       return fmt::format("{} = zext {} to {}", name, test, type_);
     if (op == "load")
-      return fmt::format("{} = load {}, ptr {}", name, type_, pointer);
+      return random_() % 8 != 0
+                 ? fmt::format("{} = load {}, ptr {}", name, type_, pointer)
+                 : fmt::format("{0}.p = freeze ptr %p\n{0} = load {1}, ptr {0}.p", name, type_);
     if (op == "smax" || op == "smin" || op == "umax")
       return fmt::format("{0} = call {1} @llvm.{2}({1} {3}, {1} {4})", name, type_, op, x, y);
     return fmt::format("{} = {} {} {}, {}", name, op, is_real ? "float" : type_, x, y);

@@ -2,10 +2,14 @@
 
 #include "support/characters.h"
 #include "support/interruptible.h"
-#include "support/stopwatch.h"
 #include "support/text.h"
 
 #include <llvm/Demangle/Demangle.h>
+
+#include <algorithm>
+#include <csignal>
+#include <sys/time.h>
+#include <unistd.h>
 
 namespace irscan {
 namespace {
@@ -13,28 +17,45 @@ namespace {
 constexpr auto is_mangled_character = ascii::Set::alphanumeric_and("_$.");
 constexpr auto is_microsoft_character = ascii::Set::alphanumeric_and("_$?@<>-");
 
-/// At most. They end in `_`, as `S3_` and `B7_` do, and Microsoft's are digits.
+/// At most. They look like `S_`, `T3_` and `B1a_`, and Microsoft's are digits.
 size_t count_back_references(std::string_view name) {
+  if (name[0] == '?')
+    return std::ranges::count_if(name, ascii::is_digit);
+  const std::string_view starts = name.starts_with("_R") ? "B" : "ST";
   size_t count = 0;
-  for (size_t at = 1; at < name.size(); ++at)
-    count += name[0] == '?' ? ascii::is_digit(name[at])
-                            : name[at] == '_' && (name[1] == 'R' || !ascii::is_lower(name[at - 1]));
+  bool is_open = false;
+  for (const char c : name) {
+    count += is_open && c == '_' ? 1 : 0;
+    is_open = is_one_of(c, starts) || (is_open && c != '_');
+  }
   return count;
 }
 
+/// Ends this process without output once it has worked for a while, or runs out of memory.
+void give_up_soon() {
+  for (const int signal : {SIGVTALRM, SIGABRT})
+    std::signal(signal, [](int) { _exit(0); });
+  const itimerval limit{.it_value = {.tv_usec = 100'000}};
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+}
+
 /// Each back reference may make the result half as long again, so a short name can stand for
-/// terabytes. One that has many is demangled where that can be given up.
+/// terabytes. One that has many is demangled in a process of its own.
 std::string demangle_within_limits(std::string_view name) {
-  constexpr size_t most_harmless_references = 28;
-  constexpr double longest_seconds = 0.5;
-  const auto work = [&] {
+  constexpr size_t most_harmless_references = 32;
+  const auto demangle = [&] {
     std::string result = llvm::demangle(name);
     return result == name ? std::string() : result;
   };
   if (count_back_references(name) <= most_harmless_references)
-    return work();
-  const Stopwatch watch;
-  return run_interruptibly(work, [&] { return watch.seconds() > longest_seconds; }).value_or("");
+    return demangle();
+  const auto demangle_in_child = [&, parent = getpid()] {
+    if (getpid() == parent) // there is no child
+      return std::string();
+    give_up_soon();
+    return demangle();
+  };
+  return run_interruptibly(demangle_in_child, [] { return false; }).value_or("");
 }
 
 } // namespace

@@ -1,7 +1,8 @@
 // Prints what LLVM's PatternMatch.h finds in a tree, for bench/match.py to compare with irscan:
 // each pattern on a line, with any flag after a tab, and then its hits as "\tPATH:LINE".
 //
-// Bitcode is matched in its disassembly, so its lines come by another road than irscan's.
+// Bitcode is matched in its disassembly, so its lines come by another road than irscan's. Only
+// invalid bitcode, whose disassembly LLVM cannot parse, is matched as it is.
 #include "helpers/match_oracle.h"
 
 #include "engine/any/module.h"
@@ -29,19 +30,22 @@ struct OracleJob {
   static constexpr JobNumber number = JobNumber::first_spare;
   ModuleForm form;
   IRSCAN_FIELDS(form)
-  using Reply = std::vector<Hit>;
+  using Reply = std::optional<std::vector<Hit>>; ///< nothing if LLVM cannot read the module
 };
 
-std::vector<Hit> ask_oracle(const OracleJob& job, std::string_view text) {
+OracleJob::Reply ask_oracle(const OracleJob& job, std::string_view text) {
   const auto loaded = any::load_module(text, job.form, any::Checks::none, any::Places::find);
+  if (loaded->get() == nullptr)
+    return std::nullopt;
+  if (job.form.is_bitcode)
+    loaded->print(""); // which gives its instructions their lines
   std::vector<Hit> hits;
-  if (llvm::Module* module = llvm::unwrap(loaded->get()))
-    for (llvm::Function& function : *module)
-      for (llvm::Instruction& instruction : llvm::instructions(function))
-        for (const auto& [number, twin] : llvm::enumerate(oracle::twins))
-          if (twin.matches(&instruction))
-            hits.emplace_back(
-                number, loaded->place_of(llvm::wrap(&function), llvm::wrap(&instruction)).line);
+  for (llvm::Function& function : *llvm::unwrap(loaded->get()))
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      for (const auto& [number, twin] : llvm::enumerate(oracle::twins))
+        if (twin.matches(&instruction))
+          hits.emplace_back(number,
+                            loaded->place_of(llvm::wrap(&function), llvm::wrap(&instruction)).line);
   return hits;
 }
 
@@ -53,8 +57,10 @@ public:
     const FileKind kind = classify_file(path, bytes);
     if (kind == FileKind::bitcode) {
       for (const Document& document : disassemble(path, bytes, {}).documents)
-        add_module(document.part.empty() ? path : fmt::format("{}({})", path, document.part),
-                   {.in_file = document.text});
+        if (!add_module(document.part.empty() ? path : fmt::format("{}({})", path, document.part),
+                        {.in_file = document.text}) &&
+            document.part.empty())
+          add_module(path, {.is_bitcode = true, .in_file = bytes});
       return;
     }
     for (const ModuleSource& source : find_modules(open_input(path, bytes, false, {}), {}).sources)
@@ -70,11 +76,14 @@ public:
   }
 
 private:
-  void add_module(const std::string& title, const ModuleSource& source) {
+  /// False if LLVM cannot read it.
+  bool add_module(const std::string& title, const ModuleSource& source) {
     const JobOutcome outcome = run_job({}, OracleJob{source.form()}, source.bytes());
-    if (outcome.returned())
-      for (const auto& [twin, line] : outcome.reply<OracleJob>())
+    const OracleJob::Reply hits = outcome.reply_or_empty<OracleJob>();
+    if (hits)
+      for (const auto& [twin, line] : *hits)
         places_.at(twin).insert(fmt::format("{}:{}", title, source.file_line(line)));
+    return hits.has_value();
   }
 
   std::array<std::set<std::string>, std::size(oracle::twins)> places_;

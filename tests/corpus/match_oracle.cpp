@@ -38,7 +38,7 @@ OracleJob::Reply ask_oracle(const OracleJob& job, std::string_view text) {
   if (loaded->get() == nullptr)
     return std::nullopt;
   if (job.form.is_bitcode)
-    loaded->print(""); // which gives its instructions their lines
+    loaded->print("module"); // which gives its instructions their lines
   std::vector<Hit> hits;
   for (llvm::Function& function : *llvm::unwrap(loaded->get()))
     for (llvm::Instruction& instruction : llvm::instructions(function))

@@ -73,12 +73,10 @@ private:
       take(is_name_character);
       return Kind::word;
     }
-    if (first == '$')
-      take(is_register_character);
-    else if (first == '%' && ascii::is_digit(at(offset_)))
+    if (first == '%' && ascii::is_digit(at(offset_)))
       take(ascii::is_digit);
-    else if (first == '%' &&
-             read_machine_name(line_.substr(offset_)).kind == MachineName::Kind::virtual_register)
+    else if (first == '$' || (first == '%' && read_machine_name(line_.substr(offset_)).kind ==
+                                                  MachineName::Kind::virtual_register))
       take(is_register_character);
     else if (is_one_of(first, "%@!"))
       take_name();

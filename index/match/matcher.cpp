@@ -133,19 +133,32 @@ Orders orders_to_try(const Pattern& pattern, const Operation& instruction, bool 
   return orders;
 }
 
-bool allows_type(const Pattern& pattern, std::string_view type) {
-  return pattern.types.empty() ||
-         std::ranges::any_of(pattern.types, [&](const TypePattern& wanted) {
-           return wanted.has_wildcards ? matches_type_wildcards(wanted.text, type)
-                                       : wanted.text == type;
-         });
+bool is_type(const TypePattern& wanted, std::string_view type) {
+  return wanted.has_wildcards ? matches_type_wildcards(wanted.text, type) : wanted.text == type;
 }
 
+bool allows_type(const Pattern& pattern, std::string_view type) {
+  return pattern.types.empty() ||
+         std::ranges::any_of(pattern.types,
+                             [&](const TypePattern& wanted) { return is_type(wanted, type); });
+}
+
+/// A pointer, or a vector of them.
+bool is_address_type(std::string_view type) {
+  return type.starts_with("ptr") ||
+         (type.starts_with('<') && !type.starts_with("<{") && contains_text(type, "ptr"));
+}
+
+/// In `getelementptr : i8` the type is the source type, and in `getelementptr : ptr` the result.
 bool allows_type(const Pattern& pattern, const InstructionTable& table,
                  const Operation& operation) {
+  const auto is_source_type = [&](const TypePattern& wanted) {
+    return (wanted.has_wildcards || !is_address_type(wanted.text)) &&
+           is_type(wanted, table.types[operation.source_type]);
+  };
   return allows_type(pattern, table.types[operation.type]) ||
          (operation.opcode == "getelementptr" && pattern.names_getelementptr() &&
-          allows_type(pattern, table.types[operation.source_type]));
+          std::ranges::any_of(pattern.types, is_source_type));
 }
 
 /// Whether an instruction with this operation may match, given the right operands.

@@ -381,6 +381,7 @@ TEST(Match, TypesWithWildcards) {
     %near = load ptr, ptr %p
     %nested = load {{i8, i8}, i1}, ptr %p
     %bytes = getelementptr i8, ptr %p, i32 1
+    %spread = getelementptr ptr, ptr %p, <2 x i8> %v
     %pairs = getelementptr [2 x %pair], ptr %p, i32 1)",
                                     "%pair = type {i8, i8}");
   EXPECT_EQ(module.find("_ : i*"), "word");

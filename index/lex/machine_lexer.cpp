@@ -42,7 +42,9 @@ private:
       last = ascii::run_end(line_, offset_, belongs);
   }
 
-  void take_string() { offset_ = std::min(line_.find('"', offset_ + 1), line_.size() - 1) + 1; }
+  void take_string() {
+    offset_ = std::min(line_.find(line_[offset_], offset_ + 1), line_.size() - 1) + 1;
+  }
 
   void take_name() {
     take(is_name_character);
@@ -55,7 +57,8 @@ private:
     const char first = line_[start];
     if ((offset_ = pattern_end(start)) > start)
       return Kind::pattern;
-    if (first == '"') {
+    // A memory operand may quote IR, as in `ptr null`.
+    if (first == '"' || first == '`') {
       take_string();
       return Kind::string;
     }
@@ -70,12 +73,10 @@ private:
       take(is_name_character);
       return Kind::word;
     }
-    if (first == '$')
-      take(is_register_character);
-    else if (first == '%' && ascii::is_digit(at(offset_)))
+    if (first == '%' && ascii::is_digit(at(offset_)))
       take(ascii::is_digit);
-    else if (first == '%' &&
-             read_machine_name(line_.substr(offset_)).kind == MachineName::Kind::virtual_register)
+    else if (first == '$' || (first == '%' && read_machine_name(line_.substr(offset_)).kind ==
+                                                  MachineName::Kind::virtual_register))
       take(is_register_character);
     else if (is_one_of(first, "%@!"))
       take_name();

@@ -52,6 +52,12 @@ bool could_be_directive(const LeadingWord& found) {
          (found.rest.starts_with(':') || std::ranges::any_of(found.word, ascii::is_upper));
 }
 
+/// A line of IR that starts with `@` or `!` is code, though other languages start comments so.
+bool starts_comment_in_ir(std::string_view line) {
+  line = trim_start(line);
+  return line.starts_with(';') || line.starts_with('/') || line.starts_with('#');
+}
+
 /// Where a comment starts after code. `#` needs a blank after it, as `mov r0, #1` has no comment.
 size_t trailing_comment(std::string_view line, size_t from, bool is_ir) {
   if (is_ir)
@@ -91,16 +97,19 @@ Comments read_comments(std::string_view text, const TestScript& script,
   // that is much cheaper than looking for a directive.
   std::string_view last_check;
   uint32_t last_check_line = 0;
+  bool has_bare_directives = false; // without a comment marker, as a `.test` file may
   std::string_view rest = text.substr(byte_order_mark_size(text));
   for (uint32_t number = 1; !rest.empty(); ++number) {
     const std::string_view line = take_until(rest, '\n');
     if (lit_line != script.lines.end() && lit_line->line == number) {
       ++lit_line;
+      has_bare_directives |= trim_start(line).starts_with("RUN:");
       continue;
     }
     bool is_check = !last_check.empty() && line.starts_with(last_check);
     if (const auto directive = is_check ? std::nullopt : find_check_directive(line, prefixes)) {
       is_check = true;
+      has_bare_directives |= directive->prefix.data() == trim_start(line).data();
       if (directive->kind == CheckKind::negative)
         comments.negative_checks.push_back({number, *directive});
       else
@@ -114,29 +123,33 @@ Comments read_comments(std::string_view text, const TestScript& script,
       continue;
     }
 
+    // Most lines of IR are code without a comment.
+    if (is_ir && !starts_comment_in_ir(line) && line.find(';') == line.npos)
+      continue;
     LeadingWord found = word_from(line, 0);
-    // In IR, a line that starts with `@` or `!` is code, though other languages start comments so.
-    const bool is_comment =
-        found.follows_marker && (!is_ir || trim_start(line).substr(0, 1).find_first_of(";/#") == 0);
-    if (!is_comment) {
+    if (is_ir ? !starts_comment_in_ir(line) : !found.follows_marker) {
       const size_t comment = trailing_comment(line, found.column - 1, is_ir);
       // Outside IR a directive needs no marker, so the word of `CHEKC: ret ; x` is CHEKC, not x.
       if (comment != line.npos && (is_ir || !found.rest.starts_with(':'))) {
         found = word_from(line, comment);
         found.follows_code = true;
-      } else if (is_ir) {
-        continue;
+        found.may_be_code = ends_in_string(line.substr(0, comment));
       }
     }
     found.line = number;
-    found.is_beside_check = last_check_line != 0 && last_check_line + 1 == number;
+    found.follows_check = last_check_line != 0 && last_check_line + 1 == number;
+    found.is_beside_check = found.follows_check;
     if (could_be_directive(found))
       comments.words.push_back(found);
   }
+  for (LeadingWord& found : comments.words)
+    found.may_be_code |= !found.follows_marker && !has_bare_directives;
   return comments;
 }
 
 std::optional<LineEdit> edit_to_directive(const LeadingWord& comment, std::string_view directive) {
+  if (comment.may_be_code)
+    return std::nullopt;
   LineEdit edit{comment.line, comment.column, uint32_t(comment.word.size()),
                 std::string(directive)};
   if (comment.rest.starts_with("{LITERAL}:"))
@@ -149,6 +162,8 @@ std::optional<LineEdit> edit_to_directive(const LeadingWord& comment, std::strin
     return std::nullopt;
   return edit;
 }
+
+bool ends_in_string(std::string_view text) { return std::ranges::count(text, '"') % 2 != 0; }
 
 bool is_prose(std::string_view text) {
   if (contains_text(text, "{{") || contains_text(text, "[["))

@@ -23,6 +23,9 @@ struct LeadingWord {
   bool is_remark = false;       ///< it follows `##`, which sets prose apart from directives
   bool follows_code = false;    ///< its comment comes after code on the line
   bool is_beside_check = false; ///< FileCheck reads the line before or after it
+  bool follows_check = false;   ///< FileCheck reads the line before it
+  /// It is in a string, or has no marker where the test's directives have. It must not be edited.
+  bool may_be_code = false;
 };
 
 /// A CHECK-NOT under an enabled prefix.
@@ -43,8 +46,12 @@ Comments read_comments(std::string_view text, const TestScript& script,
                        std::span<const std::string> prefixes, bool is_ir);
 
 /// Puts `directive` and a colon in the place of the word, and of a colon or a slip for one that
-/// follows. Nothing if other punctuation follows, which may or may not be part of the pattern.
+/// follows. Nothing if other punctuation follows, which may or may not be part of the pattern, or
+/// if the word may be code.
 std::optional<LineEdit> edit_to_directive(const LeadingWord& comment, std::string_view directive);
+
+/// Whether a quote is still open at the end of `text`, the start of a line.
+bool ends_in_string(std::string_view text);
 
 /// Whether it reads as English rather than as a pattern for a compiler's output.
 bool is_prose(std::string_view text);

@@ -162,7 +162,8 @@ private:
                                            "follow '{}'",
                                            meant.surplus, meant.directive),
                          std::string(split_directive_name(comment.word).prefix)});
-    if (edit && meant.is_certain && trim(pattern).empty() == meant.directive.ends_with("-EMPTY"))
+    if (edit && meant.is_certain && !comment.may_be_code &&
+        trim(pattern).empty() == meant.directive.ends_with("-EMPTY"))
       findings_.back().edits.push_back(std::move(*edit));
   }
 
@@ -179,10 +180,24 @@ private:
     findings_.push_back({LintRule::misspelt_directive, comment.line, comment.column,
                          fmt::format("FileCheck ignores '{}' without a colon", comment.word),
                          fmt::format("write '{}:'", comment.word)});
-    // `; CHECK register allocation` may be a remark after all.
-    const bool is_certain = has_suffix || comment.rest.find_first_of("%@$[{,") != std::string::npos;
-    if (auto edit = edit_to_directive(comment, comment.word); edit && is_certain)
+    if (auto edit = edit_to_directive(comment, comment.word); edit && surely_checks(comment, name))
       findings_.back().edits.push_back(std::move(*edit));
+  }
+
+  /// Whether a line that lacks its colon cannot be a remark after all.
+  static bool surely_checks(const LeadingWord& comment, const CheckDirective& name) {
+    const std::string_view after = trim(comment.rest);
+    if (name.kind == CheckKind::empty)
+      return after.empty();
+    const bool has_only_words = std::ranges::all_of(
+        after, [](char c) { return ascii::is_letter(c) || is_one_of(c, " ,.'()"); });
+    // `; CHECK-NOT instead.` and `; CHECK-DAG allows reordering`, but not `; CHECK-NEXT ret void`
+    // below a check.
+    if (has_only_words &&
+        (after.ends_with('.') || (contains_text(after, " ") && !comment.follows_check)))
+      return false;
+    // `; CHECK register allocation`
+    return name.prefix != comment.word || after.find_first_of("%@$[{,") != after.npos;
   }
 
   /// Returns whether something stands between the word and its colon that is a typo.
@@ -245,8 +260,9 @@ private:
   /// Case 2: the enabled directive that `word` is a typo of. `is_rare` says that few lines have the
   /// word's prefix, and `takes_suffixes` that one of them adds a suffix.
   Intent intended_directive(std::string_view word, bool is_rare, bool takes_suffixes) const {
+    // CHECK-NOT-ARM may be a prefix for all but ARM, and CHECK-ARM-NOT would say the opposite.
     if (std::string reordered = with_suffix_last(word); !reordered.empty())
-      return {std::move(reordered), true};
+      return {reordered, !reordered.ends_with("-NOT") && !takes_suffixes};
     const std::string_view own_prefix = split_directive_name(word).prefix;
     const std::string own_suffix(word.substr(own_prefix.size()));
     const std::string upper = ascii::uppercased(word);
@@ -254,11 +270,10 @@ private:
     Intent nearest;
     for (const std::string& prefix : compared()) {
       const std::string enabled = ascii::uppercased(prefix);
-      // The case is wrong: `; CHECk-NEXT: ret`. But `; Check: ret` may start a sentence.
+      // The case is wrong: `; CHECk-NEXT: ret`. But `; Check: ret` may start a sentence, and
+      // `; big-endian: ppc, mips` may be a heading for the checks under BIG-ENDIAN.
       if (upper_prefix == enabled)
-        return {prefix + own_suffix, std::ranges::any_of(word.substr(1), [](char c) {
-                  return ascii::is_upper(c) || c == '-';
-                })};
+        return {prefix + own_suffix, std::ranges::any_of(word.substr(1), ascii::is_upper)};
 
       // The suffix or its dash is wrong: `; CHECK-NXT:` and `; CHECK_NEXT:`.
       std::string_view tail = upper;

@@ -12,11 +12,14 @@ constexpr std::string_view words_before_attributes[] = {"call", "declare", "defi
 constexpr std::string_view words_before_types[] = {"alloca",        "bitcast", "constant", "global",
                                                    "getelementptr", "load",    "phi",      "store"};
 
+constexpr std::string_view attribute_group = "attributes #";
+constexpr std::string_view attribute_comment = "Function Attrs:";
+
 void visit_words(std::string_view masked, uint32_t line, uint32_t column,
                  const WantedVisitor& visitor) {
   static constexpr auto is_in_word = ascii::Set::alphanumeric_and("_.-");
   std::optional<Spelling::Kind> attributes;
-  if (masked.starts_with("attributes #") || contains_text(masked, "Function Attrs:"))
+  if (masked.starts_with(attribute_group) || contains_text(masked, attribute_comment))
     attributes = Spelling::Kind::function_attribute;
   bool has_types = false;
   for (size_t start = 0, end = 0; start < masked.size(); start = end + 1) {
@@ -26,7 +29,7 @@ void visit_words(std::string_view masked, uint32_t line, uint32_t column,
     }
     end = ascii::run_end(masked, start, is_in_word);
     const std::string_view word = masked.substr(start, end - start);
-    if (word.size() < 2 || (start != 0 && !is_one_of(masked[start - 1], " (")))
+    if (word.size() < 2 || (start != 0 && masked[start - 1] != ' ' && masked[start - 1] != '('))
       continue;
     const char after = end == masked.size() ? ' ' : masked[end];
     if (after == '*') {
@@ -43,6 +46,49 @@ void visit_words(std::string_view masked, uint32_t line, uint32_t column,
   }
 }
 
+/// Finds the few lines that may have something to visit. Searching the whole text for each sign is
+/// much faster than reading every line.
+class SignFinder {
+public:
+  /// Without `checks_ir`, only an intrinsic is a sign.
+  SignFinder(std::string_view text, bool checks_ir) : text_(text) {
+    signs_.push_back({intrinsic_mention});
+    if (!checks_ir)
+      return;
+    signs_.insert(signs_.end(), {{attribute_group}, {attribute_comment}, {"*"}});
+    for (const std::string_view word : words_before_attributes)
+      signs_.push_back({word});
+  }
+
+  /// The first sign from `start` on, or npos. `start` must not decrease from call to call.
+  size_t next(size_t start) {
+    size_t first = text_.npos;
+    for (Sign& sign : signs_) {
+      if (!sign.place || *sign.place < start)
+        sign.place = sign.text == "*" ? find_pointer(start) : find_text(text_, sign.text, start);
+      first = std::min(first, *sign.place);
+    }
+    return first;
+  }
+
+private:
+  struct Sign {
+    std::string_view text;
+    std::optional<size_t> place;
+  };
+
+  /// The star of `i8*`, but not of `{{.*}}`.
+  size_t find_pointer(size_t at) const {
+    do
+      at = text_.find('*', at + 1);
+    while (at != text_.npos && !ascii::is_word(text_[at - 1]));
+    return at;
+  }
+
+  std::string_view text_;
+  std::vector<Sign> signs_;
+};
+
 } // namespace
 
 void visit_wanted_ir(std::string_view text, const CheckedOutputs& outputs,
@@ -50,14 +96,11 @@ void visit_wanted_ir(std::string_view text, const CheckedOutputs& outputs,
   constexpr size_t longest = 4096; // the work on a pattern grows with the square of its length
   text.remove_prefix(byte_order_mark_size(text));
   LineCounter lines(text);
-  for (size_t start = 0; start < text.size(); start = next_line_start(text, start)) {
-    if (outputs.of_ir.empty()) { // most tests check assembly, and have few lines that matter
-      const size_t mention = find_text(text, intrinsic_mention, start);
-      if (mention == text.npos)
-        return;
-      start = line_start(text, mention);
-    }
+  SignFinder signs(text, !outputs.of_ir.empty());
+  for (size_t end = 0, sign = 0; (sign = signs.next(end)) != text.npos;) {
+    const size_t start = line_start(text, sign);
     const std::string_view line = rest_of_line(text, start);
+    end = start + line.size();
     const std::optional<CheckDirective> check = find_check_directive(line, outputs.of_success);
     if (!check || check->kind == CheckKind::negative || check->pattern.size() > longest)
       continue;

@@ -1,5 +1,6 @@
 #include "rules/lint/renaming.h"
 
+#include "rules/lint/comments.h"
 #include "rules/lint/written_call.h"
 #include "support/text.h"
 
@@ -30,6 +31,8 @@ std::optional<std::vector<Mention>> mentions_of(std::string_view text, std::stri
       return std::nullopt;
     const size_t offset = at - line_start(text, at);
     const bool is_in_comment = line.find(';') < offset || trim_start(line).starts_with('#');
+    if (!is_in_comment && ends_in_string(line.substr(0, offset)))
+      continue;
     WrittenCall call =
         read_written_call(is_in_comment ? masked_pattern(line) : std::string(line), offset);
     if (call.name == name)
@@ -66,9 +69,12 @@ std::vector<LineEdit> edits_to_rename(std::string_view text, std::string_view ol
 
   std::vector<LineEdit> edits;
   for (const Mention& mention : *old_mentions) {
-    // A pass may make the function that the old name is right for, and a check may want that.
-    if (mention.is_in_comment && !mention.call.fits_types_of(*types))
-      continue;
+    if (!mention.call.fits_types_of(*types)) {
+      // A pass may make the function that the old name is right for, and a check may want that.
+      if (mention.is_in_comment)
+        continue;
+      return {}; // without a declaration, each call may have types of its own
+    }
     if (!is_declared || !mention.is_declaration())
       edits.push_back(
           {mention.line, mention.column + 1, uint32_t(old_name.size()), std::string(new_name)});

@@ -41,6 +41,14 @@ bool is_crossed_out_run(std::string_view word) {
          (word.size() > 3 && word.starts_with("RUN") && word != "RUNN");
 }
 
+/// Whether a word that is one edit from RUN can be nothing else, since lit would run what follows.
+/// `; FUN: load ptr %s` is a check, and `; Run: gdb %t` is advice to the reader.
+bool is_surely_run(const LeadingWord& comment) {
+  const bool is_slip = comment.word == ascii::uppercased(comment.word) &&
+                       (comment.word.starts_with('R') || comment.word == "URN");
+  return !is_prose(comment.rest) && (is_slip || contains_text(comment.rest, "FileCheck"));
+}
+
 bool has_check(std::string_view text, const std::string& prefix) {
   for (size_t at = 0; (at = find_text(text, prefix, at)) != text.npos;
        at = next_line_start(text, at))
@@ -104,7 +112,7 @@ void find_dead_run_lines(const Comments& comments, std::vector<Finding>& finding
                           fmt::format("lit ignores '{}'{}, so this command never runs", written,
                                       has_colon ? "" : " without a colon right after it"),
                           "write 'RUN:'"});
-      if (auto edit = edit_to_directive(comment, "RUN"))
+      if (auto edit = edit_to_directive(comment, "RUN"); edit && is_surely_run(comment))
         findings.back().edits.push_back(std::move(*edit));
     } else if (is_near || is_fixme || is_crossed_out) { // but not `; FUNC: call @f(ptr %s)`
       findings.push_back({LintRule::disabled_run, comment.line, comment.column,

@@ -149,24 +149,45 @@ std::string fix_one_file(Lint& lint, size_t number, const std::string& real_path
   return {};
 }
 
-/// A file that links give several paths is fixed once.
-void fix_files(Lint& lint) {
+std::string without_links(std::string_view path) {
+  std::error_code gone;
+  return std::filesystem::weakly_canonical(path, gone);
+}
+
+/// The numbers of the files that have something to fix, by their paths without links. A link in a
+/// tree that was only cloned must not make irscan write outside it.
+std::map<std::string, std::vector<size_t>> files_to_fix(Lint& lint) {
+  std::set<std::string, std::less<>> roots;
+  for (const Root& root : lint.result.workspace.roots)
+    roots.insert(without_links(root.path));
   std::map<std::string, std::vector<size_t>> by_real_path;
-  for (size_t i = 0; i < lint.files.size(); ++i)
-    if (std::error_code gone;
-        std::ranges::any_of(lint.files[i].findings, [&](const Finding& found) {
+  for (size_t i = 0; i < lint.files.size(); ++i) {
+    if (std::ranges::none_of(lint.files[i].findings, [&](const Finding& found) {
           return is_fixed_with(lint.options.switches, found);
         }))
-      by_real_path[std::filesystem::weakly_canonical(lint.result.tree.files[i].path, gone)]
-          .push_back(i);
+      continue;
+    const std::string path = without_links(lint.result.tree.files[i].path);
+    if (find_upward(path, [&](std::string_view above) { return roots.contains(above); }))
+      by_real_path[path].push_back(i);
+    else
+      lint.errors[i] = "left as it is, since a link leads out of the PATHs to it";
+  }
+  return by_real_path;
+}
+
+/// A file that links give several paths is fixed once.
+void fix_files(Lint& lint) {
+  const auto by_real_path = files_to_fix(lint);
   tbb::parallel_for_each(by_real_path, [&](const auto& file) {
     const auto& [real_path, numbers] = file;
     const std::string problem = fix_one_file(lint, numbers.front(), real_path);
     for (const size_t number : numbers)
-      if (!problem.empty())
+      if (!problem.empty()) {
         lint.errors[number] = "not fixed: " + problem;
-      else if (number != numbers.front() && lint.options.fixing == Fixing::in_files)
+      } else if (number != numbers.front() && lint.options.fixing == Fixing::in_files) {
         lint_one_file(lint, number);
+        drop_findings_on_live_prefixes(lint, number, lint.files[number]);
+      }
   });
 }
 

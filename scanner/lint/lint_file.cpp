@@ -56,7 +56,9 @@ public:
   }
 
   FileLint run(std::string_view shown_path) {
-    const Comments comments = read_comments(text_, script_, prefixes_, is_ir_ && !is_split());
+    const Comments comments = needs_comments()
+                                  ? read_comments(text_, script_, prefixes_, is_ir_ && !is_split())
+                                  : Comments();
     has_runner_ = has_runner_ && (is_ir_ || comments.has_checks);
     lint_.is_test = script_.is_test();
     note_other_files();
@@ -82,6 +84,17 @@ private:
   /// A file in `Inputs` has no RUN lines of its own, and other tests may use its checks.
   bool is_input() const { return !script_.is_test() && is_among_inputs(); }
   bool is_among_inputs() const { return contains_text(path_, "/Inputs/"); }
+
+  bool has_any_rule(std::initializer_list<LintRule> rules) const {
+    return std::ranges::any_of(rules, [&](LintRule rule) { return rules_.has(rule); });
+  }
+
+  bool needs_comments() const {
+    using enum LintRule;
+    return has_runner_ ||
+           has_any_rule({misspelt_directive, misspelt_run, unused_prefix, no_filecheck,
+                         disabled_run, disabled_check, stale_check_not, prefix_without_checks});
+  }
 
   bool is_split() const {
     return std::ranges::count(script_.commands, "split-file", &ShellCommand::tool) != 0;
@@ -183,12 +196,9 @@ private:
   }
 
   void lint_modules() {
-    constexpr LintRule needing_llvm[] = {
-        LintRule::unknown_intrinsic,  LintRule::wrong_intrinsic_suffix,
-        LintRule::upgraded_intrinsic, LintRule::outdated_intrinsic,
-        LintRule::debug_info_dropped, LintRule::stale_check_not,
-        LintRule::made_up_intrinsic};
-    if (std::ranges::none_of(needing_llvm, [&](LintRule rule) { return rules_.has(rule); }))
+    using enum LintRule;
+    if (!has_any_rule({unknown_intrinsic, wrong_intrinsic_suffix, upgraded_intrinsic,
+                       outdated_intrinsic, debug_info_dropped, stale_check_not, made_up_intrinsic}))
       return;
     std::set<std::pair<uint32_t, LintRule>> found; // each variant of a text would report it again
     for (size_t i = 0; i < modules_.size(); ++i) {
@@ -273,6 +283,10 @@ private:
 
   void finish() {
     std::erase_if(findings_, [&](const Finding& found) { return !rules_.has(found.rule); });
+    // A patch whose lines were mended would no longer apply, and a backup would be none.
+    if (has_any_suffix(path_, {".patch", ".diff", ".rej", ".orig"}))
+      for (Finding& finding : findings_)
+        finding.edits.clear();
     add_source_lines();
     sort_findings(findings_);
     if (lint_.is_test || !findings_.empty())

@@ -7,6 +7,7 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <map>
 #include <mutex>
@@ -21,20 +22,20 @@ template <class Value>
 class Answers {
 public:
   const Value& to(const std::string& question, const Limits& limits, const auto& ask) {
-    const std::pair key(&limits.chosen_llvm(), question);
     std::unique_lock lock(mutex_);
-    if (const auto found = known_.find(key); found != known_.end())
+    llvm::StringMap<Value>& known = known_[&limits.chosen_llvm()];
+    if (const auto found = known.find(question); found != known.end())
       return found->second;
     lock.unlock();
     // The user's limits are meant for modules, and must not decide what is remembered.
     Value value = ask(Limits{.in_process = limits.in_process, .llvm = limits.llvm});
     lock.lock();
-    return known_.try_emplace(key, std::move(value)).first->second;
+    return known.try_emplace(question, std::move(value)).first->second;
   }
 
 private:
   std::mutex mutex_;
-  std::map<std::pair<const Llvm*, std::string>, Value> known_;
+  std::map<const Llvm*, llvm::StringMap<Value>> known_;
 };
 
 /// A declaration of `@f` as LLVM prints it.

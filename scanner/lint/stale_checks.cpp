@@ -53,11 +53,18 @@ public:
   }
 
 private:
+  IntrinsicNames::Entry intrinsic_named(const std::string& name) {
+    const auto [known, is_new] = intrinsics_.try_emplace(name);
+    if (is_new)
+      known->second = intrinsic_names(limits_).find(name);
+    return known->second;
+  }
+
   StaleAnswer printed_instead_of(const WrittenCall& call) {
-    const IntrinsicNames intrinsics = intrinsic_names(limits_);
-    const IntrinsicNames::Entry known = intrinsics.find(call.name);
+    const IntrinsicNames::Entry known = intrinsic_named(call.name);
     if (!call.is_whole_name && known.name != call.name &&
-        intrinsics.has_name_starting_with(call.name) && known.name.size() + 1 != call.name.size())
+        known.name.size() + 1 != call.name.size() &&
+        intrinsic_names(limits_).has_name_starting_with(call.name))
       return std::nullopt; // `@llvm.mem` starts several names
     if (call.name.starts_with("llvm.dbg.") && known)
       return ask_about_spelling(Spelling::Kind::intrinsic, call.name, limits_);
@@ -135,6 +142,7 @@ private:
   std::string command_; ///< that regenerates the checks, if a script wrote them
   /// By kind. It spares the lock around the answers that all threads share.
   std::array<llvm::StringMap<StaleAnswer>, Spelling::kind_count> words_;
+  llvm::StringMap<IntrinsicNames::Entry> intrinsics_; ///< by the name as written
   std::optional<std::map<std::string, WrittenCall>> declarations_;
   std::set<std::string> reported_;
   uint32_t last_line_ = 0;

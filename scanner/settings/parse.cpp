@@ -6,6 +6,7 @@
 #include "scanner/tree/path_filters.h"
 #include "support/error.h"
 #include "support/hash.h"
+#include "support/text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -132,12 +133,19 @@ private:
     for (const auto& [name, value] : *substitutions) {
       if (!name.str().starts_with('%') || name.str().size() == 1)
         refuse(name.source(), R"(a substitution's name starts with %, as in "%not_opt")");
+      if (name.str().size() == 2 && is_one_of(name.str()[1], "sStp%"))
+        refuse(name.source(), fmt::format("'{}' is one of lit's own names", name.str()));
       if (!value.is_string() || value.as_string()->get().find('\n') != std::string::npos)
         refuse(value.source(), fmt::format("'{}' takes a string of one line", name.str()));
       conventions.substitutions.emplace_back(name.str(), value.as_string()->get());
     }
     std::ranges::stable_sort(conventions.substitutions, std::greater(),
                              [](const Substitution& entry) { return entry.first.size(); });
+    // Else every test that uses such a name would get the status `unknown`, and pass.
+    for (const auto& [name, value] : *substitutions)
+      if (TestScript("RUN: " + std::string(name.str()), conventions.substitutions).oversized_line)
+        refuse(name.source(),
+               fmt::format("'{}' leads back to itself, or grows too large", name.str()));
   }
 
   void read_lint(const toml::table& lint) {

@@ -30,6 +30,7 @@
 #include "support/sort_unique.h"
 #include "support/terminal.h"
 
+#include <fmt/format.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
@@ -86,7 +87,9 @@ FileSelection globs_from_settings(const Root& root) {
   FileSelection globs = root.settings->selection;
   if (globs == FileSelection{} || root.path == standard_input_path)
     return {};
-  if (!Selector(globs).enters_folder(path_below(root.path, folder_of(root.settings->path))))
+  // "vendor/**" excludes all that is in the folder rather than the folder, so ask about any name.
+  const std::string_view below = path_below(root.path, folder_of(root.settings->path));
+  if (!below.empty() && !Selector(globs).enters_folder(join_path(below, "*")))
     return {};
   if (!root.selection.include.empty())
     globs.include.clear();
@@ -379,7 +382,10 @@ void gather(Node& node, Tree& tree) {
 
 /// After `irscan scan t --include "*.ll"`, `irscan search x t/docs` inherits the glob and may find
 /// no file, for no reason that the user can see.
-void explain_empty_root(const Root& root) {
+void explain_empty_root(const Root& root, bool has_left_out) {
+  if (has_left_out && globs_from_settings(root) != FileSelection{})
+    notice(fmt::format("{}: no file is taken here under the globs of {}; --no-config ignores them",
+                       printable(root.name()), printable(root.settings->path)));
   const bool has_globs = !root.selection.include.empty() || !root.selection.exclude.empty();
   if (has_globs && root.selection_base != root.path)
     notice(printable(root.show(root.path)) +
@@ -442,7 +448,7 @@ Tree walk(const Workspace& workspace) {
   for (const Node& node : storage->roots) {
     const size_t count = count_files(node);
     if (count == 0)
-      explain_empty_root(workspace.roots[node.root]);
+      explain_empty_root(workspace.roots[node.root], node.has_left_out);
     file_count += count;
   }
   tree.files.reserve(file_count);

@@ -47,6 +47,46 @@ TEST_F(LintFix, LeavesWhatIsInDoubt) {
   EXPECT_THAT(box.irscan({"lint", "t.ll"}).out, HasSubstr("9 findings in 1 file ("));
 }
 
+TEST_F(LintFix, MakesNoDirectiveOfARemark) {
+  const std::string text =
+      "; RUN: llc %s | FileCheck %s --check-prefixes=CHECK,CHECK-ARM,BIG-ENDIAN\n"
+      "; CHECK-DAG allows reordering\n; CHECK: x\n; CHECK-NOT instead.\n; CHECK-EMPTY x\n"
+      "; big-endian: ppc, mips\n; CHECK-NOT-ARM: x\n; FUN: load ptr %s\n; Run: gdb %t\n";
+  EXPECT_EQ(fixed(text), text);
+  EXPECT_THAT(box.irscan({"lint", "t.ll"}).out, HasSubstr("7 findings in 1 file ("));
+  EXPECT_EQ(fixed(head + "; CHECK: x\n; CHECK-NEXT ret void\n; Run: llc %s | FileCheck %s\n"),
+            head + "; CHECK: x\n; CHECK-NEXT: ret void\n; RUN: llc %s | FileCheck %s\n");
+}
+
+TEST_F(LintFix, EditsNeitherCodeNorStringsNorPatches) {
+  box.write("a.c", "// RUN: cc %s | FileCheck %s\n// CHECK: x\nCHECK (a, 1);\n"
+                   "check_next: puts(\"a; CHEKC: b\");\nRUN (\"%s\");\nputs(\"a; CHEKC: b\");\n");
+  box.write("b.ll", head + "@s = constant [9 x i8] c\"; CHEK: a\"\n");
+  box.write("c.patch", " " + head + "-; CHECK-NXT: x\n+; CHECK-NEXT: x\n");
+  box.write("d.test", "RUN: llc %s | FileCheck %s\nCHECK-NXT: x\n");
+  EXPECT_THAT(box.irscan({"lint", ".", "--fix"}).out, EndsWith("rerun this test:\n  d.test\n"));
+}
+
+TEST_F(LintFix, RenamesNeitherInStringsNorCallsOfOtherTypes) {
+  const auto test = [](const std::string& suffix, const std::string& more = "") {
+    return "@s = constant [15 x i8] c\"@llvm.ctpop.i16\"\ndefine void @f() {\n"
+           "  call i8 @llvm.ctpop." +
+           suffix + "(i8 1)\n" + more + "  ret void\n}\n";
+  };
+  EXPECT_EQ(fixed(test("i16"), suffixes), test("i8"));
+  const std::string mixed = test("i16", "  call i16 @llvm.ctpop.i16(i16 1)\n");
+  EXPECT_EQ(fixed(mixed, suffixes), mixed);
+}
+
+TEST_F(LintFix, WritesNothingOutsideThePaths) {
+  box.write("outside/a.ll", head + "; CHECK-NXT: x\n");
+  box.shell("mkdir t; ln -s ../outside t/link");
+  const RunResult run = box.irscan({"lint", "t", "--fix"});
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.err, HasSubstr("t/link/a.ll: left as it is"));
+  EXPECT_THAT(box.irscan({"lint", "t/link", "--fix"}).out, HasSubstr("Fixed 1 finding"));
+}
+
 TEST_F(LintFix, GoesOnWithWhatAFixBringsToLight) {
   EXPECT_EQ(fixed("; RUM: llc %s | FileCheck %s --check-prefix=ARM\n; ARM-NXT: x\n"),
             "; RUN: llc %s | FileCheck %s --check-prefix=ARM\n; ARM-NEXT: x\n");

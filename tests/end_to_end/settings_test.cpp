@@ -52,10 +52,21 @@ TEST_F(SettingsFile, TheIndexNoticesAChange) {
   EXPECT_THAT(each("modules", "status", {".", "--no-config"}), ElementsAre("unexpected"));
 }
 
-TEST_F(SettingsFile, ASubstitutionThatNamesItselfEnds) {
-  box.copy_case("own-substitution.ll");
-  set("lit.substitutions = { '%not_opt' = '%not_opt %not_opt' }");
-  EXPECT_THAT(each("modules", "status", {"."}), ElementsAre("unknown"));
+TEST_F(SettingsFile, ANamedFolderIsTakenThoughAllInItIsExcluded) {
+  box.write("vendor/a.ll", broken);
+  set("exclude = ['vendor/**']");
+  EXPECT_THAT(each("modules", "path", {"."}), IsEmpty());
+  EXPECT_THAT(each("modules", "path", {"vendor"}), ElementsAre("vendor/a.ll"));
+}
+
+TEST_F(SettingsFile, WhatMayHideAFailureIsTold) {
+  box.write("t/a.ll", broken);
+  box.write("t/b.ll", "");
+  set("exclude = ['a.ll']");
+  EXPECT_THAT(box.shell("cd t; irscan .").out, HasSubstr("../.irscan.toml sets exclude;"));
+  EXPECT_THAT(box.irscan({"lint", "t"}).out, HasSubstr("; settings from .irscan.toml"));
+  set("include = ['tests']");
+  EXPECT_THAT(box.irscan({"search", "add", "t"}).err, HasSubstr("t: no file is taken here"));
 }
 
 TEST_F(SettingsFile, ARunnerMayReadChecks) {
@@ -108,6 +119,8 @@ TEST_F(SettingsFile, AFaultIsNamedWithItsLine) {
            {"lit = 1", "'lit' takes a table"},
            {"lit.runner-reads-checks = 1", "true or false"},
            {"lit.substitutions = { opt = 'x' }", "starts with %"},
+           {"lit.substitutions = { '%s' = 'x' }", "one of lit's own names"},
+           {"lit.substitutions = { '%a' = '%b', '%b' = '%a -S' }", "'%a' leads back to itself"},
            {"[[lint.paths]]\ndisable = ['all']", "needs 'match'"},
            {"\n\n[lint", ".irscan.toml:3:"},
            {deep + "a = 1", "unknown key 'a'"},

@@ -1,5 +1,7 @@
 #include "tools/irscan/lint/report.h"
 
+#include "support/paths.h"
+#include "support/text.h"
 #include "support/utf8.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/json.h"
@@ -12,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <set>
 #include <utility>
 
 namespace irscan {
@@ -64,6 +67,16 @@ uint64_t count_ignored(const LintResult& result) {
   for (const LintedFile& file : result.files)
     ignored += file.ignored;
   return ignored;
+}
+
+/// They may have left out files and rules, and may lie far above the PATH.
+std::string settings_files(const Workspace& workspace) {
+  std::set<std::string_view> paths;
+  std::string list;
+  for (const Root& root : workspace.roots)
+    if (const std::string& path = root.settings->path; !path.empty() && paths.insert(path).second)
+      append_item(list, ", ", printable(relative_path(path, workspace.current_folder)));
+  return list;
 }
 
 /// A revived check may fail, so the user must run these.
@@ -161,6 +174,8 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
   });
   if (fixable != 0 && options.fixing == Fixing::none)
     output.print("; --fix mends {}", with_commas(fixable));
+  if (const std::string files = settings_files(result.workspace); !files.empty())
+    output.print("; settings from {}", files);
   output.print(" ({:.2f} s)\n", result.seconds);
   if (options.fixing != Fixing::none)
     list_fixed_files(result, output, palette);

@@ -1,12 +1,15 @@
 #include "tools/irscan/scan/unverified.h"
 
+#include "support/paths.h"
 #include "support/terminal.h"
 #include "support/text.h"
 #include "tools/irscan/reports/json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
+#include <set>
 
 namespace irscan {
 namespace {
@@ -45,6 +48,26 @@ std::vector<UnverifiedFile> unverified_files(const ScanResult& scan) {
   return files;
 }
 
+/// These keys can hide a failure, and their file may lie far above the PATH.
+std::string notes_on_settings(const Workspace& workspace) {
+  std::set<std::string> notes;
+  for (const Root& root : workspace.roots) {
+    const Settings& settings = *root.settings;
+    std::string keys;
+    if (!settings.selection.include.empty())
+      append_item(keys, ", ", "include");
+    if (!settings.selection.exclude.empty())
+      append_item(keys, ", ", "exclude");
+    if (!settings.conventions.substitutions.empty())
+      append_item(keys, ", ", "lit.substitutions");
+    if (!keys.empty())
+      notes.insert(fmt::format("  note:     {} sets {}; --no-config ignores it\n",
+                               printable(relative_path(settings.path, workspace.current_folder)),
+                               keys));
+  }
+  return fmt::to_string(fmt::join(notes, ""));
+}
+
 } // namespace
 
 std::string notes_on_unverified(const ScanResult& scan) {
@@ -54,7 +77,7 @@ std::string notes_on_unverified(const ScanResult& scan) {
   for (const auto& [path, kind] : unverified_files(scan))
     if (const uint64_t count = ++counts.at(size_t(kind)); count <= most_named + 1)
       append_item(names[size_t(kind)], ", ", count <= most_named ? printable(path) : "…");
-  std::string text;
+  std::string text = notes_on_settings(scan.workspace);
   for (size_t kind = 0; kind < counts.size(); ++kind)
     if (counts[kind] > 0)
       text +=

@@ -190,11 +190,11 @@ private:
     if (name.kind == CheckKind::empty)
       return after.empty();
     const bool has_only_words = std::ranges::all_of(
-        after, [](char c) { return ascii::is_letter(c) || is_one_of(c, " ,.'()"); });
+        after, [](char c) { return ascii::is_letter(c) || is_one_of(c, " ,.:'()"); });
     // `; CHECK-NOT instead.` and `; CHECK-DAG allows reordering`, but not `; CHECK-NEXT ret void`
     // below a check.
-    if (has_only_words &&
-        (after.ends_with('.') || (contains_text(after, " ") && !comment.follows_check)))
+    if (has_only_words && (after.ends_with('.') || contains_text(after, ": ") ||
+                           (contains_text(after, " ") && !comment.follows_check)))
       return false;
     // `; CHECK register allocation`
     return name.prefix != comment.word || after.find_first_of("%@$[{,") != after.npos;
@@ -237,6 +237,9 @@ private:
       return false; // `; CHECK. Then ret`, the end of a sentence from the line above
     if (name.prefix == comment.word && after.starts_with('-'))
       return false; // `; CHECK - all targets`, in a list of what each prefix stands for
+    if (name.prefix == comment.word &&
+        (comment.may_be_code || (comment.rest.starts_with('(') && trim(after).ends_with(");"))))
+      return false; // `CHECK = 1` outside any comment, and `// CHECK(a == 1);`
     if (is_surely_directive)
       return true;
     // A bare prefix counts only among checks and before code: `; ARM mov r0, r1`.
@@ -417,6 +420,9 @@ private:
       finding.message = fmt::format("no RUN line enables the prefix '{}'", prefix);
       finding.fix = fmt::format("add it to FileCheck's --check-prefixes, or delete {}", its_lines);
     }
+    for (const std::string_view keyword : {"REQUIRES", "UNSUPPORTED"})
+      if (prefix != keyword && edit_distance(prefix, keyword, 1) <= 1)
+        finding.fix = fmt::format("write '{}:', which lit reads", keyword);
     findings_.push_back(std::move(finding));
   }
 

@@ -1,5 +1,6 @@
 #include "rules/lint/positive_checks.h"
 
+#include "rules/lit/tools.h"
 #include "support/characters.h"
 #include "support/text.h"
 
@@ -15,28 +16,35 @@ constexpr std::string_view words_before_types[] = {"alloca",        "bitcast", "
 constexpr std::string_view attribute_group = "attributes #";
 constexpr std::string_view attribute_comment = "Function Attrs:";
 
-void visit_words(std::string_view masked, uint32_t line, uint32_t column,
+/// What a type may end in, as `i8`, `<4 x i8>`, `i8 addrspace(1)` and `[[TYPE]]` do.
+constexpr auto may_end_type = ascii::Set::alphanumeric_and("_>])}");
+
+/// Whether the star at `at` makes a pointer of a type, unlike those of `4 * %n` and `a*b`.
+bool is_pointer_star(std::string_view pattern, size_t at) {
+  return at != 0 && may_end_type(pattern[at - 1]) &&
+         (at + 1 == pattern.size() || is_one_of(pattern[at + 1], " \t,)*]>{"));
+}
+
+/// `masked` is `pattern`, masked.
+void visit_words(std::string_view pattern, std::string_view masked, uint32_t line, uint32_t column,
                  const WantedVisitor& visitor) {
   static constexpr auto is_in_word = ascii::Set::alphanumeric_and("_.-");
   std::optional<Spelling::Kind> attributes;
   if (masked.starts_with(attribute_group) || contains_text(masked, attribute_comment))
     attributes = Spelling::Kind::function_attribute;
   bool has_types = false;
-  for (size_t start = 0, end = 0; start < masked.size(); start = end + 1) {
+  for (size_t start = 0, end = 0; start < masked.size(); start = std::max(end, start + 1)) {
     if (masked[start] == '"') {
-      end = std::min(masked.find('"', start + 1), masked.size());
+      end = std::min(masked.find('"', start + 1), masked.size()) + 1;
       continue;
     }
+    if (masked[start] == '*' && has_types && is_pointer_star(pattern, start))
+      visitor.spelling(Spelling::Kind::pointer_type, any_typed_pointer, line, column + start);
     end = ascii::run_end(masked, start, is_in_word);
     const std::string_view word = masked.substr(start, end - start);
     if (word.size() < 2 || (start != 0 && masked[start - 1] != ' ' && masked[start - 1] != '('))
       continue;
-    const char after = end == masked.size() ? ' ' : masked[end];
-    if (after == '*') {
-      if (has_types)
-        visitor.spelling(Spelling::Kind::pointer_type, masked.substr(start, word.size() + 1), line,
-                         column + start);
-    } else if (!attributes) {
+    if (!attributes) {
       if (is_one_of(word, words_before_attributes))
         attributes = Spelling::Kind::word;
       has_types = has_types || attributes || is_one_of(word, words_before_types);
@@ -81,7 +89,7 @@ private:
   size_t find_pointer(size_t at) const {
     do
       at = text_.find('*', at + 1);
-    while (at != text_.npos && !ascii::is_word(text_[at - 1]));
+    while (at != text_.npos && !may_end_type(text_[at - 1]));
     return at;
   }
 
@@ -89,7 +97,38 @@ private:
   std::vector<Sign> signs_;
 };
 
+/// `llvm-21`, `llvm8` and `atleast_LLVM_15`.
+bool names_llvm_release(std::string_view condition) {
+  const std::string lower = ascii::lowered(condition);
+  for (size_t at = 0; (at = lower.find("llvm", at)) != lower.npos;)
+    if (at = lower.find_first_not_of("-_", at + 4); at != lower.npos && ascii::is_digit(lower[at]))
+      return true;
+  return false;
+}
+
+bool chooses_llvm(const LitLine& line) {
+  if (line.keyword == LitKeyword::run || line.keyword == LitKeyword::define) {
+    const std::string_view from_if =
+        line.body.substr(std::min(find_text(line.body, "%if "), line.body.size()));
+    return names_llvm_release(from_if.substr(0, from_if.find("%{")));
+  }
+  const bool is_negated = line.keyword != LitKeyword::requirement;
+  return names_llvm_release(line.body) ||
+         contains_text(line.body, is_negated ? "opaque" : "typed") ||
+         (!is_negated && contains_text(line.body, "!opaque"));
+}
+
 } // namespace
+
+bool is_for_certain_llvms(const TestScript& script) {
+  const auto names_release = [](const ShellCommand& command) {
+    const std::string_view stem = without_trailing_digits(command.tool);
+    return stem != command.tool && stem.ends_with('-') &&
+           kind_of_tool(plain_tool_name(command.tool)) != ToolKind::unknown;
+  };
+  return std::ranges::any_of(script.lines, chooses_llvm) ||
+         std::ranges::any_of(script.commands, names_release);
+}
 
 void visit_wanted_ir(std::string_view text, const CheckedOutputs& outputs,
                      const WantedVisitor& visitor) {
@@ -111,7 +150,7 @@ void visit_wanted_ir(std::string_view text, const CheckedOutputs& outputs,
     for (size_t at = 0; (at = masked.find(intrinsic_mention, at)) != masked.npos; ++at)
       visitor.call(read_written_call(masked, at), number, column + at);
     if (std::ranges::binary_search(outputs.of_ir, check->prefix))
-      visit_words(masked, number, column, visitor);
+      visit_words(check->pattern, masked, number, column, visitor);
   }
 }
 

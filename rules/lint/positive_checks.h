@@ -10,6 +10,13 @@
 
 namespace irscan {
 
+/// Whether the test's checks may be meant for another release of LLVM, as after `REQUIRES:
+/// llvm-14`, `UNSUPPORTED: opaque-pointers`, `%if llvm-14` or `opt-14`.
+bool is_for_certain_llvms(const TestScript& script);
+
+/// It stands for every typed pointer, since an LLVM prints either all of them or none.
+constexpr std::string_view any_typed_pointer = "i8*";
+
 /// Each is given a line and a column, too.
 struct WantedVisitor {
   std::function<void(const WrittenCall&, uint32_t, uint32_t)> call;

@@ -205,6 +205,9 @@ void find_identical_tests(Lint& lint) {
         first_with.try_emplace({file.hash, suffix_of(found.path), folder}, i).first->second;
     if (first == i || !lint.result.files[i].rules.has(LintRule::identical_test))
       continue;
+    // Deleting the target of a link would lose both.
+    if (without_links(found.path) == without_links(lint.result.tree.files[first].path))
+      continue;
     file.add({LintRule::identical_test, 1, 1,
               fmt::format("this test is identical to '{}'",
                           relative_path(lint.result.tree.files[first].path, folder_of(found.path))),

@@ -4,6 +4,7 @@
 #include "scanner/lint/lint_file.h"
 
 #include "rules/lint/dead_checks.h"
+#include "rules/lint/positive_checks.h"
 #include "rules/lint/renaming.h"
 #include "rules/lint/run_lines.h"
 #include "rules/lit/lit_test.h"
@@ -150,7 +151,7 @@ private:
   bool is_meant_to_pass() const { return !script_.always_xfails && script_.unsupported_line == 0; }
 
   void lint_positive_checks(std::string_view shown_path) {
-    if (!rules_.has(LintRule::stale_check) || !is_meant_to_pass())
+    if (!rules_.has(LintRule::stale_check) || !is_meant_to_pass() || is_for_certain_llvms(script_))
       return;
     const CheckedOutputs outputs =
         has_runner_ ? CheckedOutputs{.of_success = prefixes_} : checked_outputs(script_);
@@ -284,7 +285,7 @@ private:
   void finish() {
     std::erase_if(findings_, [&](const Finding& found) { return !rules_.has(found.rule); });
     // A patch whose lines were mended would no longer apply, and a backup would be none.
-    if (has_any_suffix(path_, {".patch", ".diff", ".rej", ".orig"}))
+    if (has_any_suffix(path_, {".patch", ".diff", ".rej", ".orig", "~"}))
       for (Finding& finding : findings_)
         finding.edits.clear();
     add_source_lines();

@@ -30,6 +30,30 @@ std::string as_shell_word(std::string_view word) {
   return quoted + '\'';
 }
 
+/// If a check is stale, what to do about it.
+using Advice = std::optional<std::string>;
+
+std::string advice_to_write(std::string_view printed) {
+  return printed.empty() ? "write what `opt -S` prints in its place"
+                         : fmt::format("LLVM prints '{}'", printed);
+}
+
+Advice advice_for(const StaleAnswer& printed) {
+  return printed ? Advice(advice_to_write(*printed)) : std::nullopt;
+}
+
+/// By line, where the update scripts are told to start (true) and to stop writing checks.
+std::map<uint32_t, bool> generator_switches(std::string_view text) {
+  constexpr std::string_view mark = "UTC_ARGS:";
+  std::map<uint32_t, bool> switches = {{0, true}};
+  LineCounter lines(text);
+  for (size_t at = 0; (at = find_text(text, mark, at)) != text.npos; at = next_line_start(text, at))
+    if (const std::string_view flag = trim(rest_of_line(text, at + mark.size()));
+        flag == "--enable" || flag == "--disable")
+      switches[lines.line_at(at)] = flag == "--enable";
+  return switches;
+}
+
 class StaleCheckFinder {
 public:
   StaleCheckFinder(std::string_view text, std::string_view shown_path, const Limits& limits,
@@ -40,8 +64,9 @@ public:
   }
 
   void examine(const WrittenCall& call, uint32_t line, uint32_t column) {
-    if (const StaleAnswer printed = printed_instead_of(call))
-      report(intrinsic_names(limits_).base_name(call.name), *printed, line, column);
+    if (const Advice advice = advice_on(call))
+      report(fmt::format("'{}' like this", intrinsic_names(limits_).base_name(call.name)), *advice,
+             line, column);
   }
 
   void examine(Spelling::Kind kind, std::string_view word, uint32_t line, uint32_t column) {
@@ -49,7 +74,9 @@ public:
     if (is_new)
       known->second = ask_about_spelling(kind, std::string(word), limits_);
     if (known->second)
-      report(word, *known->second, line, column);
+      report(kind == Spelling::Kind::pointer_type ? "a typed pointer"
+                                                  : fmt::format("'{}' like this", word),
+             advice_to_write(*known->second), line, column);
   }
 
 private:
@@ -60,14 +87,24 @@ private:
     return known->second;
   }
 
-  StaleAnswer printed_instead_of(const WrittenCall& call) {
+  bool has_stale_pointer_suffix(const WrittenCall& call, IntrinsicNames::Entry known) const {
+    return known.is_overloaded &&
+           read_type_suffix(std::string_view(call.name).substr(known.name.size()))
+               .has_typed_pointer &&
+           ask_about_spelling(Spelling::Kind::pointer_type, std::string(any_typed_pointer),
+                              limits_);
+  }
+
+  Advice advice_on(const WrittenCall& call) {
     const IntrinsicNames::Entry known = intrinsic_named(call.name);
     if (!call.is_whole_name && known.name != call.name &&
         known.name.size() + 1 != call.name.size() &&
         intrinsic_names(limits_).has_name_starting_with(call.name))
       return std::nullopt; // `@llvm.mem` starts several names
     if (call.name.starts_with("llvm.dbg.") && known)
-      return ask_about_spelling(Spelling::Kind::intrinsic, call.name, limits_);
+      return advice_for(ask_about_spelling(Spelling::Kind::intrinsic, call.name, limits_));
+    if (has_stale_pointer_suffix(call, known))
+      return "a suffix names no type after a pointer: write 'p0' for 'p0i8'";
     if (known && !call.is_whole_name && call.parameters.empty())
       return std::nullopt;
 
@@ -81,25 +118,27 @@ private:
     if (answer.kind == DeclarationAnswer::Kind::unreadable)
       return std::nullopt;
     if (answer.kind == DeclarationAnswer::Kind::removed)
-      return !known || is_exact ? StaleAnswer("") : std::nullopt;
+      return !known || is_exact ? advice_for("") : std::nullopt;
     const WrittenCall& printed = answer.printed;
     if (!known) // a pass may make up any name, so only one that LLVM upgrades is surely stale
-      return printed.name != call.name ? StaleAnswer('@' + printed.name) : std::nullopt;
+      return printed.name != call.name ? advice_for('@' + printed.name) : std::nullopt;
 
     const bool has_lost_parameters = printed.parameters.size() < call.parameters.size();
     const bool differs = printed.name != call.name || !call.fits_types_of(printed);
     const bool is_valid = answer.kind == DeclarationAnswer::Kind::valid;
     const bool is_comparable = is_exact || (has_sure_types && is_valid &&
                                             printed.parameters.size() == call.parameters.size());
-    if (has_lost_parameters || (is_comparable && differs))
-      return has_sure_types && is_valid ? printed.signature() : "";
-    if (is_exact && !is_valid)
-      return "";
+    if (has_lost_parameters && !(is_exact && is_valid))
+      return fmt::format("LLVM prints it with {} of these {} arguments", printed.parameters.size(),
+                         call.parameters.size());
+    // A pattern that stops early was declared with too few parameters to be worth showing.
+    if ((is_comparable && differs) || (is_exact && !is_valid))
+      return advice_to_write(is_exact && is_valid ? printed.signature() : "");
     return is_valid ? std::nullopt : compare_with_own_declaration(call);
   }
 
   /// `@llvm.lifetime.start.p0(i64 {{.*}})` says too little to declare, but the test may declare it.
-  StaleAnswer compare_with_own_declaration(const WrittenCall& call) {
+  Advice compare_with_own_declaration(const WrittenCall& call) {
     if (!declarations_)
       read_declarations();
     const auto own = declarations_->find(call.name);
@@ -108,7 +147,7 @@ private:
     const DeclarationAnswer& answer = ask_about_declaration(own->second, limits_);
     return answer.kind == DeclarationAnswer::Kind::valid && answer.printed.name == call.name &&
                    !call.fits_types_of(answer.printed)
-               ? StaleAnswer(answer.printed.signature())
+               ? advice_for(answer.printed.signature())
                : std::nullopt;
   }
 
@@ -124,22 +163,27 @@ private:
   }
 
   /// A line gets one finding. Generated checks get one for each spelling, as one command mends all.
-  void report(std::string_view written, std::string_view printed, uint32_t line, uint32_t column) {
-    if (line == last_line_ || (!command_.empty() && !reported_.emplace(written).second))
+  void report(const std::string& what, const std::string& advice, uint32_t line, uint32_t column) {
+    const bool is_generated = !command_.empty() && is_written_by_script(line);
+    if (line == last_line_ || (is_generated && !reported_.insert(what).second))
       return;
     last_line_ = line;
-    findings_.push_back(
-        {LintRule::stale_check, line, column,
-         fmt::format("LLVM never prints '{}' like this, so the check cannot match", written),
-         !command_.empty() ? command_
-         : printed.empty() ? "write what `opt -S` prints in its place"
-                           : fmt::format("LLVM prints '{}'", printed)});
+    findings_.push_back({LintRule::stale_check, line, column,
+                         fmt::format("LLVM never prints {}, so the check cannot match", what),
+                         is_generated ? command_ : advice});
+  }
+
+  bool is_written_by_script(uint32_t line) {
+    if (switches_.empty())
+      switches_ = generator_switches(text_);
+    return std::prev(switches_.upper_bound(line))->second;
   }
 
   std::string_view text_;
   const Limits& limits_;
   std::vector<Finding>& findings_;
-  std::string command_; ///< that regenerates the checks, if a script wrote them
+  std::string command_;               ///< that regenerates the checks, if a script wrote them
+  std::map<uint32_t, bool> switches_; ///< read when first needed
   /// By kind. It spares the lock around the answers that all threads share.
   std::array<llvm::StringMap<StaleAnswer>, Spelling::kind_count> words_;
   llvm::StringMap<IntrinsicNames::Entry> intrinsics_; ///< by the name as written

@@ -51,9 +51,10 @@ TEST_F(LintFix, MakesNoDirectiveOfARemark) {
   const std::string text =
       "; RUN: llc %s | FileCheck %s --check-prefixes=CHECK,CHECK-ARM,BIG-ENDIAN\n"
       "; CHECK-DAG allows reordering\n; CHECK: x\n; CHECK-NOT instead.\n; CHECK-EMPTY x\n"
-      "; big-endian: ppc, mips\n; CHECK-NOT-ARM: x\n; FUN: load ptr %s\n; Run: gdb %t\n";
+      "; big-endian: ppc, mips\n; CHECK-NOT-ARM: x\n; FUN: load ptr %s\n; Run: gdb %t\n"
+      "; CHECK: x\n; CHECK-SAME needed: long line\n";
   EXPECT_EQ(fixed(text), text);
-  EXPECT_THAT(box.irscan({"lint", "t.ll"}).out, HasSubstr("7 findings in 1 file ("));
+  EXPECT_THAT(box.irscan({"lint", "t.ll"}).out, HasSubstr("8 findings in 1 file ("));
   EXPECT_EQ(fixed(head + "; CHECK: x\n; CHECK-NEXT ret void\n; Run: llc %s | FileCheck %s\n"),
             head + "; CHECK: x\n; CHECK-NEXT: ret void\n; RUN: llc %s | FileCheck %s\n");
 }

@@ -1,5 +1,7 @@
 #include "tools/irscan/lint/report.h"
 
+#include "engine/llvm.h"
+#include "support/hash.h"
 #include "support/paths.h"
 #include "support/text.h"
 #include "support/utf8.h"
@@ -42,6 +44,29 @@ void write_finding(JsonWriter& json, const OldFinding& finding, std::string_view
   json.member("message", finding.message).member_or_null("fix", fix);
 }
 
+std::string line_hash_of(const Finding& finding) {
+  return fmt::format("{:08x}", uint32_t(hash_bytes(trim(finding.source_line))));
+}
+
+/// Many findings of a file may have one message. Those whose lines read as before are paired first,
+/// so that the one that is left over is on the line that was added.
+std::vector<std::optional<size_t>> pair_findings(std::vector<Identity> now,
+                                                 std::vector<Identity> before,
+                                                 const std::vector<ReportedFinding>& findings,
+                                                 const OldReport& baseline) {
+  std::vector<Identity> now_by_line = now;
+  std::vector<Identity> before_by_line = before;
+  for (size_t i = 0; i < now.size(); ++i)
+    now_by_line[i].within_file += line_hash_of(*findings[i].finding);
+  for (size_t i = 0; i < before.size(); ++i)
+    before_by_line[i].within_file += baseline.findings[i].line_hash;
+  const std::vector<std::optional<size_t>> exact = pair_up(now_by_line, before_by_line);
+  for (size_t i = 0; i < now.size(); ++i)
+    if (exact[i])
+      now[i].within_file = before[*exact[i]].within_file = std::to_string(i);
+  return pair_up(now, before);
+}
+
 void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {
   write_rows(json, name, findings, [&](const ReportedFinding& reported) {
     const Finding& finding = *reported.finding;
@@ -49,6 +74,7 @@ void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {
                   {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
                    finding.column},
                   finding.fix);
+    json.member("line_hash", line_hash_of(finding));
     if (!finding.edits.empty())
       json.objects("edits", finding.edits, [&](const LineEdit& edit) {
         json.member("line", edit.line).member("column", edit.column);
@@ -108,6 +134,7 @@ LintReport::LintReport(const LintResult& result, const LintOptions& options,
       findings.push_back({&file, &finding});
   if (!baseline)
     return;
+  baseline_llvm = baseline->llvm;
   std::vector<Identity> now;
   now.reserve(findings.size());
   for (const auto& [file, finding, is_new, has_newer_rule] : findings)
@@ -121,7 +148,8 @@ LintReport::LintReport(const LintResult& result, const LintOptions& options,
         {std::move(old_paths[before.size()]), std::string(old.rule) + std::string(old.message)});
 
   std::vector<bool> remains(before.size());
-  const std::vector<std::optional<size_t>> partners = pair_up(now, before);
+  const std::vector<std::optional<size_t>> partners =
+      pair_findings(now, before, findings, *baseline);
   for (size_t i = 0; i < findings.size(); ++i)
     if (partners[i]) {
       findings[i].is_new = false;
@@ -158,6 +186,12 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
     if (counts[rule] != 0)
       output.print("{:>7}  {:<28} {}{}{}\n", with_commas(counts[rule]), text_of(LintRule(rule)).id,
                    palette.faint, text_of(LintRule(rule)).summary, palette.reset);
+  // Which checks are stale, and so which findings seem new or fixed, depends on the LLVM.
+  if (has_baseline && !baseline_llvm.empty() && baseline_llvm != first_llvm().version)
+    output.print("Linted with {}, but the baseline with LLVM {}\n", printable(first_llvm().title()),
+                 printable(baseline_llvm));
+  else if (counts[size_t(LintRule::stale_check)] != 0)
+    output.print("Linted with {}\n", printable(first_llvm().title()));
   const uint64_t of_newer_rules = std::ranges::count_if(findings, &ReportedFinding::has_newer_rule);
   output.print("{}{}{} in {}", shown == of_newer_rules ? palette.good : palette.warning,
                counted(shown - of_newer_rules, has_baseline ? "new finding" : "finding"),
@@ -174,6 +208,11 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
   });
   if (fixable != 0 && options.fixing == Fixing::none)
     output.print("; --fix mends {}", with_commas(fixable));
+  const uint64_t suffixes = std::ranges::count_if(findings, [&](const ReportedFinding& reported) {
+    return !reported.finding->edits.empty() && !is_fixed_with(options.switches, *reported.finding);
+  });
+  if (suffixes != 0 && options.fixing != Fixing::none)
+    output.print("; --enable wrong-intrinsic-suffix would fix {}", with_commas(suffixes));
   if (const std::string files = settings_files(result.workspace); !files.empty())
     output.print("; settings from {}", files);
   output.print(" ({:.2f} s)\n", result.seconds);

@@ -24,6 +24,7 @@ struct LintReport {
   const LintResult& result;
   const LintOptions& options;
   bool has_baseline = false;
+  std::string_view baseline_llvm; ///< the version that it was linted with
   std::vector<ReportedFinding> findings;
   std::vector<const OldFinding*> fixed;
 

@@ -52,8 +52,12 @@ OldModule read_module(element entry) {
 }
 
 OldFinding read_finding(element entry) {
-  return {entry["path"], entry["rule"], entry["message"], number_or_zero(entry, "line"),
-          number_or_zero(entry, "column")};
+  return {entry["path"],
+          entry["rule"],
+          entry["message"],
+          number_or_zero(entry, "line"),
+          number_or_zero(entry, "column"),
+          text_or_empty(entry, "line_hash")};
 }
 
 /// The result points into `parser`. The file may be a pipe, as in `--baseline <(git show ...)`.

@@ -29,6 +29,7 @@ struct OldFinding {
   std::string_view path, rule, message;
   uint32_t line = 0;
   uint32_t column = 0;
+  std::string_view line_hash; ///< 0.1.0 wrote none
 };
 
 struct OldReport {

@@ -7,9 +7,8 @@
 #include <algorithm>
 
 namespace irscan {
-namespace {
 
-struct Mention {
+struct Renamer::Mention {
   uint32_t line = 0;
   uint32_t column = 0;   ///< of the `@`
   std::string_view text; ///< of the line
@@ -19,44 +18,47 @@ struct Mention {
   bool is_declaration() const { return !is_in_comment && trim_start(text).starts_with("declare"); }
 };
 
+Renamer::Renamer(std::string_view text) : text_(text.substr(byte_order_mark_size(text))) {
+  LineCounter lines(text_);
+  for (size_t at = 0, end = 0; (at = find_text(text_, intrinsic_mention, end)) != text_.npos;) {
+    end = ascii::run_end(text_, at + 1, is_in_global_name);
+    places_[text_.substr(at + 1, end - at - 1)].push_back({at, lines.line_at(at)});
+  }
+}
+
 /// Nothing if one is on a line so long that reading each anew would be slow.
-std::optional<std::vector<Mention>> mentions_of(std::string_view text, std::string_view name) {
+std::optional<std::vector<Renamer::Mention>> Renamer::mentions_of(std::string_view name) const {
   constexpr size_t longest_line = 64 << 10;
-  const std::string wanted = '@' + std::string(name);
   std::vector<Mention> mentions;
-  LineCounter lines(text);
-  for (size_t at = 0; (at = find_text(text, wanted, at)) != text.npos; ++at) {
-    const std::string_view line = trim_end(line_around(text, at));
+  const auto places = places_.find(name);
+  if (places == places_.end())
+    return mentions;
+  for (const auto& [at, number] : places->second) {
+    const std::string_view line = trim_end(line_around(text_, at));
     if (line.size() > longest_line)
       return std::nullopt;
-    const size_t offset = at - line_start(text, at);
+    const size_t offset = at - line_start(text_, at);
     const bool is_in_comment = line.find(';') < offset || trim_start(line).starts_with('#');
     if (!is_in_comment && ends_in_string(line.substr(0, offset)))
       continue;
     WrittenCall call =
         read_written_call(is_in_comment ? masked_pattern(line) : std::string(line), offset);
     if (call.name == name)
-      mentions.push_back(
-          {lines.line_at(at), uint32_t(offset + 1), line, is_in_comment, std::move(call)});
+      mentions.push_back({number, uint32_t(offset + 1), line, is_in_comment, std::move(call)});
   }
   return mentions;
 }
 
-/// The first in code that shows all the function's types; null if none does.
-const WrittenCall* types_in_code(const std::vector<Mention>& mentions) {
-  const auto found = std::ranges::find_if(mentions, [](const Mention& mention) {
-    return !mention.is_in_comment && mention.call.has_all_types() && !mention.call.may_have_more;
-  });
-  return found == mentions.end() ? nullptr : &found->call;
-}
-
-} // namespace
-
-std::vector<LineEdit> edits_to_rename(std::string_view text, std::string_view old_name,
-                                      std::string_view new_name) {
-  text.remove_prefix(byte_order_mark_size(text));
-  const auto old_mentions = mentions_of(text, old_name);
-  const auto new_mentions = mentions_of(text, new_name);
+std::vector<LineEdit> Renamer::edits(std::string_view old_name, std::string_view new_name) const {
+  // The first in code that shows all the function's types; null if none does.
+  const auto types_in_code = [](const std::vector<Mention>& mentions) {
+    const auto found = std::ranges::find_if(mentions, [](const Mention& mention) {
+      return !mention.is_in_comment && mention.call.has_all_types() && !mention.call.may_have_more;
+    });
+    return found == mentions.end() ? nullptr : &found->call;
+  };
+  const auto old_mentions = mentions_of(old_name);
+  const auto new_mentions = mentions_of(new_name);
   const WrittenCall* types = old_mentions && new_mentions ? types_in_code(*old_mentions) : nullptr;
   if (types == nullptr)
     return {};

@@ -11,8 +11,6 @@
 namespace irscan {
 namespace {
 
-constexpr auto is_in_global_name = ascii::Set::alphanumeric_and("_.-$");
-
 constexpr bool is_mask(char c) { return c == any_text || c == one_word; }
 
 /// 1 for a bracket that opens, -1 for one that closes, else 0.

@@ -1,6 +1,8 @@
 // Reads the call or declaration of an intrinsic in a line of IR, or in a pattern that checks one.
 #pragma once
 
+#include "support/characters.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,7 @@ constexpr char one_word = '\2'; ///< `{{[0-9]+}}` and `[[X]]`
 std::string masked_pattern(std::string_view pattern);
 
 constexpr std::string_view intrinsic_mention = "@llvm.";
+inline constexpr auto is_in_global_name = ascii::Set::alphanumeric_and("_.-$");
 
 /// As much of a call as a pattern spells out. A type that it does not is empty.
 struct WrittenCall {

@@ -20,7 +20,7 @@ std::string_view meant_intrinsic(std::string_view name, IntrinsicNames intrinsic
   // Tests make up short names on purpose, such as "llvm.foo", so those must be nearer than long
   // ones.
   size_t most = std::min<size_t>(3, (name.size() - intrinsic_prefix.size()) / 4);
-  for (std::string_view stem = name; stem.size() > intrinsic_prefix.size();
+  for (std::string_view stem = name; most != 0 && stem.size() > intrinsic_prefix.size();
        stem = stem.substr(0, stem.rfind('.'))) {
     const std::string_view nearest = intrinsics.nearest(stem);
     if (const size_t distance = edit_distance(stem, nearest, most); distance <= most) {

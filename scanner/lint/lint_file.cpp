@@ -240,7 +240,9 @@ private:
     // Two declarations must not get one name at once. The second is fixed once the first has been.
     if (new_names_.contains(renamed->second))
       return {};
-    std::vector<LineEdit> edits = edits_to_rename(text_, name, renamed->second);
+    if (!renamer_)
+      renamer_.emplace(text_);
+    std::vector<LineEdit> edits = renamer_->edits(name, renamed->second);
     if (!edits.empty())
       new_names_.insert(renamed->second);
     return edits;
@@ -309,6 +311,7 @@ private:
   bool has_runner_;
   std::vector<Spelling> forbidden_; ///< by the CHECK-NOT lines that are not yet decided
   std::set<std::string> new_names_; ///< that edits give to intrinsics
+  std::optional<Renamer> renamer_;
   std::vector<Finding> findings_;
   FileLint lint_;
 };

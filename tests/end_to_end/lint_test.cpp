@@ -349,6 +349,13 @@ TEST_F(Lint, ABaselineBlamesTheLineThatWasAdded) {
   EXPECT_EQ(sandbox.irscan({"lint", "t", "--baseline=b.json"}).exit_code, 0);
 }
 
+TEST_F(Lint, WhatTheFirstReleaseCalledOtherwiseIsNotNew) {
+  sandbox.write("t/a.ll", std::string(checked_opt) + "; CHECK-NXT: a\n");
+  sandbox.shell("irscan lint t --report=json | sed s/misspelt-directive/unused-prefix/ > now.json;"
+                "grep -v known_rules now.json > first.json");
+  EXPECT_EQ(sandbox.irscan({"lint", "t", "--baseline=first.json"}).exit_code, 0);
+}
+
 TEST_F(Lint, AnIgnoreCommentIsReadOrReported) {
   const auto with = [&](const std::string& comment) {
     return lint_text(checked_opt + ("; irscan-ignore" + comment) + "\n; CHECK-NXT: a\n");
@@ -362,7 +369,7 @@ TEST_F(Lint, AnIgnoreCommentIsReadOrReported) {
 }
 
 TEST_F(Lint, MacrosLinksAndLitKeywords) {
-  sandbox.write("a.c", "// RUN: cc %s | FileCheck %s\n// CHECK: a\nCHECK (a, 1);\n// CHECK(a);\n"
+  sandbox.write("a.c", "// RUN: %cc %s | FileCheck %s\n// CHECK: a\nCHECK (a, 1);\n// CHECK(a);\n"
                        "// REQUIRE: x86\n");
   sandbox.shell("ln -s a.c b.c");
   EXPECT_THAT(lint(), ElementsAre("5 unused-prefix", "5 unused-prefix"));

@@ -54,17 +54,34 @@ std::vector<std::optional<size_t>> pair_findings(std::vector<Identity> now,
                                                  std::vector<Identity> before,
                                                  const std::vector<ReportedFinding>& findings,
                                                  const OldReport& baseline) {
-  std::vector<Identity> now_by_line = now;
-  std::vector<Identity> before_by_line = before;
-  for (size_t i = 0; i < now.size(); ++i)
-    now_by_line[i].within_file += line_hash_of(*findings[i].finding);
-  for (size_t i = 0; i < before.size(); ++i)
-    before_by_line[i].within_file += baseline.findings[i].line_hash;
-  const std::vector<std::optional<size_t>> exact = pair_up(now_by_line, before_by_line);
-  for (size_t i = 0; i < now.size(); ++i)
-    if (exact[i])
-      now[i].within_file = before[*exact[i]].within_file = std::to_string(i);
-  return pair_up(now, before);
+  const std::vector<Identity> now_keys = now;
+  const std::vector<Identity> old_keys = before;
+  std::vector<std::optional<size_t>> partners(now.size());
+  const auto pair_rest_by = [&](const auto& now_key, const auto& old_key) {
+    for (size_t i = 0; i < before.size(); ++i)
+      before[i].within_file = old_key(i);
+    for (size_t i = 0; i < now.size(); ++i)
+      if (partners[i]) // a key that only these two have keeps them together
+        now[i].within_file = before[*partners[i]].within_file = fmt::format("pair {}", i);
+      else
+        now[i].within_file = now_key(i);
+    partners = pair_up(now, before);
+  };
+  pair_rest_by(
+      [&](size_t i) { return now_keys[i].within_file + line_hash_of(*findings[i].finding); },
+      [&](size_t i) {
+        return old_keys[i].within_file + std::string(baseline.findings[i].line_hash);
+      });
+  pair_rest_by([&](size_t i) { return now_keys[i].within_file; },
+               [&](size_t i) { return old_keys[i].within_file; });
+  // 0.1.0 took some misspelt directives for unused prefixes, at the same place.
+  const auto place = [](const auto& found) {
+    return fmt::format("{}:{}", found.line, found.column);
+  };
+  if (!baseline.known_rules)
+    pair_rest_by([&](size_t i) { return place(*findings[i].finding); },
+                 [&](size_t i) { return place(baseline.findings[i]); });
+  return partners;
 }
 
 void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {

@@ -4,6 +4,7 @@
 #include "scanner/lint/lint_file.h"
 
 #include "rules/lint/dead_checks.h"
+#include "rules/lint/positive_checks.h"
 #include "rules/lint/renaming.h"
 #include "rules/lint/run_lines.h"
 #include "rules/lit/lit_test.h"
@@ -56,7 +57,9 @@ public:
   }
 
   FileLint run(std::string_view shown_path) {
-    const Comments comments = read_comments(text_, script_, prefixes_, is_ir_ && !is_split());
+    const Comments comments = needs_comments()
+                                  ? read_comments(text_, script_, prefixes_, is_ir_ && !is_split())
+                                  : Comments();
     has_runner_ = has_runner_ && (is_ir_ || comments.has_checks);
     lint_.is_test = script_.is_test();
     note_other_files();
@@ -82,6 +85,17 @@ private:
   /// A file in `Inputs` has no RUN lines of its own, and other tests may use its checks.
   bool is_input() const { return !script_.is_test() && is_among_inputs(); }
   bool is_among_inputs() const { return contains_text(path_, "/Inputs/"); }
+
+  bool has_any_rule(std::initializer_list<LintRule> rules) const {
+    return std::ranges::any_of(rules, [&](LintRule rule) { return rules_.has(rule); });
+  }
+
+  bool needs_comments() const {
+    using enum LintRule;
+    return has_runner_ ||
+           has_any_rule({misspelt_directive, misspelt_run, unused_prefix, no_filecheck,
+                         disabled_run, disabled_check, stale_check_not, prefix_without_checks});
+  }
 
   bool is_split() const {
     return std::ranges::count(script_.commands, "split-file", &ShellCommand::tool) != 0;
@@ -137,7 +151,7 @@ private:
   bool is_meant_to_pass() const { return !script_.always_xfails && script_.unsupported_line == 0; }
 
   void lint_positive_checks(std::string_view shown_path) {
-    if (!rules_.has(LintRule::stale_check) || !is_meant_to_pass())
+    if (!rules_.has(LintRule::stale_check) || !is_meant_to_pass() || is_for_certain_llvms(script_))
       return;
     const CheckedOutputs outputs =
         has_runner_ ? CheckedOutputs{.of_success = prefixes_} : checked_outputs(script_);
@@ -183,12 +197,9 @@ private:
   }
 
   void lint_modules() {
-    constexpr LintRule needing_llvm[] = {
-        LintRule::unknown_intrinsic,  LintRule::wrong_intrinsic_suffix,
-        LintRule::upgraded_intrinsic, LintRule::outdated_intrinsic,
-        LintRule::debug_info_dropped, LintRule::stale_check_not,
-        LintRule::made_up_intrinsic};
-    if (std::ranges::none_of(needing_llvm, [&](LintRule rule) { return rules_.has(rule); }))
+    using enum LintRule;
+    if (!has_any_rule({unknown_intrinsic, wrong_intrinsic_suffix, upgraded_intrinsic,
+                       outdated_intrinsic, debug_info_dropped, stale_check_not, made_up_intrinsic}))
       return;
     std::set<std::pair<uint32_t, LintRule>> found; // each variant of a text would report it again
     for (size_t i = 0; i < modules_.size(); ++i) {
@@ -229,7 +240,9 @@ private:
     // Two declarations must not get one name at once. The second is fixed once the first has been.
     if (new_names_.contains(renamed->second))
       return {};
-    std::vector<LineEdit> edits = edits_to_rename(text_, name, renamed->second);
+    if (!renamer_)
+      renamer_.emplace(text_);
+    std::vector<LineEdit> edits = renamer_->edits(name, renamed->second);
     if (!edits.empty())
       new_names_.insert(renamed->second);
     return edits;
@@ -273,6 +286,10 @@ private:
 
   void finish() {
     std::erase_if(findings_, [&](const Finding& found) { return !rules_.has(found.rule); });
+    // A patch whose lines were mended would no longer apply, and a backup would be none.
+    if (has_any_suffix(path_, {".patch", ".diff", ".rej", ".orig", "~"}))
+      for (Finding& finding : findings_)
+        finding.edits.clear();
     add_source_lines();
     sort_findings(findings_);
     if (lint_.is_test || !findings_.empty())
@@ -294,6 +311,7 @@ private:
   bool has_runner_;
   std::vector<Spelling> forbidden_; ///< by the CHECK-NOT lines that are not yet decided
   std::set<std::string> new_names_; ///< that edits give to intrinsics
+  std::optional<Renamer> renamer_;
   std::vector<Finding> findings_;
   FileLint lint_;
 };

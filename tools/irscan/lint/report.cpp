@@ -1,5 +1,9 @@
 #include "tools/irscan/lint/report.h"
 
+#include "engine/llvm.h"
+#include "support/hash.h"
+#include "support/paths.h"
+#include "support/text.h"
 #include "support/utf8.h"
 #include "tools/irscan/reports/baseline.h"
 #include "tools/irscan/reports/json.h"
@@ -12,6 +16,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <set>
 #include <utility>
 
 namespace irscan {
@@ -39,6 +44,46 @@ void write_finding(JsonWriter& json, const OldFinding& finding, std::string_view
   json.member("message", finding.message).member_or_null("fix", fix);
 }
 
+std::string line_hash_of(const Finding& finding) {
+  return fmt::format("{:08x}", uint32_t(hash_bytes(trim(finding.source_line))));
+}
+
+/// Many findings of a file may have one message. Those whose lines read as before are paired first,
+/// so that the one that is left over is on the line that was added.
+std::vector<std::optional<size_t>> pair_findings(std::vector<Identity> now,
+                                                 std::vector<Identity> before,
+                                                 const std::vector<ReportedFinding>& findings,
+                                                 const OldReport& baseline) {
+  const std::vector<Identity> now_keys = now;
+  const std::vector<Identity> old_keys = before;
+  std::vector<std::optional<size_t>> partners(now.size());
+  const auto pair_rest_by = [&](const auto& now_key, const auto& old_key) {
+    for (size_t i = 0; i < before.size(); ++i)
+      before[i].within_file = old_key(i);
+    for (size_t i = 0; i < now.size(); ++i)
+      if (partners[i]) // a key that only these two have keeps them together
+        now[i].within_file = before[*partners[i]].within_file = fmt::format("pair {}", i);
+      else
+        now[i].within_file = now_key(i);
+    partners = pair_up(now, before);
+  };
+  pair_rest_by(
+      [&](size_t i) { return now_keys[i].within_file + line_hash_of(*findings[i].finding); },
+      [&](size_t i) {
+        return old_keys[i].within_file + std::string(baseline.findings[i].line_hash);
+      });
+  pair_rest_by([&](size_t i) { return now_keys[i].within_file; },
+               [&](size_t i) { return old_keys[i].within_file; });
+  // 0.1.0 took some misspelt directives for unused prefixes, at the same place.
+  const auto place = [](const auto& found) {
+    return fmt::format("{}:{}", found.line, found.column);
+  };
+  if (!baseline.known_rules)
+    pair_rest_by([&](size_t i) { return place(*findings[i].finding); },
+                 [&](size_t i) { return place(baseline.findings[i]); });
+  return partners;
+}
+
 void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {
   write_rows(json, name, findings, [&](const ReportedFinding& reported) {
     const Finding& finding = *reported.finding;
@@ -46,6 +91,7 @@ void write_findings(JsonWriter& json, std::string_view name, auto&& findings) {
                   {reported.file->path, text_of(finding.rule).id, finding.message, finding.line,
                    finding.column},
                   finding.fix);
+    json.member("line_hash", line_hash_of(finding));
     if (!finding.edits.empty())
       json.objects("edits", finding.edits, [&](const LineEdit& edit) {
         json.member("line", edit.line).member("column", edit.column);
@@ -64,6 +110,16 @@ uint64_t count_ignored(const LintResult& result) {
   for (const LintedFile& file : result.files)
     ignored += file.ignored;
   return ignored;
+}
+
+/// They may have left out files and rules, and may lie far above the PATH.
+std::string settings_files(const Workspace& workspace) {
+  std::set<std::string_view> paths;
+  std::string list;
+  for (const Root& root : workspace.roots)
+    if (const std::string& path = root.settings->path; !path.empty() && paths.insert(path).second)
+      append_item(list, ", ", printable(relative_path(path, workspace.current_folder)));
+  return list;
 }
 
 /// A revived check may fail, so the user must run these.
@@ -95,6 +151,7 @@ LintReport::LintReport(const LintResult& result, const LintOptions& options,
       findings.push_back({&file, &finding});
   if (!baseline)
     return;
+  baseline_llvm = baseline->llvm;
   std::vector<Identity> now;
   now.reserve(findings.size());
   for (const auto& [file, finding, is_new, has_newer_rule] : findings)
@@ -108,7 +165,8 @@ LintReport::LintReport(const LintResult& result, const LintOptions& options,
         {std::move(old_paths[before.size()]), std::string(old.rule) + std::string(old.message)});
 
   std::vector<bool> remains(before.size());
-  const std::vector<std::optional<size_t>> partners = pair_up(now, before);
+  const std::vector<std::optional<size_t>> partners =
+      pair_findings(now, before, findings, *baseline);
   for (size_t i = 0; i < findings.size(); ++i)
     if (partners[i]) {
       findings[i].is_new = false;
@@ -145,6 +203,12 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
     if (counts[rule] != 0)
       output.print("{:>7}  {:<28} {}{}{}\n", with_commas(counts[rule]), text_of(LintRule(rule)).id,
                    palette.faint, text_of(LintRule(rule)).summary, palette.reset);
+  // Which checks are stale, and so which findings seem new or fixed, depends on the LLVM.
+  if (has_baseline && !baseline_llvm.empty() && baseline_llvm != first_llvm().version)
+    output.print("Linted with {}, but the baseline with LLVM {}\n", printable(first_llvm().title()),
+                 printable(baseline_llvm));
+  else if (counts[size_t(LintRule::stale_check)] != 0)
+    output.print("Linted with {}\n", printable(first_llvm().title()));
   const uint64_t of_newer_rules = std::ranges::count_if(findings, &ReportedFinding::has_newer_rule);
   output.print("{}{}{} in {}", shown == of_newer_rules ? palette.good : palette.warning,
                counted(shown - of_newer_rules, has_baseline ? "new finding" : "finding"),
@@ -161,6 +225,13 @@ void LintReport::write_text(Output& output, const Palette& palette) const {
   });
   if (fixable != 0 && options.fixing == Fixing::none)
     output.print("; --fix mends {}", with_commas(fixable));
+  const uint64_t suffixes = std::ranges::count_if(findings, [&](const ReportedFinding& reported) {
+    return !reported.finding->edits.empty() && !is_fixed_with(options.switches, *reported.finding);
+  });
+  if (suffixes != 0 && options.fixing != Fixing::none)
+    output.print("; --enable wrong-intrinsic-suffix would fix {}", with_commas(suffixes));
+  if (const std::string files = settings_files(result.workspace); !files.empty())
+    output.print("; settings from {}", files);
   output.print(" ({:.2f} s)\n", result.seconds);
   if (options.fixing != Fixing::none)
     list_fixed_files(result, output, palette);

@@ -94,7 +94,7 @@ def main() -> None:
         modules += [module for path in hanging for module in
                     scan(options.irscan, Path(path), "--passes", pipeline, f"--timeout={options.timeout}")[0]]
         failures = {module["path"]: module for module in modules if module["path"] in files and
-                    any("command" in diagnostic for diagnostic in module["diagnostics"])}
+                    any("|" not in diagnostic.get("command", "|") for diagnostic in module["diagnostics"])}
         print(f"{pipeline}: of {len(files)} files, {len(failing)} fail with opt and {len(failures)} with irscan, "
               f"which takes {ours:.1f} s", flush=True)
         for path in sorted(failing ^ failures.keys()):

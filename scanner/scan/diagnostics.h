@@ -24,6 +24,6 @@ void place_in_file(ModuleResult& result, const ModuleSource& source, std::string
 /// Whether lit, FileCheck and LLVM take for one line what an editor shows as several.
 bool has_lone_cr(std::string_view line);
 constexpr std::string_view lone_cr_hint =
-    "the file's lines end in CR alone, so LLVM and lit read them as one line; end them in LF";
+    "some lines end in CR alone, so LLVM and lit read them as one line; end them in LF";
 
 } // namespace irscan

@@ -315,7 +315,7 @@ std::optional<llvm::APInt> integer_of(LLVMValueRef constant) {
     return llvm::APInt(width, api.ConstIntGetZExtValue(constant));
   // The C interface gives no more than 64 bits, so the number is printed. That takes quadratic
   // time, so of a very wide one only the low bits are, and they must give the whole again.
-  constexpr unsigned widest_printed = 512;
+  constexpr unsigned widest_printed = 4096;
   if (width <= widest_printed || type != api.TypeOf(constant))
     return integer_value(last_word_of(constant)).sextOrTrunc(width);
   LLVMValueRef low =

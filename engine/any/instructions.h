@@ -64,7 +64,7 @@ LLVMValueRef splat_beside_poison(LLVMValueRef value);
 /// The type that a `getelementptr` steps over.
 LLVMTypeRef source_type_of(LLVMValueRef address);
 
-/// Nothing for a number that is far longer than any literal of a pattern.
+/// Nothing for a number that needs over 4,096 bits.
 std::optional<llvm::APInt> integer_of(LLVMValueRef constant);
 llvm::APFloat floating_of(LLVMValueRef constant);
 

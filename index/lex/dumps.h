@@ -18,6 +18,8 @@ struct Banner {
   bool is_comment = false;
 };
 
+constexpr std::string_view machine_dump_opening = "# Machine code for function ";
+
 std::optional<Banner> next_banner(std::string_view text, size_t from);
 
 /// "SROAPass on f", or "before SROAPass on f".

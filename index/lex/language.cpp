@@ -2,9 +2,12 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/lit/parts.h"
+#include "index/lex/machine_syntax.h"
 #include "index/lex/printed_modules.h"
 #include "support/paths.h"
 #include "support/text.h"
+
+#include <algorithm>
 
 namespace irscan {
 
@@ -22,6 +25,37 @@ static std::vector<Span> find_dumps(std::string_view text, std::optional<Banner>
   return dumps;
 }
 
+/// `%0:gr32 = COPY $edi`, but not IR's `$name = comdat any`.
+static bool is_machine_code(std::string_view line) {
+  MachineLine machine;
+  const auto instructions = machine.read(line, IrDialect::check);
+  return !instructions.empty() && is_one_of(line[0], "%$") &&
+         std::ranges::any_of(instructions[0].opcode(), ascii::is_upper);
+}
+
+/// Whether it starts with the block of IR, with a function's name, or with pasted machine code.
+static bool starts_as_mir(std::string_view text) {
+  for (text.remove_prefix(byte_order_mark_size(text)); !text.empty();) {
+    std::string_view line = trim(take_until(text, '\n'));
+    if (consume(line, "---"))
+      line = trim_start(line);
+    if (!line.empty() && !is_one_of(line[0], "#;") && !line.starts_with("bb.") &&
+        !line.starts_with("liveins:") && !line.starts_with("successors:"))
+      return line.starts_with('|') || line.starts_with("name:") || is_machine_code(line);
+  }
+  return false;
+}
+
+/// It is IR, unless it comes from something like `llc -stop-after=isel -o -` or `llc -debug`.
+static Language language_of_standard_input(std::string_view text) {
+  if (starts_as_ir(text) || first_banner_of_log(text, NamedAs::module))
+    return Language::ll;
+  if (starts_as_mir(text))
+    return Language::mir;
+  const size_t dump = find_text(text, machine_dump_opening);
+  return dump != text.npos && line_start(text, dump) == dump ? Language::text : Language::ll;
+}
+
 Language language_of(std::string_view path, bool is_bitcode) {
   if (is_bitcode)
     return Language::bc;
@@ -37,9 +71,8 @@ Language language_of(std::string_view path, bool is_bitcode) {
 
 Language language_of_text(std::string_view path, std::string_view text) {
   const Language by_name = language_of(path, /*is_bitcode=*/false);
-  // As in `llc -stop-after=isel -o - | irscan search op:COPY -`.
-  if (path == "-" && (find_ir_in_mir(text) || text.starts_with("---")))
-    return Language::mir;
+  if (path == "-")
+    return language_of_standard_input(text);
   const bool is_ir = by_name == Language::text && !is_manual(path) && !is_program(path) &&
                      starts_as_ir(text) && !first_banner_of_log(text, NamedAs::log);
   return is_ir ? Language::ll : by_name;

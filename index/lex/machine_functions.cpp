@@ -2,6 +2,7 @@
 // `name:` and `body:`, which LLVM prints and tests write on lines of their own.
 #include "index/lex/machine_functions.h"
 
+#include "index/lex/dumps.h"
 #include "index/lex/timestamps.h"
 #include "support/characters.h"
 #include "support/text.h"
@@ -10,8 +11,6 @@
 
 namespace irscan {
 namespace {
-
-constexpr std::string_view machine_dump_opening = "# Machine code for function ";
 
 /// What follows `key:` on a line that starts so.
 std::optional<std::string_view> value_of_key(std::string_view line, std::string_view key) {
@@ -123,11 +122,12 @@ MachineCode::MachineCode(std::string_view text, Language language,
       ir_modules == std::vector<Span>{{0, text.size()}})
     return;
   if (language != Language::mir) {
-    const size_t first_block = find_text(text, "bb.0");
-    const size_t dump = find_text(text, machine_dump_opening);
-    if (first_block == text.npos && dump == text.npos)
+    size_t sign = find_text(text, machine_dump_opening);
+    if (sign == text.npos && contains_text(text, "body:"))
+      sign = find_text(text, "bb.");
+    if (sign == text.npos)
       return;
-    if (timestamp_size(line_around(text, dump != text.npos ? dump : first_block)) > 0)
+    if (timestamp_size(line_around(text, sign)) > 0)
       blanked_ = with_blank_timestamps(text);
   }
   MachineFunctionFinder finder(this->text(), language, functions_);
@@ -137,6 +137,9 @@ MachineCode::MachineCode(std::string_view text, Language language,
     done = module.end;
   }
   finder.read({done, text.size()});
+  // Instructions that were pasted without their YAML.
+  if (language == Language::mir && functions_.empty() && !contains_text(text, "---"))
+    functions_.push_back({.whole = {done, text.size()}, .body = {done, text.size()}});
 }
 
 const MachineFunction* MachineCode::function_at(size_t offset) const {

@@ -62,6 +62,19 @@ void add_bound_names(const Pattern& pattern, std::vector<std::string_view>& name
       add_bound_names(child, names);
 }
 
+size_t count_name(const Pattern& pattern, std::string_view name) {
+  size_t count = pattern.name == name ? 1 : 0;
+  for (const Pattern& child : pattern.children)
+    count += count_name(child, name);
+  return count;
+}
+
+bool matches_only_constants(const Pattern& pattern) {
+  return pattern.kind == Kind::alternatives
+             ? std::ranges::all_of(pattern.children, matches_only_constants)
+             : pattern.kind >= Kind::global && pattern.kind != Kind::argument;
+}
+
 class Parser {
 public:
   Parser(std::string_view text, const LlvmKnowledge& llvm) : text_(text), llvm_(llvm) {}
@@ -70,6 +83,11 @@ public:
     Pattern root = pattern();
     if (!text_.at_end())
       text_.fail(text_.peek(')') ? "this ')' closes nothing" : "expected the end of the pattern");
+    for (const auto& [name, offset] : negated_names_)
+      if (count_name(root, name) == 1)
+        text_.fail_at(offset, fmt::format("!{0} matches nothing, since no other {0} says what it "
+                                          "must differ from",
+                                          name));
     return root;
   }
 
@@ -110,15 +128,25 @@ private:
     Pattern result{.kind = Kind::alternatives};
     do {
       if (text_.take("!")) {
-        descend();
-        note_names(
-            result.children.emplace_back(Pattern{.kind = Kind::negation, .children = {choice()}}));
-        --depth_;
+        result.children.push_back(negation());
       } else {
         term(result.children);
       }
     } while (text_.take("|"));
     note_names(result);
+    return result;
+  }
+
+  Pattern negation() {
+    descend();
+    const size_t start = text_.offset();
+    Pattern result{.kind = Kind::negation, .children = {choice()}};
+    for (const Pattern& unwanted : result.children[0].children)
+      if (unwanted.kind == Kind::any && !unwanted.name.empty() && unwanted.types.empty() &&
+          !unwanted.has_one_use)
+        negated_names_.emplace_back(unwanted.name, start);
+    note_names(result);
+    --depth_;
     return result;
   }
 
@@ -164,8 +192,7 @@ private:
     if (text_.take("(")) {
       terms.push_back(pattern());
       terms.back().has_one_use |= has_one_use;
-      if (const Kind kind = terms.back().kind;
-          has_one_use && kind >= Kind::global && kind != Kind::argument)
+      if (has_one_use && matches_only_constants(terms.back()))
         text_.fail_at(start, "only instructions and arguments have their uses counted");
       if (!text_.take(")"))
         text_.fail("expected ')'");
@@ -361,6 +388,9 @@ private:
     count_term();
     const size_t start = text_.offset();
     const std::string_view written = text_.take_type();
+    // LLVM would read `%struct.*` as an old pointer type, and so as `ptr`.
+    if (contains_text(written, ".*") || contains_text(written, "%*"))
+      text_.fail_at(start, "a * stands for a whole type or a number, not for part of a name");
     const std::optional<TypeWildcards> wildcards = find_type_wildcards(written);
     auto parsed = llvm_.parse_type(wildcards ? wildcards->example : written);
     if (const auto* reason = std::get_if<std::string>(&parsed))
@@ -386,6 +416,7 @@ private:
 
   PatternText text_;
   const LlvmKnowledge& llvm_;
+  std::vector<std::pair<std::string, size_t>> negated_names_; ///< each `!%x`, and where it is
   size_t depth_ = 0;
   size_t operand_lists_ = 0; ///< those open at this point
   size_t terms_ = 0;

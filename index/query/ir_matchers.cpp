@@ -2,6 +2,7 @@
 // so that the index and the prefilter rule out most lines, and then looks at the statements on the
 // rest.
 #include "index/lex/ir_tokens.h"
+#include "index/lex/machine_lexer.h"
 #include "index/query/lexed_document.h"
 #include "index/query/matcher.h"
 #include "index/query/spelling.h"
@@ -11,6 +12,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
+#include <array>
 
 namespace irscan {
 namespace {
@@ -106,11 +108,15 @@ public:
     }
     // There is no list of machine opcodes, so it is the capitals that tell `COPY` from a slip.
     if (wanted_.empty() && asked != MachineIr::by_language &&
-        std::ranges::none_of(atom.value, ascii::is_upper))
+        std::ranges::none_of(atom.value, ascii::is_upper)) {
+      // `g_add` is no slip for `add`.
+      if (atom.value.find('_') == 1)
+        names.clear();
       throw QueryError(
           describe_unknown("opcode", atom.value, names,
                            "write a machine opcode with its capitals, or add lang:mir"),
           atom.source);
+    }
     finds_ir = !wanted_.empty();
     always_finds_machine_ir = wanted_.empty();
     requirements = finds_ir && asked == MachineIr::unasked ? Requirements{spellings}
@@ -211,10 +217,27 @@ public:
     const std::vector<MachineOperand> operands = operands_of(instruction);
     for (size_t position = 0; position < operands.size(); ++position)
       if (position_.value_or(position) == position)
-        find_among(operands[position].parts(), hits);
+        find_in_operand(operands[position], hits);
   }
 
 private:
+  void find_in_operand(const MachineOperand& operand, Hits& hits) const {
+    const size_t known = hits.size();
+    find_among(operand.parts(), hits);
+    const IrTokens value = operand.tokens.subspan(operand.value_place);
+    if (hits.size() > known || value.empty())
+      return;
+    // `%bb.1.exit` is also `%bb.1`, and `intpred(eq)` also `eq`.
+    if (value[0].kind == Token::local) {
+      const auto [kind, name] = read_machine_name(value[0].text.substr(1));
+      if (kind == MachineName::Kind::numbered)
+        find_among(std::array{value[0].text.substr(0, name.size() + 1)}, hits);
+    } else if (value.size() == 4 && value[1].is('(') &&
+               (value[0].is("intpred") || value[0].is("floatpred") || value[0].is("intrinsic"))) {
+      find_among(std::array{value[2].text}, hits);
+    }
+  }
+
   /// Any run of parts will do: `%0`, `gr32`, `%0:gr32`, `implicit $eax` or `i32 7`.
   void find_among(std::span<const std::string_view> parts, Hits& hits) const {
     constexpr size_t longest_run = 16;
@@ -269,6 +292,9 @@ public:
   TypeMatcher(const Atom& atom, MachineIr asked) : wanted_(space_out_counts(atom.value)) {
     const IrTokens tokens = wanted_.tokens();
     finds_ir = !tokens.empty() && type_end(tokens, 0) == tokens.size();
+    if (!finds_ir && atom.value.find('*') != std::string::npos)
+      throw QueryError("this is not an IR type; type: takes no wildcards, but 'irscan match' does",
+                       atom.source);
     if (!finds_ir && is_low_level_type(tokens) && asked == MachineIr::unasked)
       throw QueryError("this is not an IR type; for a type of machine IR, add lang:mir",
                        atom.source);

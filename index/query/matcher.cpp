@@ -87,6 +87,14 @@ bool may_be_abbreviated(std::string_view word) {
                        word);
 }
 
+/// Rust's newer mangling has a letter for each of these.
+bool is_rust_primitive(std::string_view word) {
+  constexpr std::string_view types[] = {"bool", "char", "str",  "f32",   "f64",  "i8",
+                                        "i16",  "i32",  "i64",  "i128",  "u8",   "u16",
+                                        "u32",  "u64",  "u128", "isize", "usize"};
+  return is_one_of(word, types);
+}
+
 /// For `shape::area`. It finds that text, and each mangled name that has it once it is demangled.
 class QualifiedNameMatcher : public Matcher {
 public:
@@ -99,7 +107,9 @@ public:
       const Literal word{ascii::lowered(Span{start, end}.in(value))};
       if (value.substr(0, start).ends_with("::") || value.substr(end).starts_with("::")) {
         requirements.push_back({word});
-        if (may_be_abbreviated(word.text))
+        if (is_rust_primitive(word.text))
+          requirements.back().push_back({"_r"});
+        else if (may_be_abbreviated(word.text))
           requirements.back().push_back({"_z"});
         else
           spelt_out_.emplace_back(word);
@@ -127,8 +137,9 @@ private:
           return word.find(mangled, 0) == std::string_view::npos;
         }))
       return false;
-    const std::string name = demangled(mangled);
-    return text_->find({name}, nullptr) || text_->find({without_template_arguments(name)}, nullptr);
+    return std::ranges::any_of(demangled_spellings(mangled), [&](const std::string& name) {
+      return text_->find({name}, nullptr);
+    });
   }
 
   std::unique_ptr<Matcher> text_;

@@ -65,12 +65,17 @@ IntrinsicNames intrinsics_for(const Query& query, const Workspace& workspace,
   return intrinsic_names(limits, workspace.index.get());
 }
 
-/// `operand:$eax` can match nothing in IR.
-bool seeks_register_in_ir(const Group& group) {
-  return group.machine_ir == MachineIr::unasked &&
-         std::ranges::any_of(group.source.atoms, [](const Atom& atom) {
-           return atom.field == Field::operand && atom.value.starts_with('$');
-         });
+/// An atom that is written as for machine IR but looks only at IR, such as `operand:$eax` or
+/// `op:SUB*`; null if there is none.
+const Atom* find_atom_that_lacks_lang_mir(const CompiledQuery& query) {
+  for (const Group& group : query.groups())
+    for (const Atom& atom : group.source.atoms)
+      if (group.machine_ir == MachineIr::unasked &&
+          ((atom.field == Field::operand && atom.value.starts_with('$')) ||
+           (atom.field == Field::op && std::ranges::any_of(atom.value, ascii::is_upper) &&
+            !names_machine_opcode(atom))))
+        return &atom;
+  return nullptr;
 }
 
 } // namespace
@@ -124,9 +129,10 @@ Search::Search(Unchecked, const Query& query, Workspace workspace, SearchOptions
     std::erase_if(state.plan.candidates, std::not_fn(state.options.admits));
   if (!state.workspace.index_problem.empty())
     state.notices.push_back(describe_index_problem(state.workspace));
-  if (std::ranges::any_of(state.query.groups(), seeks_register_in_ir))
-    state.notices.emplace_back(
-        "operand: looks at machine IR only with lang:mir, or beside a machine opcode");
+  if (const Atom* atom = find_atom_that_lacks_lang_mir(state.query))
+    state.notices.push_back(fmt::format(
+        "'{}' is looked for in machine IR only with lang:mir or a machine opcode beside it",
+        atom->value));
 }
 
 bool Search::may_be_called(const Atom& intrinsic) const {

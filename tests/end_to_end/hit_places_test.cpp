@@ -88,7 +88,7 @@ TEST_F(HitPlaces, AreCountedBy) {
   EXPECT_EQ(counts("shl(_, 3)", "file, function,dump"),
             "        1       1  t/a.ll, two more, -\n"
             "        1       1  t/b.log, f, InstCombinePass on f\n");
-  EXPECT_THAT(counts("shl(%x, !%y)", "%y"), HasSubstr("choose from %x, type,"));
+  EXPECT_THAT(counts("shl(%x, !lshr(%y, _))", "%y"), HasSubstr("choose from %x, type,"));
   EXPECT_THAT(printed({"match", "shl", "--count-by", "type", "-l"}), HasSubstr("prints a table"));
   EXPECT_THAT(printed({"match", "mul", "--count-by", "type", "--format=json"}),
               HasSubstr(R"("i8")"));

@@ -96,6 +96,7 @@ TEST_F(MachineIrCommands, FindOpcodes) {
   EXPECT_EQ(lines("op:COPY in:check"), "18");
   EXPECT_EQ(lines("intrinsic:abs in:check"), "19");
   EXPECT_EQ(lines("op:* in:check lang:mir"), "18 19");
+  EXPECT_THAT(lines("op:g_add"), HasSubstr("with its capitals"));
   EXPECT_THAT(lines("op:copy"), HasSubstr("with its capitals, or add lang:mir"));
 }
 
@@ -107,6 +108,8 @@ TEST_F(MachineIrCommands, LeaveWhatIrHasTooToLangMir) {
   EXPECT_EQ(lines("type:i64"), "");
   EXPECT_THAT(lines("type:s32"), HasSubstr("add lang:mir"));
   EXPECT_THAT(irscan({"search", "operand:$eax"}).err, HasSubstr("only with lang:mir"));
+  EXPECT_THAT(irscan({"search", "lang:mir AND op:RE*"}).err, HasSubstr("only with lang:mir"));
+  EXPECT_EQ(irscan({"search", "op:RET lang:mir OR op:ret OR op:COPY"}).err, "");
   EXPECT_EQ(irscan({"top", "op", "", "a.mir"}).out, "        1       1  ret\n");
 }
 
@@ -119,6 +122,8 @@ TEST_F(MachineIrCommands, FindOperandsAndTypes) {
             "26 29 30");
   EXPECT_EQ(lines("operand:-7 operand:\"i64 -7\" lang:mir"), "25");
   EXPECT_EQ(lines("operand:4 lang:mir"), "");
+  EXPECT_EQ(lines("(operand:%stack.0 OR operand:%bb.0 OR operand:@llvm.abs) lang:mir"), "24 26 29");
+  EXPECT_THAT(lines("type:<*xs32> lang:mir"), HasSubstr("no wildcards"));
   EXPECT_EQ(lines("type:s32 lang:mir"), "23 24");
   EXPECT_EQ(lines("(type:<4xs32> OR type:i64) lang:mir"), "23 25");
   EXPECT_EQ(lines("type:p0 lang:mir in:check"), "18");
@@ -142,8 +147,26 @@ TEST_F(MachineIrCommands, ReadOddTexts) {
   EXPECT_EQ(uses({"%sum", "crlf.mir"}), "24 29");
   EXPECT_EQ(lines("op:COPY", "ci.log"), "12");
   EXPECT_EQ(lines("op:COPY", "parts.test"), "24");
-  EXPECT_EQ(line_numbers_in(irscan({"search", "op:COPY", "-"}, mir_sample)), "22");
-  EXPECT_EQ(line_numbers_in(irscan({"search", "op:RET lang:mir", "-"}, machine_log)), "14");
+  // GlobalISel numbers its blocks from 1.
+  write("global.txt", "---\nname: f\nbody: |\n  bb.1:\n    %0:_(s8) = G_ADD %1, %1\n");
+  EXPECT_EQ(lines("op:G_ADD", "global.txt"), "5");
+  write("pasted.mir", "%0:_(s8) = G_ADD %1, %1\nG_STORE %0, %2\n");
+  EXPECT_EQ(lines("op:G_*", "pasted.mir"), "1 2");
+  EXPECT_EQ(uses({"%0", "pasted.mir"}), "1 2");
+}
+
+TEST_F(MachineIrCommands, ReadStandardInput) {
+  const auto piped = [&](const char* query, std::string_view text) {
+    return line_numbers_in(irscan({"search", query, "-"}, text));
+  };
+  EXPECT_EQ(piped("op:COPY", mir_sample), "22");
+  EXPECT_EQ(piped("op:COPY", "# RUN: llc\n---\nname: f\nbody: |\n  bb.0:\n    $r0 = COPY $r1\n"),
+            "6");
+  EXPECT_EQ(piped("op:COPY", "bb.0:\n  liveins: $r1\n  $r0 = COPY $r1\n"), "3");
+  EXPECT_EQ(piped("op:ret", "bb.0:\n  %a = add i8 0, 0\n  ret void\n"), "3");
+  EXPECT_EQ(piped("op:RET lang:mir", machine_log), "14");
+  EXPECT_EQ(piped("op:COPY", machine_log.substr(machine_log.find("# Machine"))), "7");
+  EXPECT_EQ(piped("op:ret", "--- a.ll\n+++ b.ll\n@@ -1 +1 @@\n   ret void\n"), "4");
 }
 
 TEST_F(MachineIrCommands, Count) {

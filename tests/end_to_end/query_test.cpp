@@ -69,6 +69,26 @@ TEST(Query, FindsMangledNames) {
   EXPECT_EQ(file.lines("refs:Shape::area OR area::shape OR huge::f"), "");
 }
 
+TEST(Query, FindsMangledNamesAsCompilersWriteThem) {
+  const OneFile file("a.ll", R"(declare void @"\01?area@shape@@YAHH@Z"()
+declare void @"\01__ZN5shape4areaEi"()
+; CHECK: .L_ZN5shape4areaEi$local:
+; CHECK: call ?area@shape@@YAHH@Z
+declare void @"_ZN46_$LT$shape..Sq$u20$as$u20$core..fmt..Debug$GT$3fmt17h0123456789abcdefE"()
+declare void @_ZNSt3__16vectorIiE4sizeEv()
+declare void @_ZN3box12_GLOBAL__N_13hidEv()
+declare void @_Z5plaini()
+declare void @_RNvMCs1_3geoINtCs1_3geo3VeclE4push()
+declare void @_RINvYlNtCs1_3geo3Sum3sumlE()
+)");
+  EXPECT_EQ(file.lines("shape::area"), "1 2 3 4");
+  EXPECT_EQ(file.lines(R"("<shape::Sq as core::fmt::Debug>::fmt")"), "5");
+  EXPECT_EQ(file.lines("std::vector::size std::__1::vector"), "6");
+  EXPECT_EQ(file.lines("Sq::fmt Debug::fmt"), "5");
+  EXPECT_EQ(file.lines("box::hid OR ::plain OR geo::Vec::push"), "7 8 9");
+  EXPECT_EQ(file.lines("i32::sum Sum::sum"), "10");
+}
+
 TEST(Query, MatchesTokensPhrasesWildcardsAndRegexes) {
   const OneFile file("a.txt", "call  token @llvm.masked.load.v4i32()\n"
                               "Token tokens _token\n"

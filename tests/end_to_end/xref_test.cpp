@@ -24,6 +24,13 @@ TEST(Xref, TakesDemangledNames) {
   EXPECT_EQ(lines("a.ll", text, {"shape::area<int>(int)", "a.ll"}), "1");
   EXPECT_EQ(lines("a.ll", text, {"side", "a.ll"}), "2");
   EXPECT_EQ(lines("a.ll", text, {"shape", "a.ll"}), "");
+  constexpr std::string_view escaped = R"(declare void @"\01?area@shape@@YAHH@Z"()
+declare void @"_ZN3ptr21drop$LT$shape..Sq$GT$17h0123456789abcdefE"()
+declare void @_RINvYlNtCs1_3geo3Sum3sumlE()
+)";
+  EXPECT_EQ(lines("a.ll", escaped, {"shape::area", "a.ll"}), "1");
+  EXPECT_EQ(lines("a.ll", escaped, {"ptr::drop", "a.ll"}), "2");
+  EXPECT_EQ(lines("a.ll", escaped, {"Sum::sum", "a.ll"}), "3");
   EXPECT_EQ(lines("a.ll", text, {"%x", "a.ll", "--function", "shape::area"}), "1 2");
 }
 

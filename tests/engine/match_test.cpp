@@ -330,6 +330,14 @@ TEST(Match, PoisonLanes) {
   EXPECT_EQ(find("fsub(_, 2.0)"), "real");
 }
 
+TEST(Match, KindsOfWideIntegers) {
+  const Module module =
+      function_of("%x = zext i32 %a to i1024\n%sign = and i1024 %x, u0x8" + std::string(255, '0') +
+                  "\n%low = and i1024 %x, u0x" + std::string(200, 'f'));
+  EXPECT_EQ(module.find("and(_, signmask)"), "sign");
+  EXPECT_EQ(module.find("and(_, mask)"), "low");
+}
+
 TEST(Match, Negation) {
   const Module module = function_of(R"(
     %same = sub nuw i32 %a, %a
@@ -552,6 +560,9 @@ TEST(Pattern, PointsAtTheFault) {
       {"add(_, 0..x)", "not a number"},
       {"oneuse add", "as in oneuse(add)"},
       {"add(_, oneuse(const))", "only instructions and arguments"},
+      {"add(_, oneuse(1|2))", "only instructions and arguments"},
+      {"add(%x, !%y)", "no other %y"},
+      {"getelementptr : %struct.*", "not for part of a name"},
       {"icmp !eq", "write !icmp eq"},
       {"cast exact", "no flag or predicate of cast"},
       {"cast(_, _)", "cast has 1 operand"},

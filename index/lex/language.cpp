@@ -2,12 +2,10 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/lit/parts.h"
-#include "index/lex/machine_syntax.h"
+#include "index/lex/machine_functions.h"
 #include "index/lex/printed_modules.h"
 #include "support/paths.h"
 #include "support/text.h"
-
-#include <algorithm>
 
 namespace irscan {
 
@@ -25,23 +23,14 @@ static std::vector<Span> find_dumps(std::string_view text, std::optional<Banner>
   return dumps;
 }
 
-/// `%0:gr32 = COPY $edi`, but not IR's `$name = comdat any`.
-static bool is_machine_code(std::string_view line) {
-  MachineLine machine;
-  const auto instructions = machine.read(line, IrDialect::check);
-  return !instructions.empty() && is_one_of(line[0], "%$") &&
-         std::ranges::any_of(instructions[0].opcode(), ascii::is_upper);
-}
-
-/// Whether it starts with the block of IR, with a function's name, or with pasted machine code.
+/// Whether its YAML starts with the block of IR, or with a function's name.
 static bool starts_as_mir(std::string_view text) {
   for (text.remove_prefix(byte_order_mark_size(text)); !text.empty();) {
     std::string_view line = trim(take_until(text, '\n'));
     if (consume(line, "---"))
       line = trim_start(line);
-    if (!line.empty() && !is_one_of(line[0], "#;") && !line.starts_with("bb.") &&
-        !line.starts_with("liveins:") && !line.starts_with("successors:"))
-      return line.starts_with('|') || line.starts_with("name:") || is_machine_code(line);
+    if (!line.empty() && !line.starts_with('#'))
+      return line.starts_with('|') || line.starts_with("name:");
   }
   return false;
 }
@@ -50,7 +39,7 @@ static bool starts_as_mir(std::string_view text) {
 static Language language_of_standard_input(std::string_view text) {
   if (starts_as_ir(text) || first_banner_of_log(text, NamedAs::module))
     return Language::ll;
-  if (starts_as_mir(text))
+  if (starts_as_mir(text) || is_pasted_machine_code(text))
     return Language::mir;
   const size_t dump = find_text(text, machine_dump_opening);
   return dump != text.npos && line_start(text, dump) == dump ? Language::text : Language::ll;

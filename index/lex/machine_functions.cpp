@@ -3,6 +3,7 @@
 #include "index/lex/machine_functions.h"
 
 #include "index/lex/dumps.h"
+#include "index/lex/machine_syntax.h"
 #include "index/lex/timestamps.h"
 #include "support/characters.h"
 #include "support/text.h"
@@ -115,6 +116,21 @@ private:
 
 } // namespace
 
+bool is_pasted_machine_code(std::string_view text) {
+  for (text.remove_prefix(byte_order_mark_size(text)); !text.empty();) {
+    const std::string_view line = trim(take_until(text, '\n'));
+    if (line.empty() || is_one_of(line[0], "#;") || line.starts_with("bb.") ||
+        line.starts_with("liveins:") || line.starts_with("successors:"))
+      continue;
+    // The capitals tell it from IR's `$name = comdat any`.
+    MachineLine machine;
+    const auto instructions = machine.read(line, IrDialect::check);
+    return !instructions.empty() && line.find_first_of("%$") != line.npos &&
+           std::ranges::any_of(instructions[0].opcode(), ascii::is_upper);
+  }
+  return false;
+}
+
 MachineCode::MachineCode(std::string_view text, Language language,
                          const std::vector<Span>& ir_modules)
     : text_(text) {
@@ -137,8 +153,7 @@ MachineCode::MachineCode(std::string_view text, Language language,
     done = module.end;
   }
   finder.read({done, text.size()});
-  // Instructions that were pasted without their YAML.
-  if (language == Language::mir && functions_.empty() && !contains_text(text, "---"))
+  if (language == Language::mir && functions_.empty() && is_pasted_machine_code(text))
     functions_.push_back({.whole = {done, text.size()}, .body = {done, text.size()}});
 }
 

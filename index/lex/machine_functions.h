@@ -16,6 +16,9 @@ struct MachineFunction {
   bool is_dump = false; ///< as -print-after-all prints it, which is not YAML
 };
 
+/// Whether it starts with machine instructions, without the YAML that would go round them.
+bool is_pasted_machine_code(std::string_view text);
+
 class MachineCode {
 public:
   /// Nothing is looked for in `ir_modules`.

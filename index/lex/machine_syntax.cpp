@@ -162,6 +162,8 @@ bool is_low_level_scalar(const IrToken& token) {
 std::span<const MachineInstruction> MachineLine::read(std::string_view line, IrDialect dialect) {
   lex_machine_line(line, dialect, tokens_);
   instructions_.clear();
+  if (dialect == IrDialect::code && token_at(tokens_, 0).is('#')) // a comment of the YAML
+    return {};
   // Braces go round the instructions of a bundle.
   for (IrTokens rest = without_label(without_slot_index(tokens_)); !rest.empty();) {
     size_t end = 0;

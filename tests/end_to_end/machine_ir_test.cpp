@@ -150,7 +150,9 @@ TEST_F(MachineIrCommands, ReadOddTexts) {
   // GlobalISel numbers its blocks from 1.
   write("global.txt", "---\nname: f\nbody: |\n  bb.1:\n    %0:_(s8) = G_ADD %1, %1\n");
   EXPECT_EQ(lines("op:G_ADD", "global.txt"), "5");
-  write("pasted.mir", "%0:_(s8) = G_ADD %1, %1\nG_STORE %0, %2\n");
+  write("pasted.mir", "%0:_(s8) = G_ADD %1, %1\nG_STORE %0, %2\n# CHECK: {{.*}}G_ADD\n");
+  write("ir.mir", "define void @f() {\n  ret void\n}\n");
+  EXPECT_EQ(lines("op:* lang:mir", "ir.mir"), "");
   EXPECT_EQ(lines("op:G_*", "pasted.mir"), "1 2");
   EXPECT_EQ(uses({"%0", "pasted.mir"}), "1 2");
 }

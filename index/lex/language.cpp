@@ -2,6 +2,7 @@
 
 #include "index/lex/dumps.h"
 #include "index/lex/lit/parts.h"
+#include "index/lex/machine_functions.h"
 #include "index/lex/printed_modules.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -22,6 +23,28 @@ static std::vector<Span> find_dumps(std::string_view text, std::optional<Banner>
   return dumps;
 }
 
+/// Whether its YAML starts with the block of IR, or with a function's name.
+static bool starts_as_mir(std::string_view text) {
+  for (text.remove_prefix(byte_order_mark_size(text)); !text.empty();) {
+    std::string_view line = trim(take_until(text, '\n'));
+    if (consume(line, "---"))
+      line = trim_start(line);
+    if (!line.empty() && !line.starts_with('#'))
+      return line.starts_with('|') || line.starts_with("name:");
+  }
+  return false;
+}
+
+/// It is IR, unless it comes from something like `llc -stop-after=isel -o -` or `llc -debug`.
+static Language language_of_standard_input(std::string_view text) {
+  if (starts_as_ir(text) || first_banner_of_log(text, NamedAs::module))
+    return Language::ll;
+  if (starts_as_mir(text) || is_pasted_machine_code(text))
+    return Language::mir;
+  const size_t dump = find_text(text, machine_dump_opening);
+  return dump != text.npos && line_start(text, dump) == dump ? Language::text : Language::ll;
+}
+
 Language language_of(std::string_view path, bool is_bitcode) {
   if (is_bitcode)
     return Language::bc;
@@ -37,9 +60,8 @@ Language language_of(std::string_view path, bool is_bitcode) {
 
 Language language_of_text(std::string_view path, std::string_view text) {
   const Language by_name = language_of(path, /*is_bitcode=*/false);
-  // As in `llc -stop-after=isel -o - | irscan search op:COPY -`.
-  if (path == "-" && (find_ir_in_mir(text) || text.starts_with("---")))
-    return Language::mir;
+  if (path == "-")
+    return language_of_standard_input(text);
   const bool is_ir = by_name == Language::text && !is_manual(path) && !is_program(path) &&
                      starts_as_ir(text) && !first_banner_of_log(text, NamedAs::log);
   return is_ir ? Language::ll : by_name;

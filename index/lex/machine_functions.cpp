@@ -2,6 +2,8 @@
 // `name:` and `body:`, which LLVM prints and tests write on lines of their own.
 #include "index/lex/machine_functions.h"
 
+#include "index/lex/dumps.h"
+#include "index/lex/machine_syntax.h"
 #include "index/lex/timestamps.h"
 #include "support/characters.h"
 #include "support/text.h"
@@ -10,8 +12,6 @@
 
 namespace irscan {
 namespace {
-
-constexpr std::string_view machine_dump_opening = "# Machine code for function ";
 
 /// What follows `key:` on a line that starts so.
 std::optional<std::string_view> value_of_key(std::string_view line, std::string_view key) {
@@ -116,6 +116,21 @@ private:
 
 } // namespace
 
+bool is_pasted_machine_code(std::string_view text) {
+  for (text.remove_prefix(byte_order_mark_size(text)); !text.empty();) {
+    const std::string_view line = trim(take_until(text, '\n'));
+    if (line.empty() || is_one_of(line[0], "#;") || line.starts_with("bb.") ||
+        line.starts_with("liveins:") || line.starts_with("successors:"))
+      continue;
+    // The capitals tell it from IR's `$name = comdat any`.
+    MachineLine machine;
+    const auto instructions = machine.read(line, IrDialect::check);
+    return !instructions.empty() && line.find_first_of("%$") != line.npos &&
+           std::ranges::any_of(instructions[0].opcode(), ascii::is_upper);
+  }
+  return false;
+}
+
 MachineCode::MachineCode(std::string_view text, Language language,
                          const std::vector<Span>& ir_modules)
     : text_(text) {
@@ -123,11 +138,12 @@ MachineCode::MachineCode(std::string_view text, Language language,
       ir_modules == std::vector<Span>{{0, text.size()}})
     return;
   if (language != Language::mir) {
-    const size_t first_block = find_text(text, "bb.0");
-    const size_t dump = find_text(text, machine_dump_opening);
-    if (first_block == text.npos && dump == text.npos)
+    size_t sign = find_text(text, machine_dump_opening);
+    if (sign == text.npos && contains_text(text, "body:"))
+      sign = find_text(text, "bb.");
+    if (sign == text.npos)
       return;
-    if (timestamp_size(line_around(text, dump != text.npos ? dump : first_block)) > 0)
+    if (timestamp_size(line_around(text, sign)) > 0)
       blanked_ = with_blank_timestamps(text);
   }
   MachineFunctionFinder finder(this->text(), language, functions_);
@@ -137,6 +153,8 @@ MachineCode::MachineCode(std::string_view text, Language language,
     done = module.end;
   }
   finder.read({done, text.size()});
+  if (language == Language::mir && functions_.empty() && is_pasted_machine_code(text))
+    functions_.push_back({.whole = {done, text.size()}, .body = {done, text.size()}});
 }
 
 const MachineFunction* MachineCode::function_at(size_t offset) const {

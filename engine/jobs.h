@@ -86,8 +86,8 @@ struct Limits {
   double timeout_seconds = 60;
   uint64_t max_size = uint64_t{1} << 30;
   uint64_t max_memory = uint64_t{4} << 30;
-  bool in_process = false;    ///< run jobs on the calling thread, with no time or memory limit
-  const Llvm* llvm = nullptr; ///< null for the first that was chosen
+  bool in_process = false;      ///< run jobs on the calling thread, with no time or memory limit
+  const Llvm* llvm = nullptr;   ///< null for the first that was chosen
   bool confirms_crashes = true; ///< in a fresh worker, since an earlier job may be to blame
 
   const Llvm& chosen_llvm() const { return llvm != nullptr ? *llvm : first_llvm(); }
@@ -337,7 +337,7 @@ struct VerifyJob {
 struct PrintJob {
   static constexpr JobNumber number = JobNumber::print;
   bool is_bitcode = false;
-  std::string_view name; ///< for the "ModuleID" line
+  std::string_view name;         ///< for the "ModuleID" line
   bool keeps_debug_info = false; ///< even if it is broken or too old
   IRSCAN_FIELDS(is_bitcode, name, keeps_debug_info)
 

@@ -125,7 +125,9 @@ struct ModuleResult {
   std::optional<RawMessages> raw_messages;
 
   /// Whether it was valid until --passes ran.
-  bool is_from_passes() const { return !diagnostics.empty() && !diagnostics.front().command.empty(); }
+  bool is_from_passes() const {
+    return !diagnostics.empty() && !diagnostics.front().command.empty();
+  }
   IRSCAN_FIELDS(part, variant, verdict, status, reason, triple, diagnostics, raw_messages)
 };
 

@@ -67,7 +67,8 @@ VerifyJob::Reply verify(const VerifyJob& job, std::string_view input) {
 
 PrintJob::Reply print(const PrintJob& job, std::string_view input) {
   const ModuleForm form{.is_bitcode = job.is_bitcode};
-  const auto module = load_module(input, form, job.keeps_debug_info ? Checks::none : Checks::debug_info);
+  const auto module =
+      load_module(input, form, job.keeps_debug_info ? Checks::none : Checks::debug_info);
   if (module->get() == nullptr && job.is_bitcode)
     add_producer(module->complaints.front(), input);
   if (module->get() == nullptr)

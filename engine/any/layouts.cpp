@@ -31,7 +31,9 @@ std::string layout_from_triple(const std::string& name) {
 /// Empty if the library lacks the target.
 std::string layout_from_target(const std::string& name) {
   const Machine machine = make_machine(as_targets_take_it(name));
-  return machine ? take_text(api.CopyStringRepOfTargetData(api.CreateTargetDataLayout(machine.get()))) : "";
+  return machine
+             ? take_text(api.CopyStringRepOfTargetData(api.CreateTargetDataLayout(machine.get())))
+             : "";
 }
 
 std::string readable_part_of(const std::string& layout) {

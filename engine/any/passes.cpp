@@ -85,14 +85,16 @@ public:
   }
   PipelineRunner(const PipelineRunner&) = delete;
   PipelineRunner& operator=(const PipelineRunner&) = delete;
-  ~PipelineRunner() { api.ContextSetDiagnosticHandler(api.GetModuleContext(module_), nullptr, nullptr); }
+  ~PipelineRunner() {
+    api.ContextSetDiagnosticHandler(api.GetModuleContext(module_), nullptr, nullptr);
+  }
 
   RunPassesJob::Reply run(const std::string& triple) {
     const std::string key = triple + flags_of(module_);
     auto kept = idle_machines().extract(key);
     Machine machine = kept ? std::move(kept.mapped()) : make_machine(triple);
-    const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options(
-        api.CreatePassBuilderOptions(), api.DisposePassBuilderOptions);
+    const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)>
+        options(api.CreatePassBuilderOptions(), api.DisposePassBuilderOptions);
     api.PassBuilderOptionsSetDebugLogging(options.get(), job_.watch != RunPassesJob::Watch::none);
     api.PassBuilderOptionsSetVerifyEach(options.get(),
                                         job_.watch == RunPassesJob::Watch::verify_each);

@@ -69,7 +69,8 @@ Machine make_machine(const std::string& triple) {
 
 std::vector<std::string> triples_of_all_targets() {
   std::vector<std::string> triples;
-  for (LLVMTargetRef target : List(has_targets() ? api.GetFirstTarget() : nullptr, api.GetNextTarget))
+  for (LLVMTargetRef target :
+       List(has_targets() ? api.GetFirstTarget() : nullptr, api.GetNextTarget))
     triples.emplace_back(llvm::Triple::getArchTypeName(
         llvm::Triple::getArchTypeForLLVMName(api.GetTargetName(target))));
   return triples;

@@ -171,8 +171,10 @@ std::vector<unsigned> installed_llvms() {
 std::vector<std::string> targets_of(const FoundLlvm& found) {
   const std::string suffix = found.archives.empty() ? ".so" : ".a";
   Paths targets;
-  for (const std::string& path : matches_of(escaped_for_glob(found.place) + "/libLLVM*Desc" + suffix)) {
-    const std::string target = llvm::StringRef(file_name(path)).drop_front(strlen("libLLVM")).rsplit("Desc").first.str();
+  for (const std::string& path :
+       matches_of(escaped_for_glob(found.place) + "/libLLVM*Desc" + suffix)) {
+    const std::string target =
+        llvm::StringRef(file_name(path)).drop_front(strlen("libLLVM")).rsplit("Desc").first.str();
     if (!real_path(fmt::format("{}/libLLVM{}CodeGen{}", found.place, target, suffix)).empty())
       targets.push_back(target);
   }

@@ -91,7 +91,8 @@ void open_found(Llvm& llvm, const FoundLlvm& found) {
   for (const std::string& path : is_static ? found.archives : found.libraries)
     sources.push_back(StampedFile::of(path));
   const std::string folder = cache_folder();
-  const std::string stem = fmt::format("{}/llvm-{:016x}{}", folder, hash_bytes(found.place), found.wants_passes ? "-passes" : "");
+  const std::string stem = fmt::format("{}/llvm-{:016x}{}", folder, hash_bytes(found.place),
+                                       found.wants_passes ? "-passes" : "");
   llvm.libraries = is_static ? std::vector{stem + ".so"} : found.libraries;
 
   // Shards that start together wait for the first to link.
@@ -165,12 +166,15 @@ const Llvm& with_passes(const Llvm& llvm) {
   if (llvm.is_builtin()) {
     const unsigned major = llvm.major_version();
     if (std::ranges::count(installed_llvms(), major) == 0)
-      throw Error(fmt::format("--passes: the built-in LLVM has no passes. Install the shared library "
-                              "of LLVM {0} (on Debian, libllvm{0}), or name one with --llvm", major));
+      throw Error(
+          fmt::format("--passes: the built-in LLVM has no passes. Install the shared library "
+                      "of LLVM {0} (on Debian, libllvm{0}), or name one with --llvm",
+                      major));
     return with_passes(open_llvm(std::to_string(major)));
   }
   if (has_passes(llvm))
-    return llvm;
+    return llvm; // NOLINT(bugprone-return-const-ref-from-parameter): each lasts as long as the
+                 // process
   FoundLlvm found = find_llvm(llvm.which);
   Llvm& whole = new_llvm();
   whole.which = llvm.which;

@@ -48,7 +48,8 @@ void start_engine_in_process(const Llvm& llvm) {
     return &llvm;
   }();
   if (started->libraries != llvm.libraries)
-    throw Error("--in-process can run only one LLVM; bench counts the built-in one too, and --passes needs --llvm");
+    throw Error("--in-process can run only one LLVM; bench counts the built-in one too, and "
+                "--passes needs --llvm");
 }
 
 /// Unwinding LLVM's frames leaks what they held, but lets a debugging run get past fatal errors.

@@ -78,7 +78,7 @@ struct Mailbox {
   Death death;
   Stage stage;
   std::array<char, most_last_words + 1> last_words; ///< ends in a NUL
-  std::array<char, 4096> step; ///< likewise
+  std::array<char, 4096> step;                      ///< likewise
   std::array<char, 1 << 20> replies;                ///< each is its size in 8 bytes, then its bytes
 };
 

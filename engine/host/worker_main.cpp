@@ -35,7 +35,8 @@ constinit bool has_whole_stack = true; ///< if not, an overflow may be the fault
 [[gnu::no_sanitize_address]] void on_crash(int signal_number, siginfo_t* fault, void*) {
   any::flush_to_listener();
   const auto* address = static_cast<const char*>(fault->si_addr);
-  if (signal_number == SIGSEGV && address >= stack_end - stack_guard && address < stack_end + stack_guard)
+  if (signal_number == SIGSEGV && address >= stack_end - stack_guard &&
+      address < stack_end + stack_guard)
     end_worker(has_whole_stack ? Death::stack_overflow : Death::out_of_memory);
   raise(signal_number);
 }

@@ -1,5 +1,6 @@
-// The verifier's source says best what a check guards: by its `case`, by the class that its function
-// visits, or by its message. Failing those, the statements that trigger the rule are taken.
+// The verifier's source says best what a check guards: by its `case`, by the class that its
+// function visits, or by its message. Failing those, the statements that trigger the rule are
+// taken.
 #include "scanner/bench/guarded.h"
 
 #include "index/lex/ir_reader.h"
@@ -41,7 +42,8 @@ std::vector<std::string> constructs_visited_by(const CheckSite& site, const Cons
   // The classes that are not named as their opcode is.
   static const llvm::StringMap<llvm::StringRef> opcodes_of_class = {
       {"atomiccmpxchg", "cmpxchg"},
-      {"binaryoperator", "add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem"},
+      {"binaryoperator",
+       "add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem"},
       {"branch", "br"},
       {"callbase", "call invoke callbr"},
       {"catchreturn", "catchret"},
@@ -69,8 +71,9 @@ std::vector<std::string> constructs_named_by(const CheckSite& site, const Constr
   std::vector<std::string> names;
   for (ConstructKind kind = 0; kind < kinds.names().size(); ++kind) {
     const std::string_view name = kinds.names()[kind];
-    const bool is_of_family = kinds.is_intrinsic(kind) ? site.family == Family::intrinsics
-                                                       : kinds.inlined_family_of(kind) == site.family;
+    const bool is_of_family = kinds.is_intrinsic(kind)
+                                  ? site.family == Family::intrinsics
+                                  : kinds.inlined_family_of(kind) == site.family;
     if (is_of_family && mentions.contains(mutate::bare_name(name.substr(name.find('/') + 1))))
       names.emplace_back(name);
   }

@@ -72,13 +72,13 @@ std::vector<Incoming> incoming_of(const Statement& phi) {
   return incoming;
 }
 
-Statement with_incoming(const Statement& phi, std::string entries) {
+Statement with_incoming(const Statement& phi, const std::string& entries) {
   const Lexed lexed(phi);
   const std::vector<IrTokens> old = entries_of(lexed);
   if (old.empty())
     return phi;
-  return edited(phi, {{{lexed.span_of(old.front()).begin, lexed.span_of(old.back()).end},
-                       std::move(entries)}});
+  return edited(phi,
+                {{{lexed.span_of(old.front()).begin, lexed.span_of(old.back()).end}, entries}});
 }
 
 } // namespace irscan::edit

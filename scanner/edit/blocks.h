@@ -35,6 +35,6 @@ struct Incoming {
 std::vector<Incoming> incoming_of(const Statement& phi);
 
 /// `entries` are such as "[ 0, %a ], [ 1, %b ]".
-Statement with_incoming(const Statement& phi, std::string entries);
+Statement with_incoming(const Statement& phi, const std::string& entries);
 
 } // namespace irscan::edit

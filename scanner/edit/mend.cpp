@@ -191,10 +191,10 @@ void match_phis(Function& function, const NameSet& lost, bool spares_focus) {
   for (const FunctionBlock& block : blocks)
     for (Statement& phi : std::span(function).subspan(block.begin, block.end - block.begin))
       if (phi.is("phi")) {
-        std::string entries = phi.is_focus && spares_focus
-                                  ? surviving_entries(phi, lost)
-                                  : entries_for(phi, predecessors[name_in(block.label)]);
-        phi = entries.empty() ? Statement() : with_incoming(phi, std::move(entries));
+        const std::string entries = phi.is_focus && spares_focus
+                                        ? surviving_entries(phi, lost)
+                                        : entries_for(phi, predecessors[name_in(block.label)]);
+        phi = entries.empty() ? Statement() : with_incoming(phi, entries);
       }
   std::erase_if(function, [](const Statement& statement) { return statement.text.empty(); });
 }

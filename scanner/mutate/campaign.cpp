@@ -253,7 +253,8 @@ private:
     std::vector<std::pair<Sites, reduce::Reduced>> found(hits.begin(), hits.end());
     // One crash in a round leaves most of the time to the search.
     for (Task& task : tasks)
-      if (task.crash && !is_known_crash(*task.crash) && crashes_reduced_.size() < most_crashes_reduced &&
+      if (task.crash && !is_known_crash(*task.crash) &&
+          crashes_reduced_.size() < most_crashes_reduced &&
           crashes_reduced_.emplace(task.crash->error.rule, task.seed.feature).second) {
         found.emplace_back(Sites(), std::move(*task.crash));
         break;
@@ -312,7 +313,8 @@ private:
   /// One that breaks other rules too waits a while for a better one.
   void offer_test(const Sites& sites, const reduce::Reduced& test) {
     constexpr size_t patience = 3;
-    if (std::ranges::count(test.failure.errors, test.error.rule, &Diagnostic::rule) == std::ssize(test.failure.errors))
+    if (std::ranges::count(test.failure.errors, test.error.rule, &Diagnostic::rule) ==
+        std::ssize(test.failure.errors))
       return report_test(sites, test);
     std::vector<reduce::Reduced>& waiting = second_best_[sites];
     waiting.push_back(test);
@@ -328,7 +330,8 @@ private:
     if (!is_news(sites))
       return;
     for (const uint32_t site : sites)
-      coverage_[site] = std::max(coverage_[site], sites.size() == 1 ? Coverage::covered : Coverage::ambiguous);
+      coverage_[site] =
+          std::max(coverage_[site], sites.size() == 1 ? Coverage::covered : Coverage::ambiguous);
     options_.on_test({test.as_test(trial_), test.error, "", sites});
   }
 

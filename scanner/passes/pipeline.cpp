@@ -52,9 +52,10 @@ Pipeline::Pipeline(std::string text, const Limits& limits)
   const auto reply = run_job(limits_, trial).reply_or_empty<RunPassesJob>();
   const llvm::StringRef level = llvm::StringRef(text_).ltrim('-');
   if (reply.result == Result::bad_pipeline)
-    throw Error(fmt::format("--passes {}: {}, says {}{}", shell_word(text_), trim(reply.error),
-                            limits.chosen_llvm().title(),
-                            level.size() == 2 && level[0] == 'O' ? "; write 'default<" + level.str() + ">'" : ""));
+    throw Error(fmt::format(
+        "--passes {}: {}, says {}{}", shell_word(text_), trim(reply.error),
+        limits.chosen_llvm().title(),
+        level.size() == 2 && level[0] == 'O' ? "; write 'default<" + level.str() + ">'" : ""));
 }
 
 ModuleForm Pipeline::form_of(const ModuleSource& source) {
@@ -80,7 +81,8 @@ std::optional<ModuleResult> Pipeline::failure_in(const JobOutcome& outcome) {
     auto reply = outcome.reply<RunPassesJob>();
     step = std::move(reply.step);
     if (reply.result == Result::error)
-      failure = describe_end({JobOutcome::End::fatal, std::string(trim(reply.error)), Stage::passes});
+      failure =
+          describe_end({JobOutcome::End::fatal, std::string(trim(reply.error)), Stage::passes});
     else if (reply.result == Result::broken)
       failure.verdict = Verdict::invalid;
     else

@@ -29,8 +29,10 @@ std::string opt_of(const Llvm& llvm) {
   const std::string numbered = fmt::format("opt-{}", llvm.major_version());
   if (llvm.is_builtin() || "opt-" + llvm.which == numbered)
     return llvm::sys::findProgramByName(numbered) ? numbered : "";
-  for (const std::string_view prefix : {std::string_view(llvm.which), folder_of(folder_of(llvm.which))})
-    if (const std::string own = join_path(prefix, "bin/opt"); !prefix.empty() && llvm::sys::fs::can_execute(own))
+  for (const std::string_view prefix :
+       {std::string_view(llvm.which), folder_of(folder_of(llvm.which))})
+    if (const std::string own = join_path(prefix, "bin/opt");
+        !prefix.empty() && llvm::sys::fs::can_execute(own))
       return shell_word(own);
   return {};
 }
@@ -109,16 +111,19 @@ private:
     const auto command = [&](bool verifies_each) {
       const Llvm& used = *scan_.llvms[llvm];
       const std::string own_opt = opt_of(used);
-      const std::string opt = (own_opt.empty() ? "opt " : own_opt + " ") + pipeline.opt_arguments(form.reading, verifies_each);
-      return (is_whole_file ? opt + " " + path_argument(file.path)
-                            : fmt::format("{} --passes {} | {}", reduce_invocation(scan_, file, result, used),
-                                          shell_word(pipeline.text()), opt)) +
+      const std::string opt = (own_opt.empty() ? "opt " : own_opt + " ") +
+                              pipeline.opt_arguments(form.reading, verifies_each);
+      return (is_whole_file
+                  ? opt + " " + path_argument(file.path)
+                  : fmt::format("{} --passes {} | {}", reduce_invocation(scan_, file, result, used),
+                                shell_word(pipeline.text()), opt)) +
              (own_opt.empty() ? " # the opt of LLVM " + used.version : "");
     };
     if (std::optional<ModuleResult> failure = Pipeline::failure_in(outcome)) {
       // In a reduced module, later passes may clear away what the first has broken.
       const bool differs = pipeline.blame(*failure, source, form);
-      const std::string repeats = command(differs || (!is_whole_file && failure->verdict == Verdict::invalid));
+      const std::string repeats =
+          command(differs || (!is_whole_file && failure->verdict == Verdict::invalid));
       for (Diagnostic& diagnostic : failure->diagnostics) {
         diagnostic.command = repeats;
         place_at_function(diagnostic, source);
@@ -179,8 +184,8 @@ void run_on_tree(std::span<const Pipeline> pipelines, ScanResult& scan,
                       shell_word(counts.pipeline)));
 }
 
-std::string reduce_invocation(const ScanResult& scan, const ScannedFile& file, const ModuleResult& module,
-                              const Llvm& llvm) {
+std::string reduce_invocation(const ScanResult& scan, const ScannedFile& file,
+                              const ModuleResult& module, const Llvm& llvm) {
   std::string command = "irscan reduce " + path_argument(file.path);
   if (!module.part.empty())
     command += " --part " + shell_word(module.part);

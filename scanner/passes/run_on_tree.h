@@ -13,7 +13,7 @@ namespace irscan {
 void run_on_tree(std::span<const Pipeline> pipelines, ScanResult& scan, const ScanOptions& options);
 
 /// The command that reduces the failure of one of a file's modules, without the flag for passes.
-std::string reduce_invocation(const ScanResult& scan, const ScannedFile& file, const ModuleResult& module,
-                              const Llvm& llvm);
+std::string reduce_invocation(const ScanResult& scan, const ScannedFile& file,
+                              const ModuleResult& module, const Llvm& llvm);
 
 } // namespace irscan

@@ -45,8 +45,8 @@ Failure failure_of(std::string_view text, const Trial& trial, bool wants_places)
   const ModuleForm form{trial.reading};
   const Transfer transfer = Transfer::without_comments;
   if (trial.pipeline != nullptr) {
-    const JobOutcome outcome = run_job(
-        trial.limits, trial.pipeline->job(form, trial.watch), text, transfer);
+    const JobOutcome outcome =
+        run_job(trial.limits, trial.pipeline->job(form, trial.watch), text, transfer);
     std::optional<ModuleResult> result = Pipeline::failure_in(outcome);
     if (!result || (!outcome.returned() && outcome.stage != Stage::passes))
       return {};
@@ -72,10 +72,10 @@ std::string test_header(const Failure& failure, const Diagnostic& error, const T
   // LLVM itself is at fault in these, so the test fails until LLVM is mended.
   const std::string_view words = rest_of_line(error.message, 0);
   if (trial.pipeline != nullptr)
-    return fmt::format(
-        "; RUN: opt {} %s\n; {}{}\n\n",
-        for_lit(trial.pipeline->opt_arguments(trial.reading, trial.watch == Pipeline::Watch::verify_each)),
-        error.pass.empty() ? "" : error.pass + ": ", words);
+    return fmt::format("; RUN: opt {} %s\n; {}{}\n\n",
+                       for_lit(trial.pipeline->opt_arguments(
+                           trial.reading, trial.watch == Pipeline::Watch::verify_each)),
+                       error.pass.empty() ? "" : error.pass + ": ", words);
   const std::string command = reading_command(trial.reading);
   if (failure.verdict > Verdict::parse_error)
     return fmt::format("; RUN: {}\n; {}\n\n", command, words);

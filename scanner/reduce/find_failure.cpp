@@ -42,7 +42,8 @@ public:
     found.start.text = text_of_module(source, result, found.where);
     for (const Reading& reading : readings_to_try(source)) {
       found.trial.reading = reading;
-      const Diagnostic* error = pipeline_ != nullptr ? run_passes(found, source) : verify(found, source, result);
+      const Diagnostic* error =
+          pipeline_ != nullptr ? run_passes(found, source) : verify(found, source, result);
       if (error != nullptr) {
         found.start.error = *error;
         return found;
@@ -61,14 +62,16 @@ public:
 private:
   // These two fill in how the text fails, and give the error to keep, if there is one.
 
-  const Diagnostic* verify(FoundFailure& found, const ModuleSource& source, const ModuleResult& result) {
+  const Diagnostic* verify(FoundFailure& found, const ModuleSource& source,
+                           const ModuleResult& result) {
     const Stopwatch stopwatch;
     found.start.failure = failure_of(found.start.text, found.trial, /*wants_places=*/true);
     found.seconds = stopwatch.seconds();
     const std::string& rule = pick(result.diagnostics, {})->rule;
     return found.start.failure.verdict != result.verdict
                ? nullptr
-               : pick(found.start.failure.errors, &source, [&](auto& one) { return one.rule == rule; });
+               : pick(found.start.failure.errors, &source,
+                      [&](auto& one) { return one.rule == rule; });
   }
 
   /// As a scan does, so that watching the passes cannot make a failure of its own.
@@ -82,7 +85,8 @@ private:
     pipeline_->blame(result, {.in_file = found.start.text}, {found.trial.reading});
     found.seconds = stopwatch.seconds();
     if (!result.diagnostics.front().pass.empty())
-      found.trial.watch = result.verdict == Verdict::invalid ? Pipeline::Watch::verify_each : Pipeline::Watch::steps;
+      found.trial.watch = result.verdict == Verdict::invalid ? Pipeline::Watch::verify_each
+                                                             : Pipeline::Watch::steps;
     found.start.failure = {result.verdict, std::move(result.diagnostics)};
     return pick(found.start.failure.errors, &source);
   }

@@ -20,9 +20,9 @@ struct FailureChoice {
 struct FoundFailure {
   Reduced start;
   Trial trial;
-  std::string where;  ///< such as "a.rlib [x.o]"
+  std::string where;     ///< such as "a.rlib [x.o]"
   std::string scan_says; ///< its words for the error, which may explain more
-  double seconds = 0; ///< that one trial takes
+  double seconds = 0;    ///< that one trial takes
 };
 
 /// `options` name the one file. Throws Error if it cannot be read, or does not fail so.

@@ -30,7 +30,15 @@ bool has_focus(const Draft& draft, const FunctionBlock& block) {
                              &Statement::is_focus);
 }
 
-Edit end_block_with(size_t terminator, std::string text) {
+/// Edits of one sort stay together, so that a run of them can succeed at once.
+Edits joined(std::span<Edits> sorts) {
+  Edits edits;
+  for (Edits& sort : sorts)
+    std::ranges::move(sort, std::back_inserter(edits));
+  return edits;
+}
+
+Edit end_block_with(size_t terminator, const std::string& text) {
   return [=](Editor& editor) {
     editor.mending.matches_phis = true;
     const Statement& old = editor.draft()[terminator];
@@ -75,7 +83,6 @@ Edits drop_blocks(const Draft& draft) {
 }
 
 Edits fold_branches(const Draft& draft) {
-  // Edits of one sort stay together, so that a run of them can succeed at once.
   std::array<Edits, 4> sorts;
   auto& [to_first, to_second, to_nowhere, cases] = sorts;
   for (const size_t function : draft.functions())
@@ -96,10 +103,7 @@ Edits fold_branches(const Draft& draft) {
       if (draft[last].is_terminator() && !draft[last].is("ret") && !draft[last].is("unreachable"))
         to_nowhere.push_back(end_block_with(last, "unreachable"));
     }
-  Edits edits;
-  for (Edits& sort : sorts)
-    std::ranges::move(sort, std::back_inserter(edits));
-  return edits;
+  return joined(sorts);
 }
 
 Edits merge_blocks(const Draft& draft) {
@@ -167,10 +171,7 @@ Edits bypass_instructions(const Draft& draft) {
             editor.remove(place);
           });
   }
-  Edits edits;
-  for (Edits& sort : by_operand)
-    std::ranges::move(sort, std::back_inserter(edits));
-  return edits;
+  return joined(by_operand);
 }
 
 Edits return_nothing(const Draft& draft) {

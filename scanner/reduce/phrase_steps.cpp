@@ -44,7 +44,8 @@ Edits drop_origins(const Draft& draft) {
         });
     };
     for (const Phrase& phrase : phrases_of(lexed))
-      if (const IrTokens tokens = phrase.tokens; phrase.role == Phrase::Role::type && tokens.back().is('*'))
+      if (const IrTokens tokens = phrase.tokens;
+          phrase.role == Phrase::Role::type && tokens.back().is('*'))
         replace(tokens, "ptr");
       else if (tokens.size() == 2 && tokens[0].text == "filename:")
         replace(tokens.last(1), R"("a.c")");

@@ -84,7 +84,8 @@ private:
 
 } // namespace
 
-std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial, const ReduceOptions& options) {
+std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial,
+                                      const ReduceOptions& options) {
   // If LLVM's place was only a guess, nothing is accepted with it, and the rule alone must do.
   for (const bool has_focus : {true, false}) {
     Draft draft(start.text);

@@ -28,6 +28,7 @@ struct ReduceOptions {
 
 /// `start` holds the module, its failure with places, and the error to keep. Gives nothing if the
 /// failure does not survive even the dropping of comments and blanks.
-std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial, const ReduceOptions& options);
+std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial,
+                                      const ReduceOptions& options);
 
 } // namespace irscan::reduce

@@ -24,7 +24,8 @@ public:
   Draft run() {
     const bool is_fine = goal_.grain == Goal::Grain::phrases;
     if (!has_focus_ || !isolate()) {
-      // If merely printing the draft loses the failure, as with a byte-order mark, so will any edit.
+      // If merely printing the draft loses the failure, as with a byte-order mark, so will any
+      // edit.
       if (!goal_.accepts(best_.print()))
         return std::move(best_);
       // Before LLVM 18, no global with a number can go until they all have names.
@@ -123,7 +124,8 @@ private:
     const PrintedDraft printed = candidate.print();
     // Some edits make the text longer for others to shorten, which must not go on for ever.
     constexpr size_t slack = 1000;
-    if ((has_focus_ && printed.first_focus_line == 0) || printed.text.size() / 2 > shortest_ + slack)
+    if ((has_focus_ && printed.first_focus_line == 0) ||
+        printed.text.size() / 2 > shortest_ + slack)
       return false;
     const uint64_t hash = hash_bytes(printed.text);
     // That a statement has become disposable is progress even while it is still in use.

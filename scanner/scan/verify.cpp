@@ -51,9 +51,11 @@ ModuleResult failure(Verdict verdict, std::string rule, std::string message) {
 ModuleResult describe_end(const JobOutcome& outcome) {
   const bool in_passes = outcome.stage == Stage::passes;
   if (outcome.end == JobOutcome::End::timeout)
-    return failure(Verdict::timeout, in_passes ? "passes/timeout" : "verifier/timeout", outcome.text);
+    return failure(Verdict::timeout, in_passes ? "passes/timeout" : "verifier/timeout",
+                   outcome.text);
   if (outcome.end == JobOutcome::End::out_of_memory)
-    return failure(Verdict::too_large, in_passes ? "passes/out-of-memory" : "parser/out-of-memory", outcome.text);
+    return failure(Verdict::too_large, in_passes ? "passes/out-of-memory" : "parser/out-of-memory",
+                   outcome.text);
   ModuleResult result = failure(Verdict::fatal, rule_id(outcome.stage, outcome.text), outcome.text);
   result.diagnostics.front().detail = outcome.detail;
   return result;

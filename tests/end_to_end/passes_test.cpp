@@ -126,12 +126,15 @@ TEST_F(Passes, ABaselineWithoutPassesExcusesNoneOfTheirFailures) {
 TEST_F(Passes, OneModulesAbiDoesNotHideAnothersFailure) {
   SKIP_WITHOUT_LAYOUT_OF(RISCV);
   const auto with_abi = [](const std::string& abi) {
-    return "target triple = \"riscv32\"\ndefine void @f() \"target-features\"=\"+f,+d\" {\n ret void\n}\n"
-           "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"target-abi\", !\"" + abi + "\"}\n";
+    return "target triple = \"riscv32\"\ndefine void @f() \"target-features\"=\"+f,+d\" {\n ret "
+           "void\n}\n"
+           "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"target-abi\", !\"" +
+           abi + "\"}\n";
   };
   write("t/a.ll", with_abi("ilp32d") + "; the larger file goes first\n");
   write("t/b.ll", with_abi("ilp32e"));
-  EXPECT_THAT(json_each(run("instcombine", {"-j1"}), "modules", "verdict"), ElementsAre("valid", "fatal"));
+  EXPECT_THAT(json_each(run("instcombine", {"-j1"}), "modules", "verdict"),
+              ElementsAre("valid", "fatal"));
 }
 
 TEST_F(Passes, ReadsStandardInput) {

@@ -189,7 +189,8 @@ TEST_F(Reduce, IsSuggestedForALargeModule) {
   EXPECT_THAT(irscan({"a.ll"}).out, Not(HasSubstr("irscan reduce")));
   write("a b.ll", invalid_module() + std::string(200'000, '\n'));
   EXPECT_THAT(irscan({"a b.ll"}).out, HasSubstr("reduce: irscan reduce 'a b.ll'\n"));
-  EXPECT_THAT(irscan({"a b.ll", "--ignore-run-lines"}).out, HasSubstr("'a b.ll' --ignore-run-lines\n"));
+  EXPECT_THAT(irscan({"a b.ll", "--ignore-run-lines"}).out,
+              HasSubstr("'a b.ll' --ignore-run-lines\n"));
 }
 
 TEST_F(Reduce, SaysWhyThereIsNothingToReduce) {
@@ -203,7 +204,7 @@ TEST_F(Reduce, SaysWhyThereIsNothingToReduce) {
                               {{"reduce", "bad.ll", "-o", "bad.ll"}, "the file to reduce"},
                               {{"reduce", "notes.txt"}, "holds no module"},
                               {{"reduce", "bom.ll"}, "byte-order mark"},
-{{"reduce", "cut.bc"}, "no text to reduce"},
+                              {{"reduce", "cut.bc"}, "no text to reduce"},
                               {{"reduce", "gone.ll"}, "gone.ll"},
                               {{"reduce", "."}, "folder"},
                               {{"reduce"}, "FILE"}});

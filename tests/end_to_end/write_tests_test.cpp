@@ -79,10 +79,9 @@ TEST_F(WriteTests, OneSeedGivesTheSameTestsAndOverwritesNothing) {
 TEST_F(WriteTests, RefusesWhatCannotWork) {
   write("empty/a.txt", "");
   expect_usage_errors(
-      *this,
-      {{{"rules", "llvm/test", "--seed", "2"}, "goes with --write-tests"},
-       {{"rules", "llvm/test", "--write-tests", "empty/a.txt/x"}, "cannot make the folder"},
-       {{"rules", "empty", "--source", "llvm", "--write-tests", "x"}, "no valid module"}});
+      *this, {{{"rules", "llvm/test", "--seed", "2"}, "goes with --write-tests"},
+              {{"rules", "llvm/test", "--write-tests", "empty/a.txt/x"}, "cannot make the folder"},
+              {{"rules", "empty", "--source", "llvm", "--write-tests", "x"}, "no valid module"}});
 }
 
 TEST_F(WriteTests, BenchTimesWhatARuleGuards) {
@@ -93,7 +92,8 @@ TEST_F(WriteTests, BenchTimesWhatARuleGuards) {
   EXPECT_THAT(bench("never-seen").out, HasSubstr("op/load"));
   EXPECT_THAT(bench("locality-argument-to-llvm-prefetch-must-be-0-3").out,
               HasSubstr("intrinsic/prefetch"));
-  write("llvm/lib/IR/VerifierMore.cpp", "void Verifier::visitReturnInst() { Check(a, \"Bad end\"); }\n"
+  write("llvm/lib/IR/VerifierMore.cpp",
+        "void Verifier::visitReturnInst() { Check(a, \"Bad end\"); }\n"
         "void Verifier::visitAliaseeSubExpr() { Check(a, \"Bad alias\"); }\n");
   EXPECT_THAT(bench("bad-end").err, HasSubstr("guards op/ret\n"));
   EXPECT_THAT(bench("bad-alias").err, HasSubstr("guards nothing"));

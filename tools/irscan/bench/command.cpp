@@ -46,7 +46,9 @@ std::function<bool(const std::string&)> filter_for_rule(const std::string& id,
     throw Error(rule.id + " is no rule of the verifier, which is all that bench times");
   std::set<std::string> names = benchmarks_for(rule, catalogue, kinds);
   if (names.empty() && !first_llvm().is_builtin())
-    throw Error(rule.id + " guards nothing that can be timed by itself, and only the built-in LLVM has a profile");
+    throw Error(
+        rule.id +
+        " guards nothing that can be timed by itself, and only the built-in LLVM has a profile");
   if (names.empty()) {
     notice(fmt::format(
         "{} guards nothing that can be timed by itself; the profile has the cost of {}", rule.id,

@@ -108,7 +108,8 @@ Reduced reduce_within_limits(const FoundFailure& found, BestSoFar& best) {
     trial.limits.timeout_seconds = std::min(limit, whole_limit);
     const std::optional<Reduced> reduced = reduce_failure(found.start, trial, options);
     if (!reduced && found.start.failure.verdict == Verdict::parse_error)
-      throw Error(fmt::format("{}: the fault lies in how the file is saved, not in a statement: {}", found.where, found.scan_says));
+      throw Error(fmt::format("{}: the fault lies in how the file is saved, not in a statement: {}",
+                              found.where, found.scan_says));
     // This also shows that no crash was the work of an earlier module.
     const Failure confirmed = reduced ? failure_of(reduced->text, found.trial) : Failure();
     for (const Diagnostic& error : confirmed.errors)

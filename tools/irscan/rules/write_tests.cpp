@@ -33,7 +33,8 @@ bool TestWriter::is_wanted(const CommandLine& line) const {
 TestWriter::Written TestWriter::write(mutate::FoundTest test, const std::string& folder,
                                       std::string_view suffix) const {
   constexpr size_t longest_name = 70;
-  std::string name = test.subject.empty() ? test.error.rule : rule_id(Stage::verifier, test.subject);
+  std::string name =
+      test.subject.empty() ? test.error.rule : rule_id(Stage::verifier, test.subject);
   name.erase(0, name.find('/') + 1);
   if (name.size() > longest_name)
     name.resize(std::min(name.rfind('-', longest_name), longest_name));

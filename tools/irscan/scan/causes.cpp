@@ -49,8 +49,7 @@ std::vector<const ReportedModule*> select_modules(const ScanReport& report, bool
                                                   const ModuleTest& is_wanted) {
   std::vector<const ReportedModule*> selected;
   for (const ReportedModule& module : report.modules) {
-    const bool repeats_log = !every_dump &&
-                             !module.result->is_from_passes() &&
+    const bool repeats_log = !every_dump && !module.result->is_from_passes() &&
                              (module.file->record.log || follows_broken_dump(*module.result)) &&
                              !selected.empty() && selected.back()->file == module.file;
     if (is_wanted(module) && !repeats_log)

@@ -238,7 +238,8 @@ int ScanReportFlags::write(const ScanResult& scan, const CommonFlags& common) co
   report_unreadable(scan.skipped);
   if (baseline_ && !baseline_->pipeline.empty() &&
       (report.pipeline_run == nullptr || report.pipeline_run->pipeline != baseline_->pipeline))
-    notice(fmt::format("the baseline was made with --passes {}, so what seems fixed may not be", shell_word(baseline_->pipeline)));
+    notice(fmt::format("the baseline was made with --passes {}, so what seems fixed may not be",
+                       shell_word(baseline_->pipeline)));
   if (report.has_mixed_dumps() && (report_.format != "text" || !report_.output_path.empty()))
     notice("some dumps could not be verified, since threads have mixed them");
 

@@ -197,8 +197,8 @@ private:
   }
 
   std::string command_to_reduce(const ReportedModule& module) const {
-    const std::string command =
-        reduce_invocation(report_.scan, *module.file, *module.result, module.llvm ? *module.llvm : first_llvm());
+    const std::string command = reduce_invocation(report_.scan, *module.file, *module.result,
+                                                  module.llvm ? *module.llvm : first_llvm());
     return module.result->is_from_passes()
                ? command + " --passes " + shell_word(report_.pipeline_run->pipeline)
                : command;

@@ -154,11 +154,12 @@ std::string pipeline_line(const PipelineRun& run) {
 }
 
 std::string totals_of(const ScanReport& report) {
-  return report.modules.empty() ? ""
-                                : fmt::format("  verdicts: {}\n  statuses: {}\n{}",
-                                              list_counts(verdict_names, report.verdicts),
-                                              list_counts(status_names, report.statuses),
- report.pipeline_run ? pipeline_line(*report.pipeline_run) : "");
+  return report.modules.empty()
+             ? ""
+             : fmt::format("  verdicts: {}\n  statuses: {}\n{}",
+                           list_counts(verdict_names, report.verdicts),
+                           list_counts(status_names, report.statuses),
+                           report.pipeline_run ? pipeline_line(*report.pipeline_run) : "");
 }
 
 std::string totals_of_others(const ScanReport& report, const Palette& palette) {

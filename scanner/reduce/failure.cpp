@@ -64,8 +64,10 @@ Failure failure_of(std::string_view text, const Trial& trial, bool wants_places)
 }
 
 bool is_same_error(const Diagnostic& one, const Diagnostic& other) {
+  const bool has_stable_words =
+      one.rule.starts_with("parser/") || one.rule.starts_with("verifier/");
   return one.rule == other.rule && one.pass == other.pass &&
-         (!one.rule.starts_with("parser/") || one.message == other.message);
+         (!has_stable_words || one.message == other.message);
 }
 
 std::string test_header(const Failure& failure, const Diagnostic& error, const Trial& trial) {

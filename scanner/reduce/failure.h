@@ -27,8 +27,8 @@ struct Failure {
 /// `text` needs no comments. With a pipeline, a module that is broken by itself has no errors.
 Failure failure_of(std::string_view text, const Trial& trial, bool wants_places = false);
 
-/// Whether they have the same rule and pass. A parser's rules are so broad that those
-/// need the same words too.
+/// Whether they have the same rule and pass. The parser's and the verifier's errors need the same
+/// words too, since one rule may stand for every misplaced attribute.
 bool is_same_error(const Diagnostic& one, const Diagnostic& other);
 
 /// The comments that make a lit test of a module whose failure includes `error`.

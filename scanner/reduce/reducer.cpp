@@ -65,12 +65,15 @@ private:
     has_changed |= apply(quote_numbers);
     if (goal_.grain == Goal::Grain::globals)
       return has_changed;
-    if (goal_.grain == Goal::Grain::phrases) {
+    const bool cuts_metadata = goal_.grain == Goal::Grain::phrases;
+    if (cuts_metadata) {
       has_changed |= apply(drop_attachments);
-      has_changed |= apply(cut_references);
+      has_changed |= attempt(cut_references(best_), Filler::zero);
     }
     has_changed |= apply(drop_blocks, Filler::parameter);
     has_changed |= apply(drop_instructions, Filler::parameter);
+    // A long function needs hundreds of references, so they are sifted only once it is short.
+    has_changed |= cuts_metadata && apply(cut_references);
     has_changed |= apply(fold_branches, Filler::parameter);
     has_changed |= apply(merge_blocks);
     has_changed |= apply(return_nothing);

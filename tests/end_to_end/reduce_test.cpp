@@ -72,6 +72,12 @@ define void @broken() {
 )");
 }
 
+TEST_F(Reduce, KeepsTheWordsOfARuleThatHasSeveral) {
+  // Without its result, the function would have a misplaced `noundef` instead.
+  write("a.ll", "define noundef i32 @f(i32 nonnull %x) {\n  ret i32 %x\n}\n");
+  EXPECT_THAT(reduce({"a.ll"}), AllOf(HasSubstr("(i32 nonnull"), Not(HasSubstr("noundef"))));
+}
+
 TEST_F(Reduce, GivesTheSameForBitcodeAnArchiveAndCrLf) {
   const std::string text = module_with(function("broken", odd_size));
   write("a.ll", text);

@@ -197,6 +197,10 @@ typename Job::Reply ask_llvm(const Limits& limits, const Job& job, std::string_v
 /// stored as if the file had decided it.
 uint64_t jobs_that_met_a_limit();
 
+/// The thread's next job goes to a worker that has run none. On some malformed modules LLVM reads
+/// memory that it never set, and so judges by what earlier jobs left there.
+void use_fresh_worker(const Limits& limits);
+
 /// Starts this thread's worker if it has none. Throws Error if it cannot.
 Hello greet_engine(const Limits& limits);
 

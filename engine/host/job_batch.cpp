@@ -87,6 +87,10 @@ public:
   std::vector<JobOutcome> run(const Limits& limits, std::function<void()> meanwhile);
   void clear();
   void end_if_large();
+  void end_if_used() {
+    if (!process_is_fresh_)
+      process_.reset();
+  }
   /// Starts the process unless it is running.
   const WorkerProcess& process();
 
@@ -302,6 +306,10 @@ KeepLargeWorkers::~KeepLargeWorkers() {
   --keepers_of_large_workers;
   for (auto& [llvm, worker] : this_threads_workers())
     worker.end_if_large();
+}
+
+void use_fresh_worker(const Limits& limits) {
+  this_threads_worker(limits.chosen_llvm()).end_if_used();
 }
 
 uint64_t jobs_that_met_a_limit() { return limits_met; }

@@ -164,6 +164,7 @@ private:
     llvm::StringSet<> looked_at;
     Limits limits = trial_.limits;
     limits.confirms_crashes = false;
+    use_fresh_worker(limits);
     for (size_t number = 0; number < batches_in_a_task && !task.has_hung; ++number) {
       std::vector<std::string> mutants;
       std::vector<JobOutcome> outcomes;
@@ -277,8 +278,10 @@ private:
       options.is_wanted = [&](const Diagnostic& error) {
         return finders_.local().find(error) == sites;
       };
+    use_fresh_worker(trial_.limits);
     found = reduce::reduce_failure(found, quick, options).value_or(reduce::Reduced());
-    if (reduce::failure_of(found.text, trial_).verdict != found.failure.verdict)
+    if (const auto again = reduce::confirmed(found, trial_);
+        !again || again->failure.verdict != found.failure.verdict)
       found.text.clear();
   }
 

@@ -107,4 +107,13 @@ std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial,
   return std::nullopt;
 }
 
+std::optional<Reduced> confirmed(const Reduced& reduced, const Trial& trial) {
+  use_fresh_worker(trial.limits);
+  const Failure failure = failure_of(reduced.text, trial);
+  for (const Diagnostic& error : failure.errors)
+    if (is_same_error(error, reduced.error))
+      return Reduced{reduced.text, failure, error};
+  return std::nullopt;
+}
+
 } // namespace irscan::reduce

@@ -31,4 +31,7 @@ struct ReduceOptions {
 std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial,
                                       const ReduceOptions& options);
 
+/// How it fails in a fresh worker, as it would in LLVM's own tool. Nothing if its error is gone.
+std::optional<Reduced> confirmed(const Reduced& reduced, const Trial& trial);
+
 } // namespace irscan::reduce

@@ -53,6 +53,8 @@ std::string obey(const Obey& job, std::string_view input) {
     llvm::report_fatal_error("giving up");
   if (order == "recurse")
     return std::to_string(recurse(""));
+  if (static int counted = 0; order == "count")
+    return std::to_string(++counted);
   if (order == "hang")
     sleep(1000);
   if (order == "hoard")
@@ -200,6 +202,15 @@ TEST(Fence, AnAttachmentGoesWithItsOwnReply) {
     EXPECT_EQ(outcomes[1].returned(), in_process);
     EXPECT_EQ(outcomes[2].attachment.size(), 0U);
     EXPECT_EQ(outcomes[3].attachment, "b|b");
+  }
+}
+
+TEST(Fence, AFreshWorkerKeepsNothingOfEarlierJobs) {
+  const auto count = [] { return run_job({}, Obey{"count"}).reply<Obey>(); };
+  for (int round = 0; round < 2; ++round) {
+    use_fresh_worker({});
+    EXPECT_EQ(count(), "1");
+    EXPECT_EQ(count(), "2");
   }
 }
 

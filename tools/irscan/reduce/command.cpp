@@ -110,11 +110,8 @@ Reduced reduce_within_limits(const FoundFailure& found, BestSoFar& best) {
     if (!reduced && found.start.failure.verdict == Verdict::parse_error)
       throw Error(fmt::format("{}: the fault lies in how the file is saved, not in a statement: {}",
                               found.where, found.scan_says));
-    // This also shows that no crash was the work of an earlier module.
-    const Failure confirmed = reduced ? failure_of(reduced->text, found.trial) : Failure();
-    for (const Diagnostic& error : confirmed.errors)
-      if (is_same_error(error, reduced->error))
-        return {reduced->text, confirmed, error};
+    if (auto result = reduced ? confirmed(*reduced, found.trial) : std::nullopt)
+      return std::move(*result);
     best.set(found.start.as_test(trial));
     if (trial.limits.confirms_crashes && limit >= whole_limit)
       throw Error(found.where + ": it does not fail every time, so it cannot be reduced");

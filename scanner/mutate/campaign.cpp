@@ -279,10 +279,10 @@ private:
         return finders_.local().find(error) == sites;
       };
     use_fresh_worker(trial_.limits);
-    found = reduce::reduce_failure(found, quick, options).value_or(reduce::Reduced());
-    if (const auto again = reduce::confirmed(found, trial_);
-        !again || again->failure.verdict != found.failure.verdict)
-      found.text.clear();
+    const auto reduced = reduce::reduce_failure(found, quick, options);
+    const auto again = reduced ? reduce::confirmed(*reduced, trial_) : std::nullopt;
+    const bool recurs = again && again->failure.verdict == reduced->failure.verdict;
+    found = recurs ? *reduced : reduce::Reduced();
   }
 
   /// Crashes have no message to tell them apart by, so the intrinsics and metadata in them must do.

@@ -29,6 +29,14 @@ Statement* statement_of(const Diagnostic& error, Draft& draft, std::string_view 
   return nullptr;
 }
 
+const Diagnostic* find_error(const Failure& failure, const Diagnostic& like,
+                             const std::function<bool(const Diagnostic&)>& fits = {}) {
+  for (const Diagnostic& error : failure.errors)
+    if (is_same_error(error, like) && (!fits || fits(error)))
+      return &error;
+  return nullptr;
+}
+
 class SameFailure {
 public:
   SameFailure(const Reduced& start, const Trial& trial, const ReduceOptions& options)
@@ -36,11 +44,11 @@ public:
 
   bool accepts(const PrintedDraft& draft, bool checks_place) {
     Failure failure = failure_of(draft.text, trial_);
-    if (find_error(failure) == nullptr || !is_no_worse(failure))
+    if (find_error(failure, start_.error) == nullptr || !is_no_worse(failure))
       return false;
     if (checks_place || options_.is_wanted)
       failure = failure_of(draft.text, trial_, /*wants_places=*/true);
-    const Diagnostic* error = find_error(failure, [&](const Diagnostic& one) {
+    const Diagnostic* error = find_error(failure, start_.error, [&](const Diagnostic& one) {
       return (!checks_place ||
               (one.line >= draft.first_focus_line && one.line <= draft.last_focus_line)) &&
              (!options_.is_wanted || options_.is_wanted(one));
@@ -57,14 +65,6 @@ public:
   std::optional<Reduced> best;
 
 private:
-  const Diagnostic* find_error(const Failure& failure,
-                               const std::function<bool(const Diagnostic&)>& fits = {}) const {
-    for (const Diagnostic& error : failure.errors)
-      if (is_same_error(error, start_.error) && (!fits || fits(error)))
-        return &error;
-    return nullptr;
-  }
-
   /// The verdict may change only when errors of other rules go, since those may have decided it.
   bool is_no_worse(const Failure& failure) const {
     const auto is_within = [](const Failure& some, const Failure& all) {
@@ -110,9 +110,8 @@ std::optional<Reduced> reduce_failure(const Reduced& start, const Trial& trial,
 std::optional<Reduced> confirmed(const Reduced& reduced, const Trial& trial) {
   use_fresh_worker(trial.limits);
   const Failure failure = failure_of(reduced.text, trial);
-  for (const Diagnostic& error : failure.errors)
-    if (is_same_error(error, reduced.error))
-      return Reduced{reduced.text, failure, error};
+  if (const Diagnostic* error = find_error(failure, reduced.error))
+    return Reduced{reduced.text, failure, *error};
   return std::nullopt;
 }
 

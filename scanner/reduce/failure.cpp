@@ -64,8 +64,10 @@ Failure failure_of(std::string_view text, const Trial& trial, bool wants_places)
 }
 
 bool is_same_error(const Diagnostic& one, const Diagnostic& other) {
+  // A timeout's message names the limit, which is shorter while reducing.
   const bool has_stable_words =
-      one.rule.starts_with("parser/") || one.rule.starts_with("verifier/");
+      (one.rule.starts_with("parser/") || one.rule.starts_with("verifier/")) &&
+      one.rule != "verifier/timeout";
   return one.rule == other.rule && one.pass == other.pass &&
          (!has_stable_words || one.message == other.message);
 }

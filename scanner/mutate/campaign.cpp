@@ -141,6 +141,7 @@ private:
     auto& [once, draft] = seeds_[id];
     lock.unlock();
     std::call_once(once, [&, &draft = draft] {
+      use_fresh_worker(trial_.limits);
       draft = make_seed(features_[id.feature].uses[id.use], id.keeps_context, trial_.limits);
     });
     return draft;

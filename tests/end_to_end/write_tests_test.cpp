@@ -81,6 +81,7 @@ TEST_F(WriteTests, RefusesWhatCannotWork) {
   expect_usage_errors(
       *this, {{{"rules", "llvm/test", "--seed", "2"}, "goes with --write-tests"},
               {{"rules", "llvm/test", "--write-tests", "empty/a.txt/x"}, "cannot make the folder"},
+              {{"rules", "llvm/test", "--write-tests", "x", "--in-process"}, "does not go with"},
               {{"rules", "empty", "--source", "llvm", "--write-tests", "x"}, "no valid module"}});
 }
 

@@ -26,6 +26,8 @@ bool TestWriter::is_wanted(const CommandLine& line) const {
   for (const char* flag : {"--seconds", "--tries", "--seed"})
     if (line.given(flag) && folder_.empty())
       throw Error(fmt::format("{} goes with --write-tests", flag));
+  if (line.given("--in-process") && !folder_.empty())
+    throw Error("--in-process does not go with --write-tests, whose mutants can crash LLVM");
   return !folder_.empty();
 }
 

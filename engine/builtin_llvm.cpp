@@ -41,6 +41,10 @@ LLVMBool verify_function(LLVMValueRef function, LLVMVerifierFailureAction action
                               action == LLVMReturnStatusAction ? nullptr : &llvm::errs());
 }
 
+LLVMMetadataRef existing_metadata_for(LLVMValueRef value) {
+  return llvm::wrap(llvm::ValueAsMetadata::getIfExists(llvm::unwrap(value)));
+}
+
 std::string producer_of(std::string_view bitcode) {
   return llvm::expectedToOptional(llvm::getBitcodeProducerString({bitcode, ""})).value_or("");
 }
@@ -116,6 +120,7 @@ constinit Api api = {
 #if LLVM_VERSION_MAJOR >= 22
     .GetSwitchCaseValue = LLVMGetSwitchCaseValue,
 #endif
+    .existing_metadata_for = existing_metadata_for,
     .count_intrinsics = [] { return unsigned{llvm::Intrinsic::num_intrinsics}; },
     .data_layout_for = data_layout_for,
     .producer_of = producer_of,

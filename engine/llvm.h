@@ -66,6 +66,13 @@ const Llvm& open_llvm(const std::string& which);
 /// first linked without. Throws Error, with what to install or build, if they are not to be had.
 const Llvm& with_passes(const Llvm& llvm);
 
+/// One of its programs, as a command: "opt-22", or a path. Empty if that very LLVM's is not found.
+std::string own_tool(const Llvm& llvm, std::string_view name);
+
+/// The tool frees all that it has built, which irscan may not, and so meets more of LLVM's bugs.
+/// A hang counts too. False if the tool is not found.
+bool crashes_llvm_as(const Llvm& llvm, std::string_view text);
+
 /// The major versions that `open_llvm` can find, in rising order.
 std::vector<unsigned> installed_llvms();
 

@@ -19,7 +19,7 @@
 // Each by its name without "LLVM". A library must have all of the first list.
 // clang-format off
 #define IRSCAN_LLVM_FUNCTIONS(X)                                                                   \
-  X(AddFunction) X(BasicBlockAsValue) X(ContextCreate) X(ContextDispose)                           \
+  X(AddFunction) X(BasicBlockAsValue) X(ConstNull) X(ContextCreate) X(ContextDispose)              \
   X(ContextSetDiagnosticHandler) X(CreateMemoryBufferWithMemoryRange) X(DeleteFunction)            \
   X(DisposeMemoryBuffer) X(DisposeMessage) X(DisposeModule) X(GetBitcodeModuleInContext2)          \
   X(GetCalledValue) X(GetDataLayoutStr) X(GetDiagInfoDescription) X(GetDiagInfoSeverity)           \
@@ -34,11 +34,11 @@
   X(LookupIntrinsicID) X(ModuleCreateWithNameInContext) X(ParseBitcodeInContext2)                  \
   X(ParseCommandLineOptions) X(PrintModuleToString) X(PrintTypeToString) X(PrintValueToString)     \
   X(SetDataLayout) X(SetModuleIdentifier) X(SetSourceFileName) X(SetTarget)                        \
-  X(StripModuleDebugInfo) X(TypeOf)
+  X(StripModuleDebugInfo) X(TokenTypeInContext) X(TypeOf)
 
 // Without one of these, it can do all but `irscan match`.
 #define IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(X)                                                      \
-  X(ConstInt) X(ConstIntGetZExtValue) X(ConstIntOfArbitraryPrecision) X(ConstNull)                 \
+  X(ConstInt) X(ConstIntGetZExtValue) X(ConstIntOfArbitraryPrecision)                              \
   X(ConstRealGetDouble) X(ConstTrunc) X(ConstVector) X(GetCondition) X(GetConstOpcode)             \
   X(GetElementType) X(GetFCmpPredicate) X(GetICmpPredicate) X(GetIndices) X(GetIntTypeWidth)       \
   X(GetMaskValue) X(GetNumArgOperands) X(GetNumIndices) X(GetNumMaskElements) X(GetNumOperands)    \
@@ -93,8 +93,10 @@ struct Api {
   /// Null before LLVM 22, where the values of a switch's cases are among its operands.
   LLVMValueRef (*GetSwitchCaseValue)(LLVMValueRef choice, unsigned successor);
 
-  // The C interface has nothing for these three.
+  // The C interface has nothing for these four.
 
+  /// `llvm::ValueAsMetadata::getIfExists`. It may be null.
+  LLVMMetadataRef (*existing_metadata_for)(LLVMValueRef value);
   /// One more than the last intrinsic's number.
   unsigned (*count_intrinsics)();
   /// The data layout that `opt` gives a module that has this triple and no layout; empty if none.
@@ -110,6 +112,13 @@ struct Api {
 // NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)
 
 extern constinit Api api;
+
+/// If metadata holds `token none`, LLVM frees that twice with its context. The damaged heap would
+/// then make later modules hang or crash.
+inline bool is_safe_to_dispose(LLVMContextRef context) {
+  return api.existing_metadata_for == nullptr ||
+         api.existing_metadata_for(api.ConstNull(api.TokenTypeInContext(context))) == nullptr;
+}
 
 /// Takes over a string that LLVM has allocated.
 inline std::string take_text(const char* text) {

@@ -48,6 +48,9 @@ constinit ValueClass value_classes[] = {
     {"LLVMIsAPoisonValue", LLVMPoisonValueValueKind},
     {"LLVMIsAUndefValue", LLVMUndefValueValueKind}};
 
+constexpr const char* existing_metadata_symbol =
+    "_ZN4llvm15ValueAsMetadata11getIfExistsEPNS_5ValueE";
+
 unsigned (*own_value_kind)(LLVMValueRef value) = nullptr;
 LLVMValueRef (*element_of_data)(LLVMValueRef vector, unsigned lane) = nullptr;
 
@@ -134,6 +137,7 @@ void bind_what_verdicts_need(Libraries libraries) {
   IRSCAN_BIND(VerifyFunction)
   if (!look_up(libraries, api.ParseIRInContext2, "LLVMParseIRInContext2"))
     IRSCAN_BIND(ParseIRInContext)
+  look_up(libraries, api.existing_metadata_for, existing_metadata_symbol);
   bind_function(own_value_kind, "LLVMGetValueKind");
   api.GetValueKind = value_kind;
   for (ValueClass& value_class : value_classes)
@@ -208,7 +212,8 @@ std::vector<std::string> symbols_to_link() {
                                       "LLVMGetVersion",           "LLVMGetAggregateElement",
                                       "LLVMGetElementAsConstant", "LLVMGetSwitchCaseValue",
                                       "LLVMGetICmpSameSign",      "LLVMGetGEPSourceElementType"};
-  symbols.insert(symbols.end(), {make_triple_symbol, compute_layout_symbol});
+  symbols.insert(symbols.end(),
+                 {make_triple_symbol, compute_layout_symbol, existing_metadata_symbol});
 #define IRSCAN_NAME(name) symbols.emplace_back("LLVM" #name);
   IRSCAN_LLVM_FUNCTIONS(IRSCAN_NAME)
   IRSCAN_LLVM_FUNCTIONS_FOR_PATTERNS(IRSCAN_NAME)

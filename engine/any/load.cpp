@@ -140,7 +140,7 @@ public:
   ReaderRun(const ReaderRun&) = delete;
   ReaderRun& operator=(const ReaderRun&) = delete;
   ~ReaderRun() {
-    if (context_ != nullptr)
+    if (context_ != nullptr && is_safe_to_dispose(context_))
       api.ContextDispose(context_); // with its module
   }
 

@@ -141,6 +141,7 @@ public:
   }
 
   llvm::Module* module() const { return module_.get(); }
+  LLVMContextRef context() const { return llvm::wrap(context_.get()); }
 
   TextPlace place_of(const llvm::Instruction& instruction) const {
     if (is_bitcode_)
@@ -331,7 +332,7 @@ LoadedModule::LoadedModule(std::string_view bytes, const ModuleForm& form, Check
 }
 
 LoadedModule::~LoadedModule() {
-  if (job_memory_is_discarded())
+  if (job_memory_is_discarded() || !any::is_safe_to_dispose(loader_->context()))
     std::ignore = loader_.release();
 }
 

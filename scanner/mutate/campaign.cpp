@@ -317,6 +317,8 @@ private:
   /// One that breaks other rules too waits a while for a better one.
   void offer_test(const Sites& sites, const reduce::Reduced& test) {
     constexpr size_t patience = 3;
+    if (!test.failure.aborts && crashes_llvm_as(trial_.limits.chosen_llvm(), test.text))
+      return;
     if (std::ranges::count(test.failure.errors, test.error.rule, &Diagnostic::rule) ==
         std::ssize(test.failure.errors))
       return report_test(sites, test);

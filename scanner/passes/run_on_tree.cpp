@@ -2,15 +2,12 @@
 
 #include "scanner/scan/outline.h"
 #include "scanner/scan/reopened_file.h"
-#include "support/paths.h"
 #include "support/shell_word.h"
 #include "support/stopwatch.h"
 #include "support/terminal.h"
 #include "support/text.h"
 
 #include <fmt/format.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Program.h>
 #include <tbb/parallel_for.h>
 
 #include <atomic>
@@ -22,19 +19,6 @@ namespace {
 /// `opt` drops debug info that is broken, and goes on.
 bool takes_passes(const ModuleResult& module) {
   return module.verdict == Verdict::valid || module.verdict == Verdict::broken_debug_info;
-}
-
-/// Empty if that very LLVM's is not to be found.
-std::string opt_of(const Llvm& llvm) {
-  const std::string numbered = fmt::format("opt-{}", llvm.major_version());
-  if (llvm.is_builtin() || "opt-" + llvm.which == numbered)
-    return llvm::sys::findProgramByName(numbered) ? numbered : "";
-  for (const std::string_view prefix :
-       {std::string_view(llvm.which), folder_of(folder_of(llvm.which))})
-    if (const std::string own = join_path(prefix, "bin/opt");
-        !prefix.empty() && llvm::sys::fs::can_execute(own))
-      return shell_word(own);
-  return {};
 }
 
 std::string path_argument(const std::string& path) {
@@ -110,8 +94,8 @@ private:
         source.part.empty() && !source.is_rewritten && source.in_file.size() == file.size;
     const auto command = [&](bool verifies_each) {
       const Llvm& used = *scan_.llvms[llvm];
-      const std::string own_opt = opt_of(used);
-      const std::string opt = (own_opt.empty() ? "opt " : own_opt + " ") +
+      const std::string own_opt = own_tool(used, "opt");
+      const std::string opt = (own_opt.empty() ? "opt " : shell_word(own_opt) + " ") +
                               pipeline.opt_arguments(form.reading, verifies_each);
       return (is_whole_file
                   ? opt + " " + path_argument(file.path)

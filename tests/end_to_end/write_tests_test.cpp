@@ -1,4 +1,5 @@
 // irscan rules --write-tests, and irscan bench --rule.
+#include "engine/llvm.h"
 #include "helpers/reports.h"
 #include "helpers/run_line.h"
 #include "helpers/usage_errors.h"
@@ -74,6 +75,17 @@ TEST_F(WriteTests, OneSeedGivesTheSameTestsAndOverwritesNothing) {
   write_tests("two");
   EXPECT_EQ(read("two/invalid-base-type.ll"), "mine");
   EXPECT_EQ(shell("diff -rq one two | grep Only").out, "Only in two: invalid-base-type-2.ll\n");
+}
+
+TEST(OwnTools, LlvmAsCrashesOnlyIfASignalEndsIt) {
+  const Sandbox box;
+  box.write("bin/llvm-as", "#!/bin/sh\ngrep -q crash \"$2\" && kill -KILL $$\nexit 1\n");
+  box.shell("chmod +x bin/llvm-as");
+  Llvm llvm{{.which = box.path(""), .version = "22.1.8", .place = "lib"}};
+  EXPECT_TRUE(crashes_llvm_as(llvm, "crash"));
+  EXPECT_FALSE(crashes_llvm_as(llvm, "fail"));
+  llvm.which = box.path("no/such/build");
+  EXPECT_FALSE(crashes_llvm_as(llvm, "crash"));
 }
 
 TEST_F(WriteTests, RefusesWhatCannotWork) {

@@ -64,15 +64,6 @@ TEST_P(EachRelease, GivesVerdictsWithTheirPlaces) {
   EXPECT_THAT(with_it({"match", "add(_, 1)", "t/5.ll"}).out, HasSubstr("3:  %b = add"));
 }
 
-TEST_P(EachRelease, AModuleThatLlvmFreesTwiceHarmsNoOther) {
-  for (int number = 100; number < 200; ++number) {
-    const std::string name = "f" + std::to_string(number);
-    write("t/" + name + "a.ll", "!a = !{!0}\n!0 = !{token none}\n" + valid_module(name));
-    write("t/" + name + "b.ll", "; " + name + "\n" + with_debug_info("") + valid_module(name));
-  }
-  EXPECT_THAT(with_it({"t", "-j1", "--timeout", "5"}).out, HasSubstr("verdicts: 200 valid\n"));
-}
-
 TEST_P(EachRelease, AScanBringsBackTheTablesThatItDisplaced) {
   std::string large;
   for (int i = 0; i < 2000; ++i)

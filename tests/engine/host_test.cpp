@@ -1,3 +1,4 @@
+#include "engine/any/module.h"
 #include "engine/engine.h"
 #include "engine/host/strip_comments.h"
 #include "helpers/sandbox.h"
@@ -37,6 +38,7 @@ struct TestJob {
 using Obey = TestJob<0, std::string, std::string>;
 using Spell = TestJob<1, int, std::string>;
 using Churn = TestJob<2, int, bool>;
+using FreesContext = TestJob<3, std::string, bool>;
 
 std::string obey(const Obey& job, std::string_view input) {
   const std::string& order = job.value;
@@ -92,12 +94,23 @@ bool churn(const Churn& job, std::string_view) {
   return intact && reinterpret_cast<uintptr_t>(std::make_unique<Aligned>().get()) % 256 == 0;
 }
 
+bool frees_context(const FreesContext& job, std::string_view) {
+  static bool was_freed = false;
+  was_freed = false;
+  const auto dispose =
+      std::exchange(any::api.ContextDispose, [](LLVMContextRef) { was_freed = true; });
+  any::load_through_c(job.value, any::plain_form, any::Checks::verify, any::Places::skip);
+  any::api.ContextDispose = dispose;
+  return was_freed;
+}
+
 // A worker is this same program, so it has these too.
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): only a wrong number throws
 [[maybe_unused]] const bool are_offered = [] {
   offer_job<Obey, obey>();
   offer_job<Spell, spell>();
   offer_job<Churn, churn>();
+  offer_job<FreesContext, frees_context>();
   return true;
 }();
 
@@ -211,6 +224,27 @@ TEST(Fence, AFreshWorkerKeepsNothingOfEarlierJobs) {
     use_fresh_worker({});
     EXPECT_EQ(count(), "1");
     EXPECT_EQ(count(), "2");
+  }
+}
+
+// Whether the damage would show depends on the heap, so this looks at its cause.
+TEST(Fence, AContextThatLlvmWouldFreeTwiceIsKept) {
+  std::vector<const Llvm*> llvms;
+  if (!prefers_tuned_engine()) // its workers free no context
+    llvms.push_back(&builtin_llvm());
+  for (const unsigned major : installed_llvms())
+    if (major >= oldest_llvm)
+      llvms.push_back(&open_llvm(std::to_string(major)));
+  for (const Llvm* llvm : llvms) {
+    const auto frees = [&](const std::string& operand) {
+      use_fresh_worker({.llvm = llvm});
+      const JobOutcome outcome =
+          run_job({.llvm = llvm}, FreesContext{"!a = !{!0}\n!0 = !{" + operand + "}\n"});
+      EXPECT_TRUE(outcome.returned()) << outcome.text;
+      return outcome.reply_or_empty<FreesContext>();
+    };
+    EXPECT_TRUE(frees("i8 0")) << llvm->title();
+    EXPECT_FALSE(frees("token none")) << llvm->title();
   }
 }
 

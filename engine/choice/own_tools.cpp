@@ -20,8 +20,13 @@ std::string own_tool(const Llvm& llvm, std::string_view name) {
     const std::string numbered = fmt::format("{}-{}", name, major);
     return llvm::sys::findProgramByName(numbered) ? numbered : "";
   }
+  // It was named by its prefix, its folder of libraries, or one of those.
+  const std::string_view folder = llvm::sys::fs::is_directory(llvm.which)
+                                      ? std::string_view(llvm.which)
+                                      : folder_of(llvm.which);
   for (const std::string_view prefix :
-       {std::string_view(llvm.which), folder_of(folder_of(llvm.which))})
+       {std::string_view(llvm.which),
+        file_name(folder).starts_with("lib") ? folder_of(folder) : ""})
     if (std::string own = join_path(join_path(prefix, "bin"), name);
         !prefix.empty() && llvm::sys::fs::can_execute(own))
       return own;

@@ -12,8 +12,10 @@
 #include "scanner/reduce/reduce_failure.h"
 #include "scanner/scan/verify.h"
 #include "support/hash.h"
+#include "support/terminal.h"
 #include "support/text.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringSet.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
@@ -69,6 +71,10 @@ public:
     // away.
     trial_.limits.timeout_seconds = std::min(trial_.limits.timeout_seconds, 2.0);
     trial_.limits.max_memory = std::min<uint64_t>(trial_.limits.max_memory, 512 << 20);
+    if (!trusts_llvm_as_)
+      notice(
+          fmt::format("{} crashes or hangs on an empty module, so the tests are not tried with it",
+                      own_tool(trial_.limits.chosen_llvm(), "llvm-as")));
     std::vector<llvm::StringMap<uint32_t>> mentions;
     llvm::StringSet<> mentioned;
     for (const CatalogueSite& site : sites_) {
@@ -317,8 +323,10 @@ private:
   /// One that breaks other rules too waits a while for a better one.
   void offer_test(const Sites& sites, const reduce::Reduced& test) {
     constexpr size_t patience = 3;
-    if (!test.failure.aborts && crashes_llvm_as(trial_.limits.chosen_llvm(), test.text))
-      return;
+    if (trusts_llvm_as_ && !test.failure.aborts &&
+        crashes_llvm_as(trial_.limits.chosen_llvm(), test.text))
+      return notice(
+          fmt::format("dropped a test of {}, since llvm-as crashes on it", test.error.rule));
     if (std::ranges::count(test.failure.errors, test.error.rule, &Diagnostic::rule) ==
         std::ssize(test.failure.errors))
       return report_test(sites, test);
@@ -344,6 +352,7 @@ private:
   const CampaignOptions& options_;
   const std::vector<CatalogueSite>& sites_;
   reduce::Trial trial_;
+  bool trusts_llvm_as_ = !crashes_llvm_as(trial_.limits.chosen_llvm(), "");
   IntrinsicNames intrinsics_;
   tbb::enumerable_thread_specific<SiteFinder> finders_;
   std::vector<Feature> features_;

@@ -77,15 +77,32 @@ TEST_F(WriteTests, OneSeedGivesTheSameTestsAndOverwritesNothing) {
   EXPECT_EQ(shell("diff -rq one two | grep Only").out, "Only in two: invalid-base-type-2.ll\n");
 }
 
-TEST(OwnTools, LlvmAsCrashesOnlyIfASignalEndsIt) {
+TEST_F(WriteTests, DropsWhatCrashesLlvmAsUnlessAllDoes) {
+  const auto with_tool = [&](const std::string& crashes_if) {
+    write("bin/llvm-as-" + std::to_string(builtin_llvm().major_version()),
+          "#!/bin/sh\n" + crashes_if + " && kill -KILL $$\nexit 1\n");
+    return shell("chmod +x bin/*; PATH=$PWD/bin:$PATH irscan rules llvm/test --write-tests new "
+                 "--tries 12000 --report=json");
+  };
+  const RunResult some = with_tool("grep -q prefetch $2");
+  EXPECT_THAT(json_each(some, "tests", "sites/0/line"), ElementsAre("2", "8"));
+  EXPECT_THAT(some.err, HasSubstr("dropped a test of verifier/locality-argument"));
+  const RunResult all = with_tool("true");
+  EXPECT_THAT(json_each(all, "tests", "sites/0/line"), ElementsAre("2", "8", "13"));
+  EXPECT_THAT(all.err, HasSubstr("on an empty module"));
+}
+
+TEST(OwnTools, AreThoseOfThatVeryLlvm) {
   const Sandbox box;
-  box.write("bin/llvm-as", "#!/bin/sh\ngrep -q crash \"$2\" && kill -KILL $$\nexit 1\n");
-  box.shell("chmod +x bin/llvm-as");
-  Llvm llvm{{.which = box.path(""), .version = "22.1.8", .place = "lib"}};
-  EXPECT_TRUE(crashes_llvm_as(llvm, "crash"));
-  EXPECT_FALSE(crashes_llvm_as(llvm, "fail"));
-  llvm.which = box.path("no/such/build");
-  EXPECT_FALSE(crashes_llvm_as(llvm, "crash"));
+  for (const char* file : {"usr/bin/opt", "usr/lib/libLLVM.so", "usr/lib/llvm-19/lib/libLLVM.so"})
+    box.write(file, "");
+  box.shell("chmod +x usr/bin/opt");
+  const auto opt_of = [&](const char* which) {
+    return own_tool({{.which = box.path(which), .version = "22.1.8", .place = "lib"}}, "opt");
+  };
+  for (const char* which : {"usr", "usr/lib", "usr/lib/libLLVM.so"})
+    EXPECT_EQ(opt_of(which), box.path("usr/bin/opt")) << which;
+  EXPECT_EQ(opt_of("usr/lib/llvm-19"), "");
 }
 
 TEST_F(WriteTests, RefusesWhatCannotWork) {

@@ -235,6 +235,8 @@ TEST(Fence, AContextThatLlvmWouldFreeTwiceIsKept) {
   for (const unsigned major : installed_llvms())
     if (major >= oldest_llvm)
       llvms.push_back(&open_llvm(std::to_string(major)));
+  if (llvms.empty())
+    GTEST_SKIP() << "it needs a libLLVM";
   for (const Llvm* llvm : llvms) {
     const auto frees = [&](const std::string& operand) {
       use_fresh_worker({.llvm = llvm});

@@ -232,9 +232,10 @@ struct Selector::Glob {
 };
 
 Selector::Selector(const FileSelection& selection) : selection_(selection) {
-  for (const std::string& text : selection.include)
+  // A GlobPattern points into its text, so that must be this object's own copy.
+  for (const std::string& text : selection_.include)
     include_.push_back(Glob::compile(text));
-  for (const std::string& text : selection.exclude)
+  for (const std::string& text : selection_.exclude)
     exclude_.push_back(Glob::compile(text));
 }
 

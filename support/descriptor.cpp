@@ -1,7 +1,12 @@
 #include "support/descriptor.h"
 
+#include "support/error.h"
+
+#include <fmt/format.h>
+
 #include <cctype>
 #include <cerrno>
+#include <sys/mman.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -21,6 +26,13 @@ bool write_all(int descriptor, std::string_view bytes) {
       return false;
   }
   return true;
+}
+
+Descriptor file_in_memory(std::string_view bytes, std::string_view what) {
+  Descriptor memory(memfd_create("irscan", MFD_CLOEXEC));
+  if (!memory || !write_all(memory.get(), bytes))
+    throw Error(fmt::format("cannot hold {}: {}", what, last_error()));
+  return memory;
 }
 
 std::string last_error() {

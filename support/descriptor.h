@@ -27,6 +27,9 @@ private:
 /// False, with `errno` set, if not all of `bytes` could be written.
 bool write_all(int descriptor, std::string_view bytes);
 
+/// A file in memory that holds `bytes`. Throws Error, saying that it cannot hold `what`.
+Descriptor file_in_memory(std::string_view bytes, std::string_view what);
+
 /// The system's words for `errno`, such as "permission denied".
 std::string last_error();
 

@@ -2,14 +2,12 @@
 #include "engine/llvm.h"
 
 #include "support/descriptor.h"
-#include "support/error.h"
 #include "support/paths.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace irscan {
@@ -39,9 +37,7 @@ bool crashes_llvm_as(const Llvm& llvm, std::string_view text) {
   const std::string tool = own_tool(llvm, "llvm-as");
   if (tool.empty())
     return false;
-  const Descriptor memory(memfd_create("irscan", MFD_CLOEXEC));
-  if (!memory || !write_all(memory.get(), text))
-    throw Error(fmt::format("cannot hold a module for {}: {}", tool, last_error()));
+  const Descriptor memory = file_in_memory(text, "a module for " + tool);
   const std::string input = fmt::format("/proc/{}/fd/{}", getpid(), memory.get());
   const auto program = llvm::sys::findProgramByName(tool);
   return program &&

@@ -1,18 +1,11 @@
 #include "scanner/tree/stand_in.h"
 
-#include "support/error.h"
-
 #include <fmt/format.h>
-
-#include <sys/mman.h>
 
 namespace irscan {
 
 StandIn::StandIn(std::string path, std::string_view text)
-    : path_(std::move(path)), memory_(memfd_create("irscan", MFD_CLOEXEC)) {
-  if (!memory_ || !write_all(memory_.get(), text))
-    throw Error(fmt::format("cannot hold the text of {}: {}", path_, last_error()));
-}
+    : path_(std::move(path)), memory_(file_in_memory(text, "the text of " + path_)) {}
 
 void StandIn::apply_to(WorkspaceOptions& options) const {
   options.paths = {path_};

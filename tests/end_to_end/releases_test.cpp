@@ -1,6 +1,7 @@
 // Every release of LLVM that is installed must give the same answers, and IR of another release
 // must get a hint.
 #include "helpers/modules.h"
+#include "helpers/own_llvm.h"
 #include "helpers/reports.h"
 
 #include <gmock/gmock.h>
@@ -18,12 +19,6 @@ protected:
     return irscan(words);
   }
 };
-
-std::vector<unsigned> loadable_llvms() {
-  std::vector<unsigned> majors = installed_llvms();
-  std::erase_if(majors, [](unsigned major) { return major < oldest_llvm; });
-  return majors;
-}
 
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(EachRelease);
 INSTANTIATE_TEST_SUITE_P(Installed, EachRelease, ::testing::ValuesIn(loadable_llvms()),

@@ -1,6 +1,7 @@
 #include "engine/any/module.h"
 #include "engine/engine.h"
 #include "engine/host/strip_comments.h"
+#include "helpers/own_llvm.h"
 #include "helpers/sandbox.h"
 
 #include <gmock/gmock.h>
@@ -232,9 +233,8 @@ TEST(Fence, AContextThatLlvmWouldFreeTwiceIsKept) {
   std::vector<const Llvm*> llvms;
   if (!prefers_tuned_engine()) // its workers free no context
     llvms.push_back(&builtin_llvm());
-  for (const unsigned major : installed_llvms())
-    if (major >= oldest_llvm)
-      llvms.push_back(&open_llvm(std::to_string(major)));
+  for (const unsigned major : testing::loadable_llvms())
+    llvms.push_back(&open_llvm(std::to_string(major)));
   if (llvms.empty())
     GTEST_SKIP() << "it needs a libLLVM";
   for (const Llvm* llvm : llvms) {

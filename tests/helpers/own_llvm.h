@@ -48,4 +48,10 @@ protected:
   std::string library; ///< its path
 };
 
+inline std::vector<unsigned> loadable_llvms() {
+  std::vector<unsigned> majors = installed_llvms();
+  std::erase_if(majors, [](unsigned major) { return major < oldest_llvm; });
+  return majors;
+}
+
 } // namespace irscan::testing
